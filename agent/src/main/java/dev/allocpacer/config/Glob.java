@@ -1,0 +1,34 @@
+package dev.allocpacer.config;
+
+/** A pattern with {@code *} and {@code ?} that matches a whole name. */
+public record Glob(String pattern) {
+  /** Allocates nothing and loads no class, so that a hook or a transformer may call it. */
+  public boolean matches(String name) {
+    int inPattern = 0;
+    int inName = 0;
+    int afterStar = -1;
+    int starMatchedTo = 0;
+    while (inName < name.length()) {
+      boolean more = inPattern < pattern.length();
+      if (more && pattern.charAt(inPattern) == '*') {
+        afterStar = ++inPattern;
+        starMatchedTo = inName;
+      } else if (more && pattern.charAt(inPattern) == '?') {
+        inPattern++;
+        inName += Character.charCount(name.codePointAt(inName));
+      } else if (more && pattern.charAt(inPattern) == name.charAt(inName)) {
+        inPattern++;
+        inName++;
+      } else if (afterStar >= 0) {
+        inPattern = afterStar;
+        inName = ++starMatchedTo;
+      } else {
+        return false;
+      }
+    }
+    while (inPattern < pattern.length() && pattern.charAt(inPattern) == '*') {
+      inPattern++;
+    }
+    return inPattern == pattern.length();
+  }
+}

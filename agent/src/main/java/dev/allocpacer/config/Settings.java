@@ -1,0 +1,34 @@
+package dev.allocpacer.config;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The value of every option.
+ *
+ * @param cycleSlackPercent with the next two, the settings of the shenandoah policy
+ * @param maxGcOverhead a share of wall time from 0 to 1; 0 when there is no target
+ * @param reports each {@code stderr} or a file name, with {@code %p} and {@code %t} unexpanded
+ * @param stateDir null for no state file
+ */
+public record Settings(
+    Mode mode,
+    PolicyName policy,
+    Duration maxDelay,
+    double cycleSlackPercent,
+    double idleSlackPercent,
+    double surcharge,
+    List<Limit> limits,
+    List<Glob> protect,
+    double maxGcOverhead,
+    List<Glob> include,
+    List<Glob> exclude,
+    List<String> reports,
+    boolean detailedPhases,
+    @Nullable InetSocketAddress prometheus,
+    boolean jmx,
+    @Nullable Path stateDir,
+    String log) {}

@@ -1,0 +1,25 @@
+package dev.allocpacer.snapshot;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of the phase table. Rows come in tree order, parents first.
+ *
+ * @param id the path in the tree, joined by slashes
+ * @param levelsMillis the 0th, 25th, 50th, 75th and 100th percentile of the time per cycle
+ * @param workers for a parallel phase, the time per worker
+ */
+public record Phase(
+    String id,
+    String name,
+    int depth,
+    long count,
+    double totalMillis,
+    List<Double> levelsMillis,
+    @Nullable Workers workers) {
+
+  /** Statistics of a parallel phase's times per worker and cycle. */
+  public record Workers(
+      int count, double averageMillis, double minMillis, double maxMillis, double sumMillis) {}
+}

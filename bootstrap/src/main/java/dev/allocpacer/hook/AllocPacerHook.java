@@ -1,0 +1,215 @@
+package dev.allocpacer.hook;
+
+import dev.allocpacer.hook.vm.DontInline;
+import dev.allocpacer.hook.vm.ForceInline;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What rewritten code calls. Disarmed, a site tests one flag. Armed, it counts down an estimate of
+ * its size and calls the runtime when the count runs out. No site passes the allocated object, so
+ * escape analysis is unaffected, and no method here lets a throwable out.
+ */
+public final class AllocPacerHook {
+  private static final int OBJECT_BYTES = 32;
+  private static final int UNSIZED_BYTES = 256;
+  private static final int ARRAY_HEADER_BYTES = 16;
+
+  /** Between compressed and full references. Refills correct estimates by the JVM's counter. */
+  private static final int REFERENCE_BYTES = 6;
+
+  private static final int STRIPES = 1024;
+
+  /** A stripe has a cache line to itself. */
+  private static final int LONGS_PER_STRIPE = 8;
+
+  /**
+   * Estimated bytes until the next refill, striped by thread id and updated without atomics.
+   * Threads that share a stripe only move each other's refills, which then charge the true bytes.
+   */
+  private static final long[] COUNTDOWNS = new long[STRIPES * LONGS_PER_STRIPE];
+
+  /** The field is read directly because a subclass may override {@code getId} and allocate. */
+  private static final VarHandle THREAD_ID = findThreadId();
+
+  /** Plain, so that it is no compiler barrier. The call on the armed path stops hoisting. */
+  private static boolean armed;
+
+  private static volatile @Nullable AllocPacerRuntime runtime;
+  private static volatile @Nullable Consumer<Object> registryListener;
+
+  static {
+    // Linking a VarHandle call allocates, so it has to happen before any site is hooked.
+    idOf(Thread.currentThread());
+  }
+
+  private AllocPacerHook() {}
+
+  /** Follows a {@code new}. */
+  @ForceInline
+  public static void object() {
+    if (armed) {
+      countDown(OBJECT_BYTES);
+    }
+  }
+
+  /** Precedes a call that allocates an amount that the site cannot tell. */
+  @ForceInline
+  public static void unsized() {
+    if (armed) {
+      countDown(UNSIZED_BYTES);
+    }
+  }
+
+  /** Precedes an allocation whose size the site has worked out. */
+  @ForceInline
+  public static void bytes(long bytes) {
+    if (armed) {
+      countDown(bytes);
+    }
+  }
+
+  /** Precedes an array of one-byte elements. Like its siblings, it returns the length. */
+  @ForceInline
+  public static int array1(int length) {
+    bytes(ARRAY_HEADER_BYTES + (long) length);
+    return length;
+  }
+
+  @ForceInline
+  public static int array2(int length) {
+    bytes(ARRAY_HEADER_BYTES + 2L * length);
+    return length;
+  }
+
+  @ForceInline
+  public static int array4(int length) {
+    bytes(ARRAY_HEADER_BYTES + 4L * length);
+    return length;
+  }
+
+  @ForceInline
+  public static int array8(int length) {
+    bytes(ARRAY_HEADER_BYTES + 8L * length);
+    return length;
+  }
+
+  @ForceInline
+  public static int arrayOfReferences(int length) {
+    bytes(ARRAY_HEADER_BYTES + (long) REFERENCE_BYTES * length);
+    return length;
+  }
+
+  /** One task has ended on this thread, or another begins. Calls need not be paired. */
+  @ForceInline
+  public static void taskBoundary() {
+    if (armed) {
+      tell(AllocPacerRuntime.TASK_BOUNDARY, null, 0);
+    }
+  }
+
+  /** This thread is taking, or may be taking, the lock behind an ownable synchronizer. */
+  @ForceInline
+  public static void locking(Object synchronizer) {
+    if (armed) {
+      tell(AllocPacerRuntime.LOCKING, synchronizer, 0);
+    }
+  }
+
+  /** Precedes the JDK's reservation of direct memory, which is slow enough to need no flag. */
+  public static void reserveDirect(long bytes) {
+    tell(AllocPacerRuntime.RESERVE_DIRECT, null, bytes);
+  }
+
+  /** This platform thread is about to end. */
+  public static void threadExit() {
+    tell(AllocPacerRuntime.THREAD_EXIT, null, 0);
+  }
+
+  /** Reports one of the application's Micrometer registries, perhaps not yet fully constructed. */
+  public static void meterRegistry(Object registry) {
+    Consumer<Object> listener = registryListener;
+    if (listener != null) {
+      try {
+        listener.accept(registry);
+      } catch (Throwable fault) {
+        // Missing meters must not fail the application's registry.
+      }
+    }
+  }
+
+  public static void onMeterRegistry(@Nullable Consumer<Object> listener) {
+    registryListener = listener;
+  }
+
+  /** Connects the runtime, or with null disarms the hook and lets go of the agent's classes. */
+  public static void connect(@Nullable AllocPacerRuntime connected) {
+    armed = false;
+    runtime = connected;
+  }
+
+  public static void arm(boolean on) {
+    armed = on;
+    VarHandle.fullFence();
+  }
+
+  public static long idOf(Thread thread) {
+    return (long) THREAD_ID.get(thread);
+  }
+
+  /** Sets how many estimated bytes a thread may allocate before its next refill. */
+  public static void setCountdown(long threadId, long bytes) {
+    COUNTDOWNS[stripeOf(threadId)] = bytes;
+  }
+
+  public static long countdown(long threadId) {
+    return COUNTDOWNS[stripeOf(threadId)];
+  }
+
+  private static int stripeOf(long threadId) {
+    return ((int) threadId & (STRIPES - 1)) * LONGS_PER_STRIPE;
+  }
+
+  @DontInline
+  private static void countDown(long bytes) {
+    try {
+      int stripe = stripeOf(idOf(Thread.currentThread()));
+      // A negative length is about to throw, and earns no credit.
+      long left = COUNTDOWNS[stripe] - (bytes < 0 ? 0 : bytes);
+      COUNTDOWNS[stripe] = left;
+      if (left < 0) {
+        tell(AllocPacerRuntime.REFILL, null, bytes);
+      }
+    } catch (StackOverflowError exhausted) {
+      // The application meets its own overflow, in its own code.
+    }
+  }
+
+  @DontInline
+  private static void tell(int event, @Nullable Object subject, long bytes) {
+    AllocPacerRuntime current = runtime;
+    if (current == null) {
+      return;
+    }
+    try {
+      current.on(event, subject, bytes);
+    } catch (StackOverflowError | OutOfMemoryError exhausted) {
+      // The application's condition and no fault of ours: this one event is skipped.
+    } catch (Throwable fault) {
+      armed = false;
+      runtime = null;
+      current.fault = fault;
+    }
+  }
+
+  private static VarHandle findThreadId() {
+    try {
+      return MethodHandles.privateLookupIn(Thread.class, MethodHandles.lookup())
+          .findVarHandle(Thread.class, "tid", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this JVM's threads have no id field", e);
+    }
+  }
+}
