@@ -54,4 +54,104 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Step 1: merge the dependencies, and rename the hook into java.lang. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/packaging/merged.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <!-- The protobuf format, which would nearly double what the loader keeps in memory. -->
+                  <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>**/package-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>dev/allocpacer/entry/**</exclude>
+                    <exclude>dev/allocpacer/hook/vm/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>dev.allocpacer.hook.vm.</pattern>
+                  <shadedPattern>jdk.internal.vm.annotation.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.allocpacer.hook.</pattern>
+                  <shadedPattern>java.lang.</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Step 2: hide all that behind the entry classes, which any JVM from Java 8 on can load. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="staging" location="${project.build.directory}/packaging"/>
+                <delete dir="${staging}/entry" quiet="true"/>
+                <mkdir dir="${staging}/entry"/>
+                <javac srcdir="${project.build.sourceDirectory}" destdir="${staging}/entry" release="8"
+                       includes="dev/allocpacer/entry/*.java" excludes="**/package-info.java" sourcepath=""
+                       classpathref="maven.compile.classpath" includeantruntime="false" debug="true" encoding="UTF-8">
+                  <compilerarg line="-Xlint:-options -proc:none"/>
+                </javac>
+                <unzip src="${staging}/merged.jar" dest="${staging}/entry">
+                  <globmapper from="*" to="hidden/*.data"/>
+                </unzip>
+                <jar destfile="${staging}/allocpacer.jar" basedir="${staging}/entry" filesonly="true"
+                     modificationtime="${project.build.outputTimestamp}">
+                  <manifest>
+                    <attribute name="Main-Class" value="dev.allocpacer.entry.Launcher"/>
+                    <attribute name="Premain-Class" value="dev.allocpacer.entry.Launcher"/>
+                    <attribute name="Agent-Class" value="dev.allocpacer.entry.Launcher"/>
+                    <attribute name="Can-Retransform-Classes" value="true"/>
+                    <attribute name="Implementation-Title" value="allocpacer"/>
+                    <attribute name="Implementation-Version" value="${project.version}"/>
+                  </manifest>
+                </jar>
+                <move file="${staging}/allocpacer.jar" todir="${project.build.directory}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
