@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param cycleSlackPercent with the next two, the settings of the shenandoah policy
  * @param maxGcOverhead a share of wall time from 0 to 1; 0 when there is no target
  * @param reports each {@code stderr} or a file name, with {@code %p} and {@code %t} unexpanded
+ * @param include empty for all classes
+ * @param prometheus unresolved, because a name look-up must not delay {@code main}
  * @param stateDir null for no state file
  */
 public record Settings(
@@ -31,4 +33,18 @@ public record Settings(
     @Nullable InetSocketAddress prometheus,
     boolean jmx,
     @Nullable Path stateDir,
-    String log) {}
+    String log) {
+
+  public static Settings defaults() {
+    return parse("");
+  }
+
+  /**
+   * Reads agent arguments, and the file that they name, but no property or environment variable.
+   *
+   * @throws BadOptionException if one cannot be used
+   */
+  public static Settings parse(String arguments) {
+    return Options.parse(arguments).settings();
+  }
+}
