@@ -1,0 +1,178 @@
+package dev.allocpacer.it.bench;
+
+import dev.allocpacer.it.harness.Build;
+import dev.allocpacer.it.harness.Fork;
+import dev.allocpacer.it.harness.Gc;
+import dev.allocpacer.it.harness.Jdk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.zip.CRC32;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line of {@code bench.jar}. */
+@Command(
+    name = "java -jar integration-tests/target/bench.jar",
+    sortOptions = false,
+    description = {
+      "Runs workloads unpaced and paced, in turn, and prints a Markdown table of the medians.",
+      "Results add up in the output folder. With no workload, prints the table of them all."
+    },
+    footer = {
+      "%nExamples:",
+      "  noisy --on zgc,shenandoah -v unpaced -v hotspot -v paced -v policy=shenandoah",
+      "  crowd jdk-only,jdkCall=4 --on 25:zgc,17:shenandoah -n 1 -Dseconds=5",
+      "  noisy,-Xmx2g,-Xms64m,liveMb=700,hogs=6 service,lock=1,light=touch --on 25:g1"
+    })
+public final class Bench implements Callable<Integer> {
+  @Parameters(
+      paramLabel = "WORKLOAD[,SETTING...]",
+      description =
+          "noisy, service, a case of HardCases such as crowd, or hard for all ten."
+              + " A setting is property=value or a JVM flag.")
+  private List<String> workloads = new ArrayList<>();
+
+  @Option(
+      names = "--on",
+      split = ",",
+      paramLabel = "[JDK:]GC",
+      description =
+          "serial, parallel, g1, zgc, zgc-generational (21), shenandoah, shenandoah-generational;"
+              + " the last two with HotSpot's pacer off, or on with the suffix -pacer."
+              + " Without a JDK, all that have it. Default: zgc on the newest.")
+  private List<String> platforms = new ArrayList<>();
+
+  @Option(
+      names = {"-v", "--variant"},
+      paramLabel = "VARIANT",
+      description =
+          "unpaced, paced, hotspot (Shenandoah's own pacer) or the agent's options."
+              + " Default: unpaced and paced.")
+  private List<String> variants = List.of(Variant.UNPACED, Variant.PACED);
+
+  @Option(
+      names = {"-n", "--runs"},
+      description = "Runs of each variant. Default: 3.")
+  private int runs = 3;
+
+  @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A property for every workload.")
+  private List<String> properties = new ArrayList<>();
+
+  @Option(names = "-J", paramLabel = "FLAG", description = "A JVM flag for every workload.")
+  private List<String> flags = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--out"},
+      paramLabel = "FOLDER",
+      description =
+          "For results.jsonl and each run's logs. Default: integration-tests/target/bench.")
+  private Path out = Build.target().resolve("bench");
+
+  @Option(names = "--jar", description = "The agent. Default: agent/target/allocpacer.jar.")
+  private Path jar = Build.agentJar();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
+  boolean help;
+
+  private boolean anyFailed;
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Bench())
+            .setExecutionExceptionHandler(
+                (fault, command, parsed) -> {
+                  boolean misuse = fault instanceof IllegalArgumentException;
+                  System.err.println("bench: " + (misuse ? fault.getMessage() : fault));
+                  return misuse ? 2 : 1;
+                })
+            .execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    List<String> common = new ArrayList<>(flags);
+    properties.forEach(property -> common.add("-D" + property));
+    List<Workload> chosen =
+        workloads.stream().flatMap(text -> Workload.parse(text, common).stream()).toList();
+    List<Platform> on =
+        platforms.isEmpty()
+            ? List.of(new Platform(Jdk.newest(), Gc.ZGC))
+            : platforms.stream().flatMap(text -> Platform.parse(text).stream()).toList();
+    List<Variant> sides = variants.stream().map(Variant::new).toList();
+    if (!chosen.isEmpty() && sides.stream().anyMatch(Variant::hasAgent) && !Files.exists(jar)) {
+      throw new IllegalArgumentException(jar + " is missing: run mvn package -DskipTests");
+    }
+    Results results = new Results(out);
+    Set<String> cells = new HashSet<>();
+    for (Workload workload : chosen) {
+      for (Platform platform : on) {
+        if (!workload.runsOn(platform)) {
+          System.err.println(workload.label() + " cannot run on " + platform.jdk());
+          continue;
+        }
+        for (int round = 0; round < runs; round++) {
+          for (Variant variant : sides) {
+            Optional<Gc> gc = variant.collector(platform);
+            if (gc.isPresent()) {
+              cells.add(run(workload, platform, gc.get(), variant, results).cell());
+            }
+          }
+        }
+      }
+    }
+    List<Run> shown =
+        results.read().stream()
+            .filter(run -> chosen.isEmpty() || cells.contains(run.cell()))
+            .toList();
+    if (shown.isEmpty()) {
+      throw new IllegalArgumentException("there are no results to show in " + out + "; see --help");
+    }
+    System.out.print(Table.render(shown));
+    return anyFailed ? 1 : 0;
+  }
+
+  private Run run(Workload workload, Platform platform, Gc gc, Variant variant, Results results)
+      throws IOException {
+    String description = String.join(", ", workload.label(), platform.label(), variant.label());
+    Path folder = results.newRunFolder(description);
+    String build = variant.hasAgent() ? checksum(jar) : "";
+    Fork fork = Fork.on(platform.jdk(), folder).agentJar(jar).gc(gc).gcLog();
+    variant.configure(fork);
+    Figures figures = null;
+    try {
+      Workload.Ended ended = workload.run(fork, platform);
+      figures =
+          Figures.of(
+              ended.line(),
+              ended.outcome().gcLog(),
+              variant.hasAgent() ? ended.outcome().report() : null,
+              workload.name().equals(Workload.SERVICE));
+    } catch (IllegalStateException failure) {
+      anyFailed = true;
+      System.err.println(failure.getMessage());
+    }
+    String name = String.valueOf(folder.getFileName());
+    Run run = new Run(workload.label(), platform.label(), variant.label(), build, name, figures);
+    results.append(run);
+    System.err.println(name + "  " + Table.summary(run));
+    return run;
+  }
+
+  private static String checksum(Path file) throws IOException {
+    CRC32 crc = new CRC32();
+    crc.update(Files.readAllBytes(file));
+    return Long.toHexString(crc.getValue());
+  }
+}

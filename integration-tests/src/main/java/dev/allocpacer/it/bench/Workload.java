@@ -1,0 +1,131 @@
+package dev.allocpacer.it.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.allocpacer.it.harness.Build;
+import dev.allocpacer.it.harness.Child;
+import dev.allocpacer.it.harness.Fork;
+import dev.allocpacer.it.harness.Gc;
+import dev.allocpacer.it.harness.Outcome;
+import dev.allocpacer.it.workload.HardCase;
+import dev.allocpacer.it.workload.HardCases;
+import dev.allocpacer.it.workload.Load;
+import dev.allocpacer.it.workload.NoisyNeighbour;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A program with its settings.
+ *
+ * @param flags for its JVM; they follow the usual ones and so override them
+ */
+record Workload(String name, List<String> flags) {
+  static final String SERVICE = "service";
+
+  private static final String NOISY = "noisy";
+  private static final String ALL_HARD_CASES = "hard";
+  private static final List<String> HARD_CASES =
+      Arrays.stream(HardCase.values()).map(HardCase::label).toList();
+
+  /** Beyond any workload's own default length and its start-up. */
+  private static final Duration SPARE_TIME = Duration.ofSeconds(90);
+
+  /** The JVM under test when it has ended, and the line with its latencies. */
+  record Ended(Outcome outcome, JsonNode line) {}
+
+  /** Reads {@code NAME[,SETTING…]}, a setting being {@code property=value} or a JVM flag. */
+  static List<Workload> parse(String text, List<String> commonFlags) {
+    List<String> words = List.of(text.split(",", -1));
+    List<String> flags = new ArrayList<>(commonFlags);
+    for (String setting : words.subList(1, words.size())) {
+      if (setting.startsWith("-")) {
+        flags.add(setting);
+      } else if (setting.matches("\\w+=.+")) {
+        flags.add("-D" + setting);
+      } else {
+        throw new IllegalArgumentException("'" + setting + "' is not property=value or a JVM flag");
+      }
+    }
+    String name = words.get(0);
+    if (name.equals(ALL_HARD_CASES)) {
+      return HARD_CASES.stream().map(each -> new Workload(each, flags)).toList();
+    }
+    if (!name.equals(NOISY) && !name.equals(SERVICE) && !HARD_CASES.contains(name)) {
+      throw new IllegalArgumentException(
+          "'%s' is not a workload; they are %s, %s, %s and %s for the last ten"
+              .formatted(name, NOISY, SERVICE, String.join(", ", HARD_CASES), ALL_HARD_CASES));
+    }
+    return List.of(new Workload(name, flags));
+  }
+
+  String label() {
+    return flags.stream()
+        .map(flag -> " " + flag.replaceFirst("^-D", ""))
+        .reduce(name, String::concat);
+  }
+
+  boolean runsOn(Platform platform) {
+    return !name.equals(HardCase.VIRTUAL.label()) || platform.jdk().version() >= 21;
+  }
+
+  Ended run(Fork fork, Platform platform) {
+    Duration timeout =
+        SPARE_TIME.plusSeconds(property("seconds|secs")).plusSeconds(property("warmup|warm"));
+    fork.timeout(timeout);
+    if (name.equals(SERVICE)) {
+      return runService(fork, platform, timeout);
+    }
+    fork.flags(heap("640m")).flags("-XX:+AlwaysPreTouch");
+    if (name.equals(HardCase.DIRECT.label())) {
+      fork.flags("-XX:MaxDirectMemorySize=128m");
+    }
+    if (name.equals(NOISY)) {
+      fork.main(NoisyNeighbour.class);
+    } else {
+      fork.main(HardCases.class, name);
+    }
+    Outcome outcome = fork.flags(flags).run();
+    return new Ended(outcome, outcome.jsonLine());
+  }
+
+  private Ended runService(Fork fork, Platform platform, Duration timeout) {
+    fork.flags(heap(platform.gc() == Gc.G1 ? "300m" : "448m"))
+        .flags(flags)
+        .libraries(Build.JETTY_H2_JACKSON)
+        // By name, because Jetty is not on this JVM's class path.
+        .main(Load.class.getPackageName() + ".ReportService", "port.txt");
+    try (Child service = fork.start()) {
+      Outcome load =
+          Fork.on(platform.jdk(), fork.folder().resolve("load"))
+              // It should neither pause nor take more of the service's CPU than it must.
+              .gc(Gc.SERIAL)
+              .heap("512m")
+              .flags("-Xmn400m", "-XX:TieredStopAtLevel=1")
+              .flags(flags.stream().filter(flag -> flag.startsWith("-D")).toList())
+              .libraries(Build.JETTY_H2_JACKSON)
+              .timeout(timeout)
+              .main(Load.class, service.awaitLine("port="))
+              .run();
+      return new Ended(service.terminate(), load.jsonLine());
+    }
+  }
+
+  /** A given -Xmx sets the initial size too, unless -Xms is given as well. */
+  private List<String> heap(String usual) {
+    String size = last("-Xmx").orElse(usual);
+    return List.of("-Xms" + size, "-Xmx" + size);
+  }
+
+  private long property(String names) {
+    return last("-D(" + names + ")=").map(Long::parseLong).orElse(0L);
+  }
+
+  private Optional<String> last(String prefixPattern) {
+    return flags.stream()
+        .filter(flag -> flag.matches(prefixPattern + ".*"))
+        .map(flag -> flag.replaceFirst(prefixPattern, ""))
+        .reduce((earlier, later) -> later);
+  }
+}
