@@ -1,0 +1,68 @@
+package dev.allocpacer.report;
+
+import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Episode;
+import dev.allocpacer.snapshot.Forecast;
+import dev.allocpacer.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** The columns and wording that the text and HTML reports share. Nothing is escaped. */
+record Table<T>(List<Column<T>> columns, List<T> rows) {
+
+  record Column<T>(String heading, boolean numeric, Function<T, String> cell) {}
+
+  static Table<Allocator> allocators(Snapshot snapshot) {
+    List<Allocator> rows = snapshot.allocators();
+    List<Column<Allocator>> columns = new ArrayList<>();
+    columns.add(new Column<>("Name", false, Allocator::name));
+    columns.add(
+        new Column<>(
+            "Kind", false, row -> row.kind() + (row.outOfReach() ? ", out of reach" : "")));
+    columns.add(new Column<>("Allocated", true, row -> Units.bytes(row.allocatedBytes())));
+    if (rows.stream().anyMatch(row -> row.directBytes() > 0)) {
+      columns.add(new Column<>("Direct", true, row -> Units.bytes(row.directBytes())));
+    }
+    columns.add(new Column<>("Waits", true, row -> Units.count(row.waits())));
+    columns.add(new Column<>("Waited", true, row -> Units.millis(row.waitedMillis())));
+    if (snapshot.mode().equals("observe") || snapshot.pacing().wouldWaitMillis() > 0) {
+      columns.add(new Column<>("Would wait", true, row -> Units.millis(row.wouldWaitMillis())));
+    }
+    return new Table<>(columns, rows);
+  }
+
+  static Table<Forecast> forecasts(Snapshot snapshot) {
+    return new Table<>(
+        List.of(
+            new Column<>("Quantity", false, Forecast::name),
+            new Column<>("Outcomes", true, row -> Units.count(row.count())),
+            new Column<>("Mean forecast", true, row -> mean(row, row.meanPredicted())),
+            new Column<>("Mean outcome", true, row -> mean(row, row.meanActual())),
+            new Column<>("Next forecast", true, row -> quantity(row.unit(), row.next()))),
+        snapshot.forecasts());
+  }
+
+  static Table<Episode> episodes(List<Episode> rows) {
+    return new Table<>(
+        List.of(
+            new Column<>("At", true, row -> Units.millis(row.atMillis())),
+            new Column<>("State", false, Episode::state),
+            new Column<>("Reason", false, Episode::reason)),
+        rows);
+  }
+
+  private static String mean(Forecast forecast, double value) {
+    return forecast.count() == 0 ? "-" : quantity(forecast.unit(), value);
+  }
+
+  private static String quantity(String unit, double value) {
+    return switch (unit) {
+      case "ms" -> Units.millis(value);
+      case "bytes" -> Units.bytes(value);
+      case "bytes/s" -> Units.rate(value);
+      case "ratio" -> Units.percent(value);
+      default -> Units.number(value) + " " + unit;
+    };
+  }
+}

@@ -1,0 +1,48 @@
+package dev.allocpacer.report;
+
+import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Phase;
+import dev.allocpacer.snapshot.Rewriting;
+
+/** The sentences and labels that the text and HTML reports share. */
+final class Wording {
+  static final String LONG_WAITS =
+      "A wait can exceed the max delay when its thread is descheduled or a pause intervenes.";
+
+  static final String NO_ALLOCATORS = "No allocation has been attributed to a pool or scope.";
+
+  static final String PHASES =
+      "(N) is the net time of the work inside a pause, (G) the gross time of its safepoint."
+          + " Pacing adds up the waits of all threads between two collections.";
+
+  private Wording() {}
+
+  static String directMemory(DirectMemory memory) {
+    return Units.format(
+        "%s in use of %s, %s at the peak; %s requested to free buffers.",
+        Units.bytes(memory.usedBytes()),
+        Units.bytes(memory.maxBytes()),
+        Units.bytes(memory.peakBytes()),
+        Units.counted(memory.cleanings(), "collection"));
+  }
+
+  static String rewriting(Rewriting rewriting) {
+    return Units.format(
+        "Classes with hooks: %s. Sites: %s. Methods skipped: %s. Classes that failed: %s.",
+        Units.count(rewriting.classes()),
+        Units.count(rewriting.sites()),
+        Units.count(rewriting.skippedMethods()),
+        Units.count(rewriting.failedClasses()));
+  }
+
+  /** A pause's net time goes by its plain name in the snapshot, and is marked for the reader. */
+  static String label(Phase phase) {
+    boolean net =
+        phase.depth() == 0 && phase.name().startsWith("Pause ") && !phase.name().endsWith("(G)");
+    return net ? phase.name() + " (N)" : phase.name();
+  }
+
+  static double meanMillis(Phase phase) {
+    return Units.finite(phase.totalMillis() / phase.count());
+  }
+}
