@@ -1,0 +1,112 @@
+package dev.allocpacer.gc.events;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Records each pause and cycle that the beans count exactly once, whether its notification comes in
+ * time, late or never. A bean numbers them from 1.
+ */
+final class BeanLedger {
+  private final Map<String, Account> accounts = new HashMap<>();
+  private final Adapter adapter;
+  private final PhaseTable table;
+  private final Setbacks setbacks;
+  private final Runnable onCollectionEnd;
+  private long unannounced;
+  private boolean closed;
+
+  BeanLedger(Adapter adapter, PhaseTable table, Setbacks setbacks, Runnable onCollectionEnd) {
+    this.adapter = adapter;
+    this.table = table;
+    this.setbacks = setbacks;
+    this.onCollectionEnd = onCollectionEnd;
+  }
+
+  synchronized void accept(Notice notice, long number) {
+    Account account = accountOf(notice.bean());
+    if (closed || number <= account.latest) {
+      return;
+    }
+    account.latest = number;
+    account.count++;
+    account.nanos += notice.nanos();
+    notifyAll();
+    Setback setback = adapter.setbackOf(notice);
+    if (setback != null) {
+      setbacks.add(setback);
+    }
+    if (!timedElsewhere(notice, number)) {
+      adapter.record(notice, table);
+    }
+    if (adapter.endsCollection(notice)) {
+      onCollectionEnd.run();
+    }
+  }
+
+  /** Makes up for missed notifications from a bean's last collection and its total time. */
+  synchronized void catchUp(Notice last, long number, long totalNanos) {
+    Account account = accountOf(last.bean());
+    long missed = number - account.count;
+    if (missed <= 0) {
+      return;
+    }
+    if (!timedElsewhere(last, number)) {
+      table.recordSeveral(adapter.phaseOf(last), missed, totalNanos - account.nanos, last.nanos());
+    }
+    if (adapter.endsCollection(last)) {
+      unannounced += missed;
+    }
+    account.latest = number;
+    account.count = number;
+    account.nanos = totalNanos;
+  }
+
+  /** Leaves the pauses after these counts to Flight Recorder. */
+  synchronized void handOver(Map<String, Long> counts) {
+    counts.forEach((bean, count) -> accountOf(bean).handedOverAfter = count);
+  }
+
+  /** Times every pause again, because Flight Recorder has stopped. */
+  synchronized void takeBack() {
+    accounts.values().forEach(account -> account.handedOverAfter = Long.MAX_VALUE);
+  }
+
+  /** Waits until the notifications up to these counts have come, or the time is up. */
+  synchronized void await(Map<String, Long> counts, long nanos) throws InterruptedException {
+    long deadline = System.nanoTime() + nanos;
+    for (Map.Entry<String, Long> count : counts.entrySet()) {
+      Account account = accountOf(count.getKey());
+      while (account.latest < count.getValue() && deadline - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      }
+    }
+  }
+
+  synchronized void close() {
+    adapter.flush(table);
+    closed = true;
+  }
+
+  /** Returns how many collections are known only from the beans' totals. */
+  synchronized long unannounced() {
+    return unannounced;
+  }
+
+  private boolean timedElsewhere(Notice notice, long number) {
+    return number > accountOf(notice.bean()).handedOverAfter && adapter.flightRecorderTimes(notice);
+  }
+
+  private Account accountOf(String bean) {
+    return accounts.computeIfAbsent(bean, unused -> new Account());
+  }
+
+  /** What has been seen of one bean. */
+  private static final class Account {
+    long latest;
+    long count;
+    long nanos;
+    long handedOverAfter = Long.MAX_VALUE;
+  }
+}

@@ -1,0 +1,193 @@
+package dev.allocpacer.gc.events;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
+import jdk.jfr.Recording;
+import jdk.jfr.RecordingState;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingStream;
+
+/**
+ * Streams the collector's events from a recording of our own. No other class mentions {@code
+ * jdk.jfr}, so this one is loaded only where that module exists.
+ */
+final class FlightStream {
+  private static final int DEEPEST_LEVEL = 4;
+  private static final long START_SECONDS = 30;
+
+  /** The stream looks for new data at least once a second. */
+  private static final long DRAIN_MILLIS = 2500;
+
+  /** Bounds the files in Flight Recorder's repository, unless another recording needs more. */
+  private static final long MAX_DISK_BYTES = 32L << 20;
+
+  private final RecordingStream stream = new RecordingStream();
+  private final Thread thread = new Thread(null, this::run, "allocpacer-phases", 0, false);
+  private final CompletableFuture<Boolean> running = new CompletableFuture<>();
+  private final RecordedCollections collections;
+  private final Recording recording;
+  private final Runnable onEnd;
+  private final Consumer<Throwable> onFault;
+
+  /**
+   * Prepares the recording.
+   *
+   * @param onEnd runs when no more events will come, whoever ended the recording
+   */
+  FlightStream(
+      RecordedCollections collections,
+      Setbacks setbacks,
+      Runnable onEnd,
+      Consumer<Throwable> onFault) {
+    this.collections = collections;
+    this.onEnd = onEnd;
+    this.onFault = onFault;
+    recording = findRecording();
+    recording.setName("allocpacer");
+    stream.setMaxSize(MAX_DISK_BYTES);
+    stream.setMaxAge(Duration.ofMinutes(1));
+    // Ordering would hold a second's worth of events on a heap that may be nearly full.
+    stream.setOrdered(false);
+    stream.setReuse(true);
+    stream.onError(onFault);
+    stream.onFlush(collections::flushed);
+    subscribe(setbacks);
+  }
+
+  /** A stream hides its recording, and on 17 only stopping that makes it read to the end. */
+  private Recording findRecording() {
+    String mark = "dev.allocpacer.Stream" + System.nanoTime();
+    stream.enable(mark);
+    return FlightRecorder.getFlightRecorder().getRecordings().stream()
+        .filter(each -> each.getSettings().containsKey(mark + "#enabled"))
+        .findAny()
+        .orElseThrow();
+  }
+
+  private void subscribe(Setbacks setbacks) {
+    for (int level = 0; level <= DEEPEST_LEVEL; level++) {
+      onSpan("jdk.GCPhasePause", true, level);
+      onSpan("jdk.GCPhaseConcurrent", false, level);
+    }
+    on(
+        "jdk.GCPhaseParallel",
+        event ->
+            of(event)
+                .addWorker(name(event), event.getInt("gcWorkerId"), start(event), nanos(event)));
+    on("jdk.GarbageCollection", event -> of(event).end(name(event)));
+    on("jdk.ZYoungGarbageCollection", event -> of(event).addRound(start(event)));
+    on("jdk.ZOldGarbageCollection", event -> of(event).addRound(start(event)));
+    on("jdk.ZAllocationStall", event -> setbacks.add(Setback.STALL));
+    on(
+        "jdk.EvacuationFailed",
+        event -> {
+          if (of(event).failEvacuation()) {
+            setbacks.add(Setback.EVACUATION_FAILURE);
+          }
+        });
+    Safepoints safepoints = collections.safepoints;
+    on("jdk.SafepointBegin", event -> safepoints.began(event.getLong("safepointId"), start(event)));
+    on(
+        "jdk.SafepointEnd",
+        event -> safepoints.ended(event.getLong("safepointId"), start(event) + nanos(event)));
+  }
+
+  private void onSpan(String type, boolean pause, int level) {
+    on(
+        level == 0 ? type : type + "Level" + level,
+        event -> of(event).add(new Span(name(event), pause, level, start(event), nanos(event))));
+  }
+
+  private void on(String type, Consumer<RecordedEvent> action) {
+    stream.enable(type).withoutThreshold().withoutStackTrace();
+    stream.onEvent(
+        type,
+        event -> {
+          synchronized (collections) {
+            action.accept(event);
+          }
+        });
+  }
+
+  private RecordedCollection of(RecordedEvent event) {
+    return collections.withId(event.getLong("gcId"));
+  }
+
+  private static String name(RecordedEvent event) {
+    return event.getString("name").strip();
+  }
+
+  private static long start(RecordedEvent event) {
+    Instant start = event.getStartTime();
+    return TimeUnit.SECONDS.toNanos(start.getEpochSecond()) + start.getNano();
+  }
+
+  private static long nanos(RecordedEvent event) {
+    return event.getDuration().toNanos();
+  }
+
+  /**
+   * Returns once events are being recorded.
+   *
+   * @param onRunning runs at that very moment
+   */
+  void start(Runnable onRunning) throws InterruptedException, ExecutionException, TimeoutException {
+    FlightRecorderListener listener =
+        new FlightRecorderListener() {
+          @Override
+          public void recordingStateChanged(Recording changed) {
+            if (changed.getId() == recording.getId() && !running.isDone()) {
+              onRunning.run();
+              running.complete(true);
+            }
+          }
+        };
+    FlightRecorder.addListener(listener);
+    try {
+      thread.setDaemon(true);
+      thread.start();
+      running.get(START_SECONDS, TimeUnit.SECONDS);
+    } finally {
+      FlightRecorder.removeListener(listener);
+    }
+  }
+
+  private void run() {
+    try {
+      stream.start();
+    } catch (RuntimeException | Error e) {
+      // At exit, Flight Recorder's own hook may delete the next file before it is opened.
+      running.completeExceptionally(e);
+    } finally {
+      collections.drain();
+      onEnd.run();
+    }
+  }
+
+  /**
+   * Reads the last events and closes the recording. At exit Flight Recorder's own hook may have
+   * stopped it and deleted its file already, but the stream has that file open.
+   */
+  void stop() throws InterruptedException {
+    try {
+      try {
+        recording.stop();
+      } catch (IllegalStateException e) {
+        if (recording.getState() == RecordingState.RUNNING) {
+          onFault.accept(e);
+        }
+      }
+      thread.join(DRAIN_MILLIS);
+    } finally {
+      collections.drain();
+      stream.close();
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.allocpacer.gc.events;
+
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.log.Log;
+import dev.allocpacer.snapshot.Trouble;
+import dev.allocpacer.timing.PhaseRecorder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds the phase recorder and counts the collector's trouble. The beans always tell of trouble,
+ * because they do so sooner; while Flight Recorder runs, it times the pauses in their place.
+ */
+public final class GcEvents {
+  /** At exit Flight Recorder's own hook may end the recording this long before we would. */
+  private static final long EXIT_RACE_NANOS = 2_000_000_000L;
+
+  private final boolean detailed;
+  private final Log log;
+  private final Adapter adapter;
+  private final PhaseTable table;
+  private final Setbacks setbacks;
+  private final BeanLedger ledger;
+  private @Nullable BeanFeed beans;
+  private @Nullable FlightStream flight;
+  private volatile boolean listened;
+  private volatile boolean streamed;
+  private volatile boolean streamEndedEarly;
+  private volatile long streamEndNanos;
+  private volatile boolean faulted;
+  private volatile boolean stopped;
+  private volatile String fallBack = "";
+
+  /**
+   * Prepares to listen.
+   *
+   * @param onTrouble runs for each stalled cycle, degenerated or full collection and evacuation
+   *     failure that allocation caused; it must not block
+   */
+  public GcEvents(
+      Collector collector, boolean detailed, PhaseRecorder recorder, Log log, Runnable onTrouble) {
+    this.detailed = detailed;
+    this.log = log;
+    adapter = Adapter.of(collector);
+    table = new PhaseTable(recorder);
+    setbacks = new Setbacks(adapter.setbacks(), onTrouble);
+    ledger = new BeanLedger(adapter, table, setbacks, recorder::collectionEnded);
+  }
+
+  /** Subscribes. With detailed phases it returns once Flight Recorder runs, in about a second. */
+  public synchronized void start() {
+    if (stopped || beans != null) {
+      return;
+    }
+    try {
+      BeanFeed feed = new BeanFeed(ledger, this::fault);
+      feed.start();
+      beans = feed;
+      listened = true;
+      if (detailed) {
+        startFlightRecorder(feed);
+      }
+    } catch (RuntimeException | LinkageError e) {
+      log.warn("cannot listen to the collector, so its phases are left out: " + e);
+    }
+  }
+
+  private void startFlightRecorder(BeanFeed feed) {
+    if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
+      fallBack("this JVM lacks the jdk.jfr module");
+      return;
+    }
+    try {
+      RecordedCollections collections = new RecordedCollections(table, adapter, this::fault);
+      flight = new FlightStream(collections, setbacks, this::streamEnded, this::fault);
+      flight.start(
+          () -> {
+            ledger.handOver(feed.counts());
+            streamed = true;
+          });
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException e) {
+      fallBack("Flight Recorder did not start (" + e.getCause() + ")");
+    } catch (TimeoutException | RuntimeException | LinkageError | InternalError e) {
+      fallBack("Flight Recorder did not start (" + e + ")");
+    }
+  }
+
+  private void fallBack(String reason) {
+    fallBack = "phases=detailed falls back to basic: " + reason;
+    log.warn(fallBack);
+  }
+
+  private void streamEnded() {
+    if (!stopped && streamed) {
+      ledger.takeBack();
+      streamEndNanos = System.nanoTime();
+      streamEndedEarly = true;
+    }
+  }
+
+  private void fault(Throwable fault) {
+    if (!faulted) {
+      faulted = true;
+      // Not a warning: the usual cause is a full heap, and the report's notes tell of the gap.
+      if (log.shows(Log.Level.DEBUG)) {
+        log.debug("a collection was not recorded in full: " + fault);
+      }
+    }
+  }
+
+  /** Records what is still in flight and unsubscribes. It takes at most three seconds. */
+  public synchronized void stop() {
+    if (stopped) {
+      return;
+    }
+    stopped = true;
+    if (streamEndedEarly && System.nanoTime() - streamEndNanos < EXIT_RACE_NANOS) {
+      streamEndedEarly = false;
+    }
+    try {
+      try {
+        if (flight != null) {
+          flight.stop();
+        }
+      } finally {
+        if (beans != null) {
+          beans.stop();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (RuntimeException | LinkageError | InternalError e) {
+      fault(e);
+    }
+  }
+
+  /** Returns how often the collector has fallen behind since {@link #start}. */
+  public Trouble trouble() {
+    return listened ? setbacks.trouble(streamed) : new Trouble(null, null, null, null, null);
+  }
+
+  /** Returns sentences on what the phases and the counts leave out. */
+  public List<String> notes() {
+    if (!listened) {
+      return List.of("The agent was not listening to the collector, so its phases are left out.");
+    }
+    List<String> notes = new ArrayList<>();
+    if (!fallBack.isEmpty()) {
+      notes.add("The option " + fallBack + ".");
+    }
+    if (streamed) {
+      notes.add(
+          "A gross (G) time is the span of the pause's safepoint, which comes out below HotSpot's"
+              + " own figure. Phases that Flight Recorder does not tell of are left out.");
+    } else {
+      notes.add("The beans time in whole milliseconds, so most short pauses count as 0.");
+      notes.addAll(adapter.basicNotes());
+    }
+    long unannounced = ledger.unannounced();
+    if (unannounced > 0) {
+      notes.add(
+          "Collections that ended while the agent was not listening: "
+              + unannounced
+              + ". The phases' counts and totals include them; percentiles and trouble do not.");
+    }
+    if (streamEndedEarly) {
+      notes.add("The Flight Recorder recording was stopped, so later phases are basic.");
+    }
+    if (faulted) {
+      notes.add("At least one collection was not recorded in full; log=debug tells why.");
+    }
+    return notes;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.allocpacer.gc.events;
+
+import dev.allocpacer.snapshot.Trouble;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+
+/** Counts setbacks from any thread, and passes each on. */
+final class Setbacks {
+  private final AtomicLongArray counts = new AtomicLongArray(Setback.values().length);
+  private final Set<Setback> possible;
+  private final Runnable onTrouble;
+
+  Setbacks(Set<Setback> possible, Runnable onTrouble) {
+    this.possible = possible;
+    this.onTrouble = onTrouble;
+  }
+
+  void add(Setback setback) {
+    counts.incrementAndGet(setback.ordinal());
+    // Stalls come by the thousand, and the cycle that they cause is passed on.
+    if (setback != Setback.STALL) {
+      onTrouble.run();
+    }
+  }
+
+  Trouble trouble(boolean detailed) {
+    return new Trouble(
+        count(Setback.STALL, detailed),
+        count(Setback.STALLED_CYCLE, detailed),
+        count(Setback.DEGENERATED, detailed),
+        count(Setback.FULL, detailed),
+        count(Setback.EVACUATION_FAILURE, detailed));
+  }
+
+  private @Nullable Long count(Setback setback, boolean detailed) {
+    boolean known = possible.contains(setback) && (detailed || !setback.needsDetail());
+    return known ? counts.get(setback.ordinal()) : null;
+  }
+}
