@@ -1,0 +1,160 @@
+package dev.allocpacer.rewrite;
+
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.hook.AllocPacerHook;
+import dev.allocpacer.log.Log;
+import dev.allocpacer.snapshot.Rewriting;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+
+/**
+ * Puts hooks into a JVM's classes and takes them out again. The order of calls is {@link #install},
+ * then on a background thread {@link #warmUp} and {@link #rewriteLoaded}.
+ */
+public final class Hooks {
+  /** Each batch stops the JVM once, for longer the larger it is, and walks all loaded classes. */
+  private static final int BATCH_CLASSES = 200;
+
+  /** Between them these have every kind of site, constant and attribute that is common. */
+  private static final String[] REHEARSAL = {
+    "/java/util/concurrent/ThreadPoolExecutor.class", "/java/util/ArrayList.class"
+  };
+
+  private final Instrumentation instrumentation;
+  private final ClassRewriter rewriter;
+  private final Transformer transformer;
+  private final Log log;
+
+  /** Keeps a removal and a batch of rewriting apart. */
+  private final Object retransforming = new Object();
+
+  private volatile Class<?>[] loadedBeforeInstall = {};
+  private volatile boolean removed;
+
+  /**
+   * Prepares the transformer. {@link HookInjection#ensure} must have run.
+   *
+   * @param rewriteNanos told the time spent on each class, from inside class loading
+   */
+  public Hooks(
+      Instrumentation instrumentation, Settings settings, Log log, LongConsumer rewriteNanos) {
+    this.instrumentation = instrumentation;
+    this.log = log;
+    ClassFilter filter = new ClassFilter(settings.include(), settings.exclude());
+    String hook = AllocPacerHook.class.getName().replace('.', '/');
+    rewriter = new ClassRewriter(hook, filter.hooksJdkAllocators());
+    transformer =
+        new Transformer(Hooks.class.getClassLoader(), filter, rewriter, log, rewriteNanos);
+  }
+
+  /**
+   * From now on application classes get hooks as they load. That cannot be put off, because a loop
+   * that is already running keeps its old code.
+   */
+  public void install() {
+    instrumentation.addTransformer(transformer, true);
+    loadedBeforeInstall = instrumentation.getAllLoadedClasses();
+  }
+
+  /** Keeps arming from discarding compiled code. Call it before a runtime connects to the hook. */
+  public void warmUp() {
+    FlagProfile.record();
+  }
+
+  /** Hooks the JDK's classes, now and as they load, and the classes that preceded the agent. */
+  public void rewriteLoaded() {
+    rehearse();
+    transformer.takeBootClasses();
+    List<Class<?>> classes = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (type.getClassLoader() == null && isWanted(type)) {
+        classes.add(type);
+      }
+    }
+    for (Class<?> type : loadedBeforeInstall) {
+      if (type.getClassLoader() != null && isWanted(type)) {
+        classes.add(type);
+      }
+    }
+    loadedBeforeInstall = new Class<?>[0];
+    for (List<Class<?>> batch : batches(classes)) {
+      synchronized (retransforming) {
+        if (!removed) {
+          retransform(batch);
+        }
+      }
+    }
+  }
+
+  /** Gives every class its own code back. Methods that are running keep their hooks, disarmed. */
+  public void remove() {
+    removed = true;
+    synchronized (retransforming) {
+      instrumentation.removeTransformer(transformer);
+      loadedBeforeInstall = new Class<?>[0];
+      List<Class<?>> classes = new ArrayList<>();
+      for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+        if (transformer.mayHaveChanged(internalName(type)) && isWanted(type)) {
+          classes.add(type);
+        }
+      }
+      for (List<Class<?>> batch : batches(classes)) {
+        retransform(batch);
+      }
+    }
+  }
+
+  public Rewriting counts() {
+    return transformer.counts();
+  }
+
+  /** Runs the transformer's code, so that it has no JDK class left to load. */
+  private void rehearse() {
+    for (String file : REHEARSAL) {
+      try (InputStream in = Object.class.getResourceAsStream(file)) {
+        rewriter.rewrite(Objects.requireNonNull(in, file).readAllBytes(), true);
+      } catch (IOException | IllegalArgumentException e) {
+        // A JDK newer than ASM: the transformer says so when it meets the first class.
+        log.debug("cannot rehearse on " + file + ": " + e);
+      }
+    }
+  }
+
+  private boolean isWanted(Class<?> type) {
+    return instrumentation.isModifiableClass(type)
+        && transformer.wants(type.getClassLoader(), internalName(type));
+  }
+
+  /** The JVM takes a batch whole or not at all, so a refused one is halved to find the culprit. */
+  private void retransform(List<Class<?>> batch) {
+    try {
+      instrumentation.retransformClasses(batch.toArray(new Class<?>[0]));
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+      if (batch.size() > 1) {
+        retransform(batch.subList(0, batch.size() / 2));
+        retransform(batch.subList(batch.size() / 2, batch.size()));
+      } else if (!removed) {
+        // Usually a class that cannot be linked or initialised, and so could never run anyway.
+        transformer.refused(batch.get(0).getName(), e);
+      }
+    }
+  }
+
+  private static List<List<Class<?>>> batches(List<Class<?>> classes) {
+    List<List<Class<?>>> batches = new ArrayList<>();
+    for (int from = 0; from < classes.size(); from += BATCH_CLASSES) {
+      batches.add(classes.subList(from, Math.min(from + BATCH_CLASSES, classes.size())));
+    }
+    return batches;
+  }
+
+  private static String internalName(Class<?> type) {
+    return type.getName().replace('.', '/');
+  }
+}
