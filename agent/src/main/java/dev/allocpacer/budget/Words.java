@@ -1,0 +1,38 @@
+package dev.allocpacer.budget;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** A run of 64-bit words in direct memory. Every access is volatile or atomic. */
+final class Words {
+  private static final VarHandle WORD =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+  private final ByteBuffer memory;
+
+  Words(int count) {
+    memory = ByteBuffer.allocateDirect((count + 1) * Long.BYTES).alignedSlice(Long.BYTES);
+    // Each call site allocates when first run, which must not happen under pressure.
+    set(0, add(0, 0));
+    compareAndSet(0, get(0), 0);
+  }
+
+  long get(int word) {
+    return (long) WORD.getVolatile(memory, word * Long.BYTES);
+  }
+
+  void set(int word, long value) {
+    WORD.setVolatile(memory, word * Long.BYTES, value);
+  }
+
+  /** Returns the sum. */
+  long add(int word, long amount) {
+    return (long) WORD.getAndAdd(memory, word * Long.BYTES, amount) + amount;
+  }
+
+  boolean compareAndSet(int word, long expected, long value) {
+    return WORD.compareAndSet(memory, word * Long.BYTES, expected, value);
+  }
+}

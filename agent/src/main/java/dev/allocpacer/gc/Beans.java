@@ -1,0 +1,52 @@
+package dev.allocpacer.gc;
+
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up management beans, without the platform's bean server. */
+final class Beans {
+  private static final Runtime RUNTIME = Runtime.getRuntime();
+
+  private Beans() {}
+
+  /** Fills in the maximum and the use of the whole heap. */
+  static void readHeap(HeapReading into) {
+    long committed;
+    long unused;
+    do {
+      committed = RUNTIME.totalMemory();
+      unused = RUNTIME.freeMemory();
+    } while (committed != RUNTIME.totalMemory());
+    into.usedBytes = Math.max(0, committed - unused);
+    into.maxBytes = RUNTIME.maxMemory();
+  }
+
+  static GarbageCollectorMXBean collector(String name) {
+    return Objects.requireNonNull(optionalCollector(name), name);
+  }
+
+  static @Nullable GarbageCollectorMXBean optionalCollector(String name) {
+    for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
+      if (bean.getName().equals(name)) {
+        return bean;
+      }
+    }
+    return null;
+  }
+
+  /** Returns the first heap pool whose name holds one of the words. */
+  static @Nullable MemoryPoolMXBean pool(String... words) {
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      for (String word : words) {
+        if (pool.getType() == MemoryType.HEAP && pool.getName().contains(word)) {
+          return pool;
+        }
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.allocpacer.gc;
+
+
+/**
+ * One look at the heap, the same for every collector. The controller reuses one instance, so that
+ * a tick allocates nothing. Counts and pause times are running totals.
+ */
+public final class HeapReading {
+  public long nowNanos;
+  public long maxBytes;
+  public long usedBytes;
+
+  /** What the collector keeps for itself, and so refuses to the application. */
+  public long reserveBytes;
+
+  /** The unit in which the collector hands out memory: a page or region. */
+  public long granuleBytes;
+
+  public GcPhase phase = GcPhase.IDLE;
+
+  /** Concurrent cycles that have ended, of either generation. */
+  public long cycles;
+
+  /** Collections of the young generation that have ended, mixed ones included. */
+  public long youngCollections;
+
+  /** Those among them that took old regions too. */
+  public long mixedCollections;
+
+  /** Cycles or full collections that have looked at the whole heap. */
+  public long oldCycles;
+
+  /** Whether such a cycle is under way. */
+  public boolean oldCycleRunning;
+
+  /** Stop-the-world collections of the whole heap, where a bean counts them apart. */
+  public long fullCollections;
+
+  public long pauseMillis;
+  public long youngPauseMillis;
+
+  /** G1's remark and cleanup pauses. */
+  public long remarkMillis;
+
+  public long cleanupMillis;
+
+  /** The generations as of the last collection's end; 0 where there are none. */
+  public long oldUsedBytes;
+
+  public long oldMaxBytes;
+  public long survivorBytes;
+
+  public long freeBytes() {
+    return Math.max(0, maxBytes - usedBytes - reserveBytes);
+  }
+
+  /** Returns the collections of any kind that have ended. */
+  public long collections() {
+    return Math.max(cycles, youngCollections + oldCycles);
+  }
+}

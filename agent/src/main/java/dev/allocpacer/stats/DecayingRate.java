@@ -1,0 +1,28 @@
+package dev.allocpacer.stats;
+
+
+/** An amount per second over roughly the last window, from samples at uneven intervals. */
+public final class DecayingRate {
+  private final double windowSeconds;
+  private double amount;
+  private double seconds;
+
+  public DecayingRate(double windowSeconds) {
+    this.windowSeconds = windowSeconds;
+  }
+
+  public void add(double added, double overSeconds) {
+    double kept = windowSeconds / (windowSeconds + overSeconds);
+    amount = amount * kept + added;
+    seconds = seconds * kept + overSeconds;
+  }
+
+  public double perSecond() {
+    return seconds > 0 ? amount / seconds : 0;
+  }
+
+  public void reset() {
+    amount = 0;
+    seconds = 0;
+  }
+}
