@@ -50,6 +50,28 @@ public final class HeapReading {
   public long oldMaxBytes;
   public long survivorBytes;
 
+  public void copyFrom(HeapReading other) {
+    nowNanos = other.nowNanos;
+    maxBytes = other.maxBytes;
+    usedBytes = other.usedBytes;
+    reserveBytes = other.reserveBytes;
+    granuleBytes = other.granuleBytes;
+    phase = other.phase;
+    cycles = other.cycles;
+    youngCollections = other.youngCollections;
+    mixedCollections = other.mixedCollections;
+    oldCycles = other.oldCycles;
+    oldCycleRunning = other.oldCycleRunning;
+    fullCollections = other.fullCollections;
+    pauseMillis = other.pauseMillis;
+    youngPauseMillis = other.youngPauseMillis;
+    remarkMillis = other.remarkMillis;
+    cleanupMillis = other.cleanupMillis;
+    oldUsedBytes = other.oldUsedBytes;
+    oldMaxBytes = other.oldMaxBytes;
+    survivorBytes = other.survivorBytes;
+  }
+
   public long freeBytes() {
     return Math.max(0, maxBytes - usedBytes - reserveBytes);
   }

@@ -1,0 +1,143 @@
+package dev.allocpacer.pacing;
+
+import dev.allocpacer.budget.Budget;
+import dev.allocpacer.snapshot.Allocator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** The bounded set of pools and scopes. Those beyond the bound share one account. */
+final class Accounts {
+  static final int CAPACITY = 512;
+  static final int SHARES = 2 * (CAPACITY + 1);
+  private static final int LISTED = 100;
+  private static final int LONGEST_NAME = 200;
+  private static final String OTHER = "(other)";
+
+  private final Budget budget;
+  private final Map<String, Account> pools = new ConcurrentHashMap<>();
+  private final Map<String, Account> scopes = new ConcurrentHashMap<>();
+
+  /** Filled without a lock, since a thread that stalls in here must not hold up another. */
+  private final AtomicReferenceArray<@Nullable Account> slots =
+      new AtomicReferenceArray<>(CAPACITY + 1);
+
+  private final AtomicInteger slotsInUse = new AtomicInteger(1);
+  private final Account other;
+
+  Accounts(Budget budget) {
+    this.budget = budget;
+    other = new Account(OTHER, Account.Kind.OTHER, 0, budget);
+    slots.set(0, other);
+  }
+
+  /** Returns a thread's name with each run of digits as {@code #}. */
+  static String poolName(String threadName) {
+    StringBuilder pool = new StringBuilder(threadName.length());
+    boolean inDigits = false;
+    for (int i = 0; i < threadName.length(); i++) {
+      char c = threadName.charAt(i);
+      boolean digit = c >= '0' && c <= '9';
+      if (!digit || !inDigits) {
+        pool.append(digit ? '#' : c);
+      }
+      inDigits = digit;
+    }
+    return pool.length() == 0 ? "(unnamed)" : pool.toString();
+  }
+
+  Account pool(String threadName) {
+    return find(pools, poolName(threadName), Account.Kind.POOL);
+  }
+
+  Account scope(String name) {
+    return find(scopes, name, Account.Kind.SCOPE);
+  }
+
+  /** Returns one more than the highest slot ever used. */
+  int extent() {
+    return slotsInUse.get();
+  }
+
+  @Nullable Account at(int slot) {
+    return slots.get(slot);
+  }
+
+  private Account find(Map<String, Account> named, String fullName, Account.Kind kind) {
+    String name = fullName;
+    if (name.length() > LONGEST_NAME) {
+      name = name.substring(0, name.offsetByCodePoints(LONGEST_NAME, -1));
+    }
+    Account account = named.get(name);
+    for (int slot = 1; account == null && slot <= CAPACITY; slot++) {
+      if (slots.get(slot) == null) {
+        Account fresh = new Account(name, kind, slot, budget);
+        if (slots.compareAndSet(slot, null, fresh)) {
+          slotsInUse.accumulateAndGet(slot + 1, Math::max);
+          account = named.putIfAbsent(name, fresh);
+          if (account == null) {
+            return fresh;
+          }
+          slots.set(slot, null);
+        }
+      }
+    }
+    return account == null ? other : account;
+  }
+
+  /** Makes room for new names by folding the lightest accounts into {@code (other)}. */
+  void retireLightest() {
+    if (pools.size() + scopes.size() < CAPACITY * 3 / 4) {
+      return;
+    }
+    List<Account> all = heaviestFirst();
+    for (Account account : all.subList(Math.min(all.size(), CAPACITY / 2), all.size())) {
+      // One that is gaining on the listed ones keeps its place.
+      if (account.bytesPerSecond < all.get(LISTED).bytesPerSecond + (1 << 20)) {
+        (account.kind == Account.Kind.POOL ? pools : scopes).remove(account.name);
+        account.retired = true;
+        account.heavy.held = false;
+        account.light.held = false;
+        other.absorb(account);
+        other.bytesAtLastCensus += account.allocatedBytes.get();
+        slots.set(account.slot, null);
+      }
+    }
+  }
+
+  List<Allocator> view() {
+    List<Allocator> rows = new ArrayList<>();
+    Account rest = new Account(OTHER, Account.Kind.OTHER, 0, budget);
+    rest.absorb(other);
+    double restRate = other.bytesPerSecond;
+    for (Account account : heaviestFirst()) {
+      if (rows.size() >= LISTED) {
+        rest.absorb(account);
+        restRate += account.bytesPerSecond;
+      } else if (account.allocatedBytes.get() + account.directBytes.get() > 0) {
+        rows.add(account.view());
+      }
+    }
+    if (rest.allocatedBytes.get() + rest.directBytes.get() > 0) {
+      rest.bytesPerSecond = restRate;
+      rows.add(rest.view());
+    }
+    return rows;
+  }
+
+  private List<Account> heaviestFirst() {
+    // The weights are read once, because they change during the sort.
+    List<Map.Entry<Long, Account>> weighed = new ArrayList<>();
+    for (Map<String, Account> named : List.of(pools, scopes)) {
+      for (Account account : named.values()) {
+        weighed.add(Map.entry(-account.allocatedBytes.get() - account.directBytes.get(), account));
+      }
+    }
+    weighed.sort(Map.Entry.comparingByKey());
+    return weighed.stream().map(Map.Entry::getValue).toList();
+  }
+}

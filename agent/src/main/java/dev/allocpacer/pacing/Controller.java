@@ -1,0 +1,162 @@
+package dev.allocpacer.pacing;
+
+import dev.allocpacer.budget.Budget;
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.forecast.Forecasts;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.gc.HeapSensor;
+import dev.allocpacer.hook.AllocPacerHook;
+import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.policy.Demand;
+import dev.allocpacer.policy.Reason;
+import dev.allocpacer.policy.TaxSetup;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One tick: read the heap, ask the policy, and feed the budget. A tick allocates nothing. */
+final class Controller {
+  private static final double FASTEST_TICK_SECONDS = 0.002;
+  private static final double ARMED_TICK_SECONDS = 0.02;
+  private static final double IDLE_TICK_SECONDS = 0.1;
+
+  /** Time for which the controller did not run, as in a pause, earns no more than this. */
+  private static final double LONGEST_GRANT_SECONDS = 0.02;
+
+  /** A thread is alone once no other has refilled for this long. */
+  private static final long ALONE_NANOS = 10_000_000_000L;
+
+  /** The largest recent allocation is forgotten by half in about this time. */
+  private static final double LARGEST_SECONDS = 2;
+
+  final Forecasts forecasts = new Forecasts();
+  final Gauges gauges = new Gauges();
+  final Timeline timeline = new Timeline();
+  final AtomicLong troubles = new AtomicLong();
+  final AtomicLong ticks = new AtomicLong();
+
+  private final Board board;
+  private final Budget budget;
+  private final HeapSensor sensor;
+  private final FairShares shares;
+  private final Turns turns;
+  private final WaitLedger ledger;
+  private final Journal journal;
+  private final Collector collector;
+  private final HeapReading heap = new HeapReading();
+  private final Demand demand = new Demand();
+  private final Allowance allowance = new Allowance();
+  private final long jvmStartNanos =
+      System.nanoTime() - ManagementFactory.getRuntimeMXBean().getUptime() * 1_000_000;
+  private volatile Steering steering;
+  private Reason announced = Reason.NONE;
+  private long companyNanos;
+  private boolean hadCompany;
+
+  Controller(
+      Board board,
+      Budget budget,
+      Collector collector,
+      HeapSensor sensor,
+      FairShares shares,
+      Turns turns,
+      WaitLedger ledger,
+      Journal journal) {
+    this.board = board;
+    this.budget = budget;
+    this.collector = collector;
+    this.sensor = sensor;
+    this.shares = shares;
+    this.turns = turns;
+    this.ledger = ledger;
+    this.journal = journal;
+    steering = Steering.of(board.rules.settings, forecasts, collector, null);
+    heap.nowNanos = System.nanoTime();
+  }
+
+  void reconfigure(Settings settings) {
+    steering = Steering.of(settings, forecasts, collector, steering);
+  }
+
+  long uptimeMillis(long nowNanos) {
+    return (nowNanos - jvmStartNanos) / 1_000_000;
+  }
+
+  /** Returns how long to sleep before the next tick. */
+  long tick() {
+    sensor.read(heap);
+    long nowNanos = System.nanoTime();
+    double seconds = (nowNanos - heap.nowNanos) / 1e9;
+    heap.nowNanos = nowNanos;
+    forecasts.update(heap, board.armed ? measureDemand(seconds) : 0);
+    demand.troubles = troubles.get();
+    demand.enforced = board.rules.enforced;
+    steering.decide(heap, demand, allowance);
+    apply(seconds);
+    record(seconds);
+    ticks.incrementAndGet();
+    double slowest = allowance.armed ? ARMED_TICK_SECONDS : IDLE_TICK_SECONDS;
+    return (long) (1e9 * Math.max(FASTEST_TICK_SECONDS, Math.min(slowest, allowance.tickSeconds)));
+  }
+
+  private long measureDemand(double seconds) {
+    long counted = shares.measure(seconds, demand);
+    demand.waiting |= board.taxWaiters.get() > 0;
+    long largest = board.largestBytes;
+    board.largestBytes = 0;
+    double kept = LARGEST_SECONDS / (LARGEST_SECONDS + seconds);
+    demand.largestBytes = Math.max(largest, (long) (demand.largestBytes * kept));
+    if (board.company) {
+      board.company = false;
+      hadCompany = true;
+      companyNanos = heap.nowNanos;
+    }
+    demand.alone = !hadCompany || heap.nowNanos - companyNanos > ALONE_NANOS;
+    return counted;
+  }
+
+  private void apply(double seconds) {
+    budget.lease().renew(heap.nowNanos);
+    board.shareCause = allowance.reason == Reason.GC_OVERHEAD ? Cause.GC_OVERHEAD : Cause.HEAP;
+    shares.grant(allowance, Math.min(seconds, LONGEST_GRANT_SECONDS));
+    demand.queueing = turns.tick(allowance.turns, heap.nowNanos, board.rules.maxDelayNanos);
+    TaxSetup restart = allowance.restart;
+    if (restart != null) {
+      budget.taxed().restart(restart.budgetUnits(), restart.tax());
+      journal.post(uptimeMillis(heap.nowNanos), null, restart);
+      gauges.tax = restart.tax();
+    }
+    if (board.rules.taxed) {
+      budget.taxed().payIn(allowance.progressUnits);
+      gauges.budgetBytes = budget.taxed().balance();
+    } else {
+      gauges.tax = 1;
+      gauges.budgetBytes = shares.balanceBytes();
+    }
+    if (allowance.armed != board.armed && !board.stopped) {
+      shares.reset(demand);
+      board.epoch = board.epoch + 1;
+      board.armed = allowance.armed;
+      AllocPacerHook.arm(allowance.armed);
+    }
+  }
+
+  private void record(double seconds) {
+    long atMillis = uptimeMillis(heap.nowNanos);
+    gauges.update(seconds, heap, forecasts.flow(), demand, allowance);
+    Reason notable = allowance.reason.notable() ? allowance.reason : Reason.NONE;
+    if (!notable.state().equals(announced.state())) {
+      announced = notable;
+      journal.post(atMillis, notable, null);
+    }
+    if (timeline.tick(atMillis, seconds, heap, allowance)) {
+      timeline.add(
+          atMillis,
+          forecasts.flow().allocatedBytes(),
+          ledger.totalNanos(),
+          heap.collections(),
+          demand.troubles);
+    }
+    Trace.line(atMillis, heap, demand, allowance, forecasts);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.allocpacer.pacing;
+
+import dev.allocpacer.hook.AllocPacerRuntime;
+import org.jspecify.annotations.Nullable;
+
+/** Where application threads enter the agent: from the hook, and from the {@code Pacing} API. */
+final class Dispatch extends AllocPacerRuntime {
+  /** Bounds the chain of an application that opens scopes and never closes them. */
+  private static final int DEEPEST_SCOPE = 64;
+
+  private final Board board;
+  private final ThreadTable threads;
+  private final Accounts accounts;
+  private final Refills refills;
+  private final DirectBudget direct;
+  private final Waiter waiter;
+
+  Dispatch(
+      Board board,
+      ThreadTable threads,
+      Accounts accounts,
+      Refills refills,
+      DirectBudget direct,
+      Waiter waiter) {
+    this.board = board;
+    this.threads = threads;
+    this.accounts = accounts;
+    this.refills = refills;
+    this.direct = direct;
+    this.waiter = waiter;
+  }
+
+  @Override
+  public void on(int event, @Nullable Object subject, long bytes) {
+    ThreadState state = threads.of(Thread.currentThread());
+    if (state.busy) {
+      return;
+    }
+    // This one is frequent and calls nothing that has hooks, so it does without the guard.
+    if (event == LOCKING && subject != null) {
+      state.locks.note(subject);
+      return;
+    }
+    state.busy = true;
+    try {
+      switch (event) {
+        case REFILL -> refills.refill(state, bytes);
+        case TASK_BOUNDARY -> boundary(state);
+        case RESERVE_DIRECT -> reserveDirect(state, bytes);
+        case THREAD_EXIT -> exit(state);
+        default -> {}
+      }
+    } finally {
+      state.busy = false;
+    }
+  }
+
+  private void boundary(ThreadState state) {
+    // Within a scope, the application has said what the task is.
+    if (state.scope == null) {
+      state.locks.forget();
+      refills.nextTask(state);
+    }
+  }
+
+  private void exit(ThreadState state) {
+    refills.close(state);
+    refills.nextTask(state);
+  }
+
+  private void reserveDirect(ThreadState state, long bytes) {
+    Identity identity = state.identify(accounts, board.rules);
+    identity.account.directBytes.addAndGet(bytes);
+    if (direct.charge(state, identity.account, bytes) && !identity.rules.taxed) {
+      state.debt.rules = identity.rules;
+      state.debt.directBytes = bytes;
+      waiter.settle(state, identity, System.nanoTime());
+      state.debt.directBytes = 0;
+    }
+  }
+
+  /** Opens a scope, or a no-wait scope for null. Returns null if it cannot. */
+  @Nullable Object open(@Nullable String name) {
+    ThreadState state = null;
+    try {
+      ThreadState own = threads.of(Thread.currentThread());
+      if (own.busy || board.stopped || depth(own) >= DEEPEST_SCOPE) {
+        return null;
+      }
+      state = own;
+      state.busy = true;
+      OpenScope scope = new OpenScope(this, state, name);
+      if (scope.named) {
+        switchTask(state, scope);
+      }
+      state.scope = scope;
+      return scope;
+    } catch (RuntimeException | LinkageError ours) {
+      fault = ours;
+      return null;
+    } finally {
+      if (state != null) {
+        state.busy = false;
+      }
+    }
+  }
+
+  /** Closes a scope. One that is closed out of order, or by another thread, goes when it can. */
+  void close(OpenScope scope) {
+    ThreadState state = scope.state;
+    OpenScope left = state.scope;
+    while (left != null && left.closed()) {
+      left = left.outer;
+    }
+    if (!Thread.currentThread().equals(state.thread) || state.busy || board.stopped) {
+      state.scope = left;
+      return;
+    }
+    state.busy = true;
+    try {
+      if (scope.named) {
+        switchTask(state, scope);
+        state.scope = left;
+      } else {
+        state.scope = left;
+        long before = state.waitedNanos;
+        refills.payDebt(state);
+        scope.addOwnWait(state.waitedNanos - before);
+      }
+    } catch (RuntimeException | LinkageError ours) {
+      fault = ours;
+    } finally {
+      state.scope = left;
+      state.busy = false;
+    }
+  }
+
+  /** Settles with the account that is being left. Debt stays if a no-wait scope is to pay it. */
+  private void switchTask(ThreadState state, OpenScope scope) {
+    refills.close(state);
+    if (!scope.noWait) {
+      refills.nextTask(state);
+    }
+  }
+
+  private static int depth(ThreadState state) {
+    int depth = 0;
+    for (OpenScope scope = state.scope; scope != null; scope = scope.outer) {
+      depth++;
+    }
+    return depth;
+  }
+}

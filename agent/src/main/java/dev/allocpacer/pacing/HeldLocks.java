@@ -1,0 +1,130 @@
+package dev.allocpacer.pacing;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Objects;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
+import java.util.concurrent.locks.AbstractQueuedLongSynchronizer;
+import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code java.util.concurrent} locks that a thread took last. Releases are not followed: before
+ * a wait each lock is asked who holds it, so the answer cannot drift.
+ */
+final class HeldLocks {
+  private static final int REMEMBERED = 4;
+  private static final @Nullable MethodHandle OWNER =
+      method(AbstractOwnableSynchronizer.class, "getExclusiveOwnerThread", Thread.class);
+  private static final Class<?> READ_WRITE = jdkClass("locks.ReentrantReadWriteLock$Sync");
+  private static final @Nullable MethodHandle READ_HOLDS =
+      method(READ_WRITE, "getReadHoldCount", int.class);
+
+  /** A pool's worker locks itself for each task, which keeps nobody out. */
+  private static final Class<?> WORKER = jdkClass("ThreadPoolExecutor$Worker");
+
+  private @Nullable Object @Nullable [] recent;
+  private int next;
+
+  // How waits under locks have gone; see Waiter.
+  boolean deferring;
+  long deferringSinceNanos;
+  long deferredAtBytes;
+  int deferrals;
+
+  void note(Object synchronizer) {
+    if (synchronizer.getClass() == WORKER) {
+      return;
+    }
+    if (recent == null) {
+      recent = new Object[REMEMBERED];
+    }
+    for (Object known : recent) {
+      if (known == synchronizer) {
+        return;
+      }
+    }
+    // A lock that is still held keeps its place, however many others come and go within it.
+    for (int tried = 0; tried < REMEMBERED && isHeld(recent[next]); tried++) {
+      next = (next + 1) % REMEMBERED;
+    }
+    recent[next] = synchronizer;
+  }
+
+  /** Forgets the locks that enclose a whole task, such as a server's lock on its connection. */
+  void forget() {
+    for (int i = 0; recent != null && i < REMEMBERED; i++) {
+      recent[i] = null;
+    }
+  }
+
+  boolean anyHeld() {
+    for (int i = 0; recent != null && i < REMEMBERED; i++) {
+      if (isHeld(recent[i])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Tells whether another thread, virtual ones included, queues for a lock that this one holds. */
+  boolean anyWanted() {
+    for (int i = 0; recent != null && i < REMEMBERED; i++) {
+      Object lock = recent[i];
+      boolean queued =
+          (lock instanceof AbstractQueuedSynchronizer narrow && narrow.hasQueuedThreads())
+              || (lock instanceof AbstractQueuedLongSynchronizer wide && wide.hasQueuedThreads());
+      if (queued && isHeld(lock)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static @Nullable Thread ownerOf(@Nullable Object lock) {
+    if (OWNER == null || !(lock instanceof AbstractOwnableSynchronizer)) {
+      return null;
+    }
+    try {
+      return (Thread) OWNER.invokeExact(lock);
+    } catch (RuntimeException | Error unchecked) {
+      throw unchecked;
+    } catch (Throwable impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  private static boolean isHeld(@Nullable Object lock) {
+    return lock != null && (Thread.currentThread().equals(ownerOf(lock)) || readHolds(lock) > 0);
+  }
+
+  private static int readHolds(Object lock) {
+    if (READ_HOLDS == null || !READ_WRITE.isInstance(lock)) {
+      return 0;
+    }
+    try {
+      return (int) READ_HOLDS.invokeExact(lock);
+    } catch (RuntimeException | Error unchecked) {
+      throw unchecked;
+    } catch (Throwable impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  private static Class<?> jdkClass(String name) {
+    return Objects.requireNonNullElse(
+        Class.forName(Object.class.getModule(), "java.util.concurrent.".concat(name)), Void.class);
+  }
+
+  /** Returns null on a JDK that has no such method, where the locks are then unknown. */
+  private static @Nullable MethodHandle method(Class<?> type, String name, Class<?> result) {
+    try {
+      return MethodHandles.privateLookupIn(type, MethodHandles.lookup())
+          .findVirtual(type, name, MethodType.methodType(result))
+          .asType(MethodType.methodType(result, Object.class));
+    } catch (ReflectiveOperationException absent) {
+      return null;
+    }
+  }
+}

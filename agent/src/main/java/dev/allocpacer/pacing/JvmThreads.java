@@ -1,0 +1,70 @@
+package dev.allocpacer.pacing;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import org.jspecify.annotations.Nullable;
+
+/** What the JVM tells about a thread. */
+final class JvmThreads {
+  static final String OUR_PREFIX = "allocpacer-";
+
+  private static final ThreadMXBean BEAN = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  private static final @Nullable Class<?> VIRTUAL = virtualThreadClass();
+
+  private JvmThreads() {}
+
+  /** Returns the calling platform thread's allocated bytes, or -1 if the counter is off. */
+  static long allocatedBytes() {
+    return BEAN.getCurrentThreadAllocatedBytes();
+  }
+
+  static long[] allocatedBytes(long[] threadIds) {
+    return BEAN.getThreadAllocatedBytes(threadIds);
+  }
+
+  /** Returns the calling thread's processor time, which pauses and other threads do not add to. */
+  static long cpuNanos() {
+    return BEAN.getCurrentThreadCpuTime();
+  }
+
+  /** Returns the id of the owner of the monitor that a thread is blocked on, or -1. */
+  static long lockOwnerOf(long threadId) {
+    ThreadInfo info = BEAN.getThreadInfo(threadId);
+    return info == null ? -1 : info.getLockOwnerId();
+  }
+
+  static boolean isVirtual(Thread thread) {
+    return VIRTUAL != null && VIRTUAL.isInstance(thread);
+  }
+
+  /** Tells the JVM's own threads, carriers and ours, none of which may ever wait. */
+  static boolean isService(Thread thread) {
+    if (isVirtual(thread)) {
+      return false;
+    }
+    ThreadGroup group = thread.getThreadGroup();
+    String name = thread.getName();
+    return group == null
+        || group.getParent() == null
+        || thread.getClass().getName().startsWith("jdk.internal.misc.")
+        || name == null
+        || name.startsWith(OUR_PREFIX)
+        || name.startsWith("JFR ");
+  }
+
+  /** Returns the live platform threads, with spare nulls at the end. */
+  static @Nullable Thread[] all() {
+    ThreadGroup root = Thread.currentThread().getThreadGroup();
+    while (root.getParent() != null) {
+      root = root.getParent();
+    }
+    Thread[] threads = new Thread[BEAN.getThreadCount() + 16];
+    root.enumerate(threads);
+    return threads;
+  }
+
+  private static @Nullable Class<?> virtualThreadClass() {
+    return Class.forName(Object.class.getModule(), "java.lang.BaseVirtualThread");
+  }
+}

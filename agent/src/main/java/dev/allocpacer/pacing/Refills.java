@@ -1,0 +1,173 @@
+package dev.allocpacer.pacing;
+
+
+/** Runs on an application thread when its credit is used up: settles, charges, and may wait. */
+final class Refills {
+  /** A thread this far below its account's usual rate is not one of the heavy ones in it. */
+  private static final double SLOW_THREAD = 0.25;
+
+  /** An account's usual rate follows about this many of its last bytes. */
+  private static final double THREAD_RATE_BYTES = 32 << 20;
+
+  /** Tasks take turns only if they are large enough for their live data to burden the heap. */
+  private static final int TURN_HEAP_DIVISOR = 128;
+
+  private final Board board;
+  private final Accounts accounts;
+  private final Lane exempt;
+  private final Gates gates;
+  private final Turns turns;
+  private final Waiter waiter;
+  private final SiteSampler sampler = new SiteSampler();
+  private final long maxHeapBytes = Runtime.getRuntime().maxMemory();
+
+  Refills(Board board, Accounts accounts, Lane exempt, Gates gates, Turns turns, Waiter waiter) {
+    this.board = board;
+    this.accounts = accounts;
+    this.exempt = exempt;
+    this.gates = gates;
+    this.turns = turns;
+    this.waiter = waiter;
+  }
+
+  void warmUp() {
+    sampler.sample(new SiteSamples(), System.nanoTime());
+    waiter.warmUp();
+  }
+
+  /** Takes the size of the allocation that is about to be made. */
+  void refill(ThreadState state, long siteBytes) {
+    long nowNanos = System.nanoTime();
+    Identity identity = state.identify(accounts, board.rules);
+    Task task = state.task;
+    long usedBytes = settle(state, identity, Math.max(0, siteBytes), nowNanos);
+    // An array that cannot fit is about to fail, and takes nothing.
+    long pendingBytes = siteBytes > maxHeapBytes ? 0 : Math.max(0, siteBytes);
+    if (pendingBytes > Credit.MOST_BYTES && pendingBytes > board.largestBytes) {
+      board.largestBytes = pendingBytes;
+    }
+    boolean large = task.bytes + pendingBytes > Task.SMALL_BYTES;
+    double rate = task.bytesPerSecond(nowNanos);
+    Lane lane = laneOf(identity, large, rate, usedBytes);
+    lane.counted.addAndGet(usedBytes);
+    long creditBytes = Credit.sizeFor(large ? rate : 0, state.virtual);
+    state.credit.extend(state.id, creditBytes);
+    prepay(state, identity, lane, usedBytes, creditBytes + pendingBytes, nowNanos);
+    if (identity.service) {
+      return;
+    }
+    if (board.lastRefiller != state.id) {
+      board.lastRefiller = state.id;
+      board.company = true;
+    }
+    if (large) {
+      sampler.sample(identity.account.sites, nowNanos);
+      if (task.turn == Task.Turn.NOT_ASKED && takesTurns(task, identity)) {
+        turns.join(state, nowNanos);
+      }
+    }
+    waiter.settle(state, identity, nowNanos);
+  }
+
+  /** Closes the books on the task so far: charges what it used, and refunds what it did not. */
+  void close(ThreadState state) {
+    long nowNanos = System.nanoTime();
+    Identity identity = state.identify(accounts, board.rules);
+    long usedBytes = settle(state, identity, 0, nowNanos);
+    if (board.armed) {
+      Task task = state.task;
+      Lane lane = laneOf(identity, task.large(), task.bytesPerSecond(nowNanos), usedBytes);
+      lane.counted.addAndGet(usedBytes);
+      prepay(state, identity, lane, usedBytes, 0, nowNanos);
+      state.credit.extend(state.id, Credit.sizeFor(0, state.virtual));
+    }
+  }
+
+  /** Waits for what a no-wait scope has run up. */
+  void payDebt(ThreadState state) {
+    close(state);
+    waiter.settle(state, state.identify(accounts, board.rules), System.nanoTime());
+  }
+
+  /** Ends one task and begins the next, which inherits no debt. */
+  void nextTask(ThreadState state) {
+    Task task = state.task;
+    Identity identity = state.identity;
+    if (task.large()) {
+      close(state);
+      if (task.turn != Task.Turn.NOT_ASKED) {
+        turns.leave(state);
+      }
+      if (identity != null && task.bounded) {
+        identity.account.tasks.largeTaskEnded(task.bytes);
+        if (identity.account.kind == Account.Kind.SCOPE) {
+          identity.pool.tasks.largeTaskEnded(task.bytes);
+        }
+      }
+    } else if (task.turn != Task.Turn.NOT_ASKED) {
+      turns.leave(state);
+    }
+    if (identity != null) {
+      identity.pool.tasks.boundary();
+    }
+    gates.payTax(state.debt, true);
+    state.debt.clear();
+    state.locks.deferring = false;
+    task.begin();
+  }
+
+  /** Returns the bytes used since the last look, and adds them to the task and the report. */
+  private long settle(ThreadState state, Identity identity, long pendingBytes, long nowNanos) {
+    Task task = state.task;
+    int epoch = board.epoch;
+    boolean firstLook = !state.credit.isFrom(epoch);
+    long counter = state.virtual ? -1 : JvmThreads.allocatedBytes();
+    long usedBytes = state.credit.settle(state.id, counter, pendingBytes, epoch);
+    if (counter >= 0) {
+      identity.account.allocatedBytes.addAndGet(state.takeUnreported(counter));
+    } else if (board.armed) {
+      identity.account.allocatedBytes.addAndGet(usedBytes);
+    }
+    if (firstLook) {
+      state.debt.clear();
+      task.bytes = 0;
+    }
+    if (firstLook || task.fresh) {
+      // These bytes may belong to many earlier tasks, so the present one starts from nothing.
+      task.fresh = false;
+      task.restartRate(nowNanos);
+    } else {
+      task.add(usedBytes, nowNanos);
+    }
+    return usedBytes;
+  }
+
+  private void prepay(
+      ThreadState state, Identity identity, Lane lane, long used, long ahead, long nowNanos) {
+    long dueBytes = used - state.credit.prepaidBytes + ahead;
+    state.credit.prepaidBytes = ahead;
+    gates.charge(state.debt, identity, lane, dueBytes, nowNanos);
+  }
+
+  private Lane laneOf(Identity identity, boolean large, double rate, long usedBytes) {
+    if (identity.exempt) {
+      return exempt;
+    }
+    Account account = identity.account;
+    if (!large) {
+      return account.light;
+    }
+    double usual = account.threadBytesPerSecond;
+    double weight = Math.min(1, usedBytes / THREAD_RATE_BYTES);
+    account.threadBytesPerSecond = usual + weight * (rate - usual);
+    return rate > 0 && rate < SLOW_THREAD * usual ? account.light : account.heavy;
+  }
+
+  private boolean takesTurns(Task task, Identity identity) {
+    return turns.inForce()
+        && task.bounded
+        && !identity.exempt
+        && identity.rules.enforced
+        && identity.account.tasks.largeTaskBytes() * TURN_HEAP_DIVISOR > maxHeapBytes;
+  }
+}

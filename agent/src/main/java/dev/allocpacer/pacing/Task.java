@@ -1,0 +1,73 @@
+package dev.allocpacer.pacing;
+
+
+/**
+ * The piece of work that a thread is on. A thread that passes no boundary is one long task. A task
+ * is small until it has allocated {@link #SMALL_BYTES}, whatever ran on the thread before it.
+ */
+final class Task {
+  /** More than an ordinary request allocates, and too little to matter to any heap. */
+  static final long SMALL_BYTES = 320 << 10;
+
+  /** The rate is taken over about this long. */
+  private static final long WINDOW_NANOS = 1_000_000_000;
+
+  /** Where a task stands in the queue of heavy tasks. */
+  enum Turn {
+    NOT_ASKED,
+    QUEUED,
+    ADMITTED
+  }
+
+  long bytes;
+
+  /** Whether its start was seen, so that it can be expected to end. */
+  boolean bounded;
+
+  /** Whether a boundary has passed since the last refill. */
+  boolean fresh;
+
+  volatile Turn turn = Turn.NOT_ASKED;
+
+  /** Changes at each refill, which shows the controller that the task is making use of its turn. */
+  volatile int progress;
+
+  private long windowBytes;
+  private long windowStartNanos;
+
+  void begin() {
+    bytes = 0;
+    bounded = true;
+    fresh = true;
+    turn = Turn.NOT_ASKED;
+  }
+
+  void restartRate(long nowNanos) {
+    windowBytes = 0;
+    windowStartNanos = nowNanos;
+  }
+
+  void add(long allocated, long nowNanos) {
+    bytes += allocated;
+    windowBytes += allocated;
+    progress = progress + 1;
+    long span = nowNanos - windowStartNanos;
+    if (span > WINDOW_NANOS) {
+      windowBytes /= 2;
+      windowStartNanos += span / 2;
+    }
+  }
+
+  /** Leaves a wait out of the rate, which is to tell what the thread would do if left alone. */
+  void waited(long nanos) {
+    windowStartNanos += nanos;
+  }
+
+  boolean large() {
+    return bytes > SMALL_BYTES;
+  }
+
+  double bytesPerSecond(long nowNanos) {
+    return windowBytes * 1e9 / Math.max(1_000, nowNanos - windowStartNanos);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.allocpacer.pacing;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Counts waits and their time, from any thread and without allocating. */
+final class WaitTally {
+  final AtomicLong waits = new AtomicLong();
+  final AtomicLong waitedNanos = new AtomicLong();
+  final AtomicLong wouldWaitNanos = new AtomicLong();
+
+  void add(long nanos) {
+    waits.incrementAndGet();
+    waitedNanos.addAndGet(nanos);
+  }
+
+  void addAll(WaitTally other) {
+    waits.addAndGet(other.waits.get());
+    waitedNanos.addAndGet(other.waitedNanos.get());
+    wouldWaitNanos.addAndGet(other.wouldWaitNanos.get());
+  }
+
+  double waitedMillis() {
+    return waitedNanos.get() / 1e6;
+  }
+
+  double wouldWaitMillis() {
+    return wouldWaitNanos.get() / 1e6;
+  }
+}

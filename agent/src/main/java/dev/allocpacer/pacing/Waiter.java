@@ -1,0 +1,221 @@
+package dev.allocpacer.pacing;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a thread wait out its debt, where that is safe, and never for longer than max-delay. */
+final class Waiter {
+  private static final long MILLI = 1_000_000;
+
+  /** Sleeps lengthen with the crowd, so that all waiters together wake this often at most. */
+  private static final long NANOS_PER_WAITER = 250_000;
+
+  private static final long LONGEST_SLEEP_NANOS = 25 * MILLI;
+
+  /**
+   * A lock held for longer than this, or across this much of the heap, encloses the whole job. The
+   * thread then waits under it after all, for as long as nobody else wants it.
+   */
+  private static final long LOCK_GRACE_NANOS = 250 * MILLI;
+
+  private static final int LOCK_GRACE_HEAP_DIVISOR = 128;
+
+  private final Board board;
+  private final Gates gates;
+  private final WaitLedger ledger;
+  private final PacerEvents events;
+  private final Runnable wakeLockWatch;
+  private final StackProbe probe = new StackProbe();
+  private final long lockGraceBytes = Runtime.getRuntime().maxMemory() / LOCK_GRACE_HEAP_DIVISOR;
+  private volatile @Nullable WaitListener listener;
+
+  Waiter(Board board, Gates gates, WaitLedger ledger, PacerEvents events, Runnable wakeLockWatch) {
+    this.board = board;
+    this.gates = gates;
+    this.ledger = ledger;
+    this.events = events;
+    this.wakeLockWatch = wakeLockWatch;
+  }
+
+  void listen(@Nullable WaitListener next) {
+    listener = next;
+  }
+
+  /** Loads and links what a wait uses, so that no application thread has to. */
+  void warmUp() {
+    probe.look();
+    HeldLocks locks = new HeldLocks();
+    locks.note(this);
+    locks.anyWanted();
+  }
+
+  /** Waits if the thread must and may, and otherwise leaves the debt for a later allocation. */
+  void settle(ThreadState state, Identity identity, long nowNanos) {
+    Cause cause = identity.exempt ? null : gates.blocking(state, nowNanos);
+    if (cause == null) {
+      state.locks.deferring = false;
+      state.locks.deferrals = 0;
+      return;
+    }
+    OpenScope scope = state.scope;
+    if (scope != null && scope.noWait) {
+      return;
+    }
+    if (!identity.rules.enforced) {
+      observe(state, identity, cause, nowNanos);
+    } else if (state.thread.isInterrupted()) {
+      ledger.deferred();
+    } else {
+      waitIfSafe(state, identity, cause, nowNanos);
+    }
+    gates.payTax(state.debt, true);
+  }
+
+  private void observe(ThreadState state, Identity identity, Cause cause, long nowNanos) {
+    Debt debt = state.debt;
+    long nanos = Math.min(identity.rules.maxDelayNanos, gates.expectedNanos(debt, cause, nowNanos));
+    if (nanos > 0 && !(debt.shadowed && nowNanos - debt.shadowedUntilNanos < 0)) {
+      ledger.wouldWait(identity.account, cause, nanos);
+      debt.shadowed = true;
+      debt.shadowedUntilNanos = nowNanos + nanos;
+    }
+  }
+
+  private void waitIfSafe(ThreadState state, Identity identity, Cause cause, long nowNanos) {
+    // Half of a pool that also serves small tasks stays free for them. A limit is the user's wish.
+    Account pool = identity.pool;
+    boolean takesPoolThread =
+        cause != Cause.LIMIT && state.task.large() && state.task.bounded && !state.virtual;
+    if (takesPoolThread
+        && pool.tasks.servesSmallTasks()
+        && pool.tasksWaiting.get() >= Math.max(1, pool.threads / 2)) {
+      giveUpTurn(state);
+      ledger.deferred();
+      return;
+    }
+    StackProbe.Finding finding = probe.look();
+    boolean underLock = finding == StackProbe.Finding.MONITOR || state.locks.anyHeld();
+    if (finding == StackProbe.Finding.UNSAFE
+        || (underLock && !graceIsOver(state, cause, nowNanos))) {
+      defer(state);
+      return;
+    }
+    state.locks.deferring = underLock;
+    state.locks.deferrals = 0;
+    int counted = takesPoolThread ? 1 : 0;
+    pool.tasksWaiting.addAndGet(counted);
+    try {
+      await(state, identity, cause, underLock);
+    } finally {
+      pool.tasksWaiting.addAndGet(-counted);
+    }
+  }
+
+  private boolean graceIsOver(ThreadState state, Cause cause, long nowNanos) {
+    HeldLocks locks = state.locks;
+    if (!locks.deferring || locks.anyWanted()) {
+      locks.deferring = true;
+      locks.deferringSinceNanos = nowNanos;
+      locks.deferredAtBytes = state.task.bytes;
+    }
+    return nowNanos - locks.deferringSinceNanos > LOCK_GRACE_NANOS
+        || (cause != Cause.LIMIT && state.task.bytes - locks.deferredAtBytes > lockGraceBytes);
+  }
+
+  /** Looks again soon, at an uneven distance so as not to fall in step with a loop. */
+  private void defer(ThreadState state) {
+    ledger.deferred();
+    long distance = Credit.LEAST_BYTES << Math.min(state.locks.deferrals++ / 2, 6);
+    state.credit.extend(state.id, 1 + Math.floorMod(System.nanoTime() * 31, distance));
+  }
+
+  private void await(ThreadState state, Identity identity, Cause cause, boolean underLock) {
+    WaitListener told = listener;
+    Object token = told == null ? null : told.began();
+    long startNanos = System.nanoTime();
+    Lane lane = cause == Cause.HEAP || cause == Cause.GC_OVERHEAD ? state.debt.lane : null;
+    AtomicInteger queue = lane != null ? lane.waiters : cause == Cause.HEAP ? board.taxWaiters : null;
+    count(state, queue, underLock, 1);
+    try {
+      sleep(state, identity.rules, cause, startNanos, underLock);
+    } finally {
+      count(state, queue, underLock, -1);
+      // Parking may have used up a permit that was meant for the application.
+      LockSupport.unpark(state.thread);
+    }
+    long nanos = System.nanoTime() - startNanos;
+    giveUpTurn(state);
+    state.task.waited(nanos);
+    state.waitedNanos += nanos;
+    OpenScope.addWait(state.scope, nanos);
+    ledger.waited(identity.account, cause, nanos);
+    events.waited(nanos);
+    if (told != null && token != null) {
+      told.ended(token, identity.account.name, cause.label);
+    }
+  }
+
+  private void count(ThreadState state, @Nullable AtomicInteger queue, boolean locked, int step) {
+    state.released = false;
+    state.waiting = step > 0;
+    board.waiters.addAndGet(step);
+    if (queue != null) {
+      queue.addAndGet(step);
+    }
+    if (locked && board.waitersUnderLock.addAndGet(step) == step) {
+      wakeLockWatch.run();
+    }
+  }
+
+  private void sleep(
+      ThreadState state, Rules rules, Cause first, long startNanos, boolean underLock) {
+    long backOffNanos = MILLI;
+    long nowNanos = startNanos;
+    Cause cause = first;
+    while (cause != null && !state.thread.isInterrupted()) {
+      long leftNanos = rules.maxDelayNanos - (nowNanos - startNanos);
+      if (state.released || (underLock && state.locks.anyWanted())) {
+        state.locks.deferring = false;
+        return;
+      }
+      if (leftNanos <= 0) {
+        if (cause == Cause.LIMIT) {
+          // The very next allocation waits again, or a low limit could not hold.
+          state.credit.extend(state.id, 0);
+        }
+        return;
+      }
+      long nanos;
+      if (underLock) {
+        nanos = MILLI;
+      } else if (cause == Cause.LIMIT) {
+        nanos = Math.min(4 * LONGEST_SLEEP_NANOS, state.debt.limitedUntilNanos - nowNanos);
+      } else if (rules.taxed && cause == Cause.HEAP) {
+        nanos = backOffNanos;
+        backOffNanos *= 2;
+      } else {
+        nanos = Math.min(LONGEST_SLEEP_NANOS, MILLI + board.waiters.get() * NANOS_PER_WAITER);
+      }
+      nowNanos = park(state, cause, nowNanos + Math.max(MILLI, Math.min(nanos, leftNanos)));
+      cause = gates.blocking(state, nowNanos);
+    }
+  }
+
+  /** Parks until the time, through the spare permit that the last wait left. */
+  private static long park(ThreadState state, Cause cause, long untilNanos) {
+    long nowNanos = System.nanoTime();
+    while (untilNanos - nowNanos > 0 && !state.released && !state.thread.isInterrupted()) {
+      LockSupport.parkNanos(cause, untilNanos - nowNanos);
+      nowNanos = System.nanoTime();
+    }
+    return nowNanos;
+  }
+
+  /** A task waits for its turn once. If that does not come, it goes ahead without. */
+  private static void giveUpTurn(ThreadState state) {
+    if (state.task.turn == Task.Turn.QUEUED) {
+      state.task.turn = Task.Turn.ADMITTED;
+    }
+  }
+}

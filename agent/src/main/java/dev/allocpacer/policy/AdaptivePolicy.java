@@ -1,0 +1,120 @@
+package dev.allocpacer.policy;
+
+import dev.allocpacer.forecast.Forecasts;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.HeapReading;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets heavy allocators have all the free memory but a headroom, and makes them wait for the
+ * collector in everyone else's stead. It engages on a forecast or on evidence of trouble, and lets
+ * go when waiting is no longer needed or does not help.
+ */
+public final class AdaptivePolicy implements Policy {
+  /** Sites are armed this long before the headroom is reached, to learn who is heavy. */
+  private static final double ARMING_SECONDS = 0.1;
+
+  /** Arming and pacing outlast their cause by this long, or by a few cycles, so as not to flap. */
+  private static final double LINGER_SECONDS = 3;
+
+  private static final double LINGER_CYCLES = 4;
+
+  /** Heavy allocators may always take this share of the room's headroom in a cycle. */
+  private static final double FLOOR_SHARE = Tune.of("floor", 0.15);
+
+  /** The fastest that a quiet application might suddenly allocate, for choosing the next tick. */
+  private static final double SUDDEN_BYTES_PER_SECOND = 4e9;
+
+  private final Forecasts forecasts;
+  private final @Nullable Room room;
+  private final Verdict verdict;
+  private final TurnCount turns = new TurnCount();
+  private Reason engaged = Reason.NONE;
+  private boolean stoodDown;
+  private boolean watching;
+  private long watchedNanos;
+  private long neededNanos;
+  private long troubles;
+
+  public AdaptivePolicy(Forecasts forecasts, Collector collector) {
+    this.forecasts = forecasts;
+    verdict = new Verdict(forecasts.flow());
+    room =
+        switch (collector) {
+          case ZGC, ZGC_GENERATIONAL, SHENANDOAH, SHENANDOAH_GENERATIONAL ->
+              new HeapRoom(forecasts);
+          case G1 -> new OldGenerationRoom(forecasts);
+          // Nothing is concurrent, so there is nothing to wait for.
+          case SERIAL, PARALLEL, OTHER -> null;
+        };
+  }
+
+  @Override
+  public void decide(HeapReading heap, Demand demand, Allowance allowance) {
+    double rate = forecasts.flow().bytesPerSecond();
+    if (room == null) {
+      allowance.runwaySeconds = Room.runway((double) heap.freeBytes(), rate);
+      return;
+    }
+    boolean trouble = demand.troubles != troubles;
+    troubles = demand.troubles;
+    room.measure(heap, demand, verdict.caution());
+    allowance.runwaySeconds = Room.runway(room.freeBytes, rate);
+    // At most half of the room can go unseen between two ticks.
+    allowance.tickSeconds =
+        room.freeBytes / (2 * Math.max(4 * rate, rate < 1e6 ? 0 : SUDDEN_BYTES_PER_SECOND) + 1);
+    Reason standDown =
+        verdict.judge(heap, demand, room, engaged != Reason.NONE && !stoodDown, trouble);
+    stoodDown = standDown != Reason.NONE;
+    if (stoodDown) {
+      allowance.reason = standDown;
+      return;
+    }
+    engageOrLetGo(heap, demand, room, trouble);
+    if (engaged == Reason.NONE) {
+      watch(heap.nowNanos, room, rate, allowance);
+    } else if (demand.alone) {
+      allowance.arm(Reason.ALONE);
+    } else {
+      allowance.arm(engaged);
+      allowance.tickSeconds = 0;
+      allowance.turns =
+          turns.update(
+              heap.nowNanos, trouble || demand.waiting, demand.queueing, room.cycleSeconds);
+      if (room.waitingHelps) {
+        double spare = Math.max(0, room.spareBytes());
+        double floor =
+            FLOOR_SHARE * room.headroomBytes * room.heapBytesPerByte() / room.cycleSeconds;
+        allowance.bound(engaged, spare / room.spendSeconds, spare / 4 + demand.largestBytes, floor);
+      }
+    }
+  }
+
+  private void engageOrLetGo(HeapReading heap, Demand demand, Room room, boolean trouble) {
+    Reason cause = trouble ? Reason.TROUBLE : room.forecast;
+    if (cause != Reason.NONE && engaged == Reason.NONE) {
+      engaged = cause;
+      turns.restart(heap.nowNanos);
+    }
+    if (cause != Reason.NONE || demand.waiting || demand.queueing) {
+      neededNanos = heap.nowNanos;
+    } else if (lingered(heap.nowNanos - neededNanos, room)) {
+      engaged = Reason.NONE;
+    }
+  }
+
+  private void watch(long nowNanos, Room room, double rate, Allowance allowance) {
+    if (room.waitingHelps && Room.runway(room.spareBytes(), rate) < ARMING_SECONDS) {
+      watching = true;
+      watchedNanos = nowNanos;
+    }
+    watching &= !lingered(nowNanos - watchedNanos, room);
+    if (watching) {
+      allowance.arm(Reason.WATCHING);
+    }
+  }
+
+  private static boolean lingered(long nanos, Room room) {
+    return nanos / 1e9 > Math.max(LINGER_SECONDS, LINGER_CYCLES * room.cycleSeconds);
+  }
+}

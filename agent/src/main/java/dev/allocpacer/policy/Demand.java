@@ -1,0 +1,29 @@
+package dev.allocpacer.policy;
+
+
+/** What the application is doing, as refills have shown it. One instance is reused. */
+public final class Demand {
+  /** The rate of those who do not wait, for whom headroom is kept. */
+  public double lightBytesPerSecond;
+
+  /** The rate at which the heavy allocators would run if they did not wait. */
+  public double heavyBytesPerSecond;
+
+  /** The largest single allocation of late. */
+  public long largestBytes;
+
+  /** Whether any thread waits for the budget at this moment. */
+  public boolean waiting;
+
+  /** Whether any heavy task waits for its turn at this moment. */
+  public boolean queueing;
+
+  /** Whether one thread does all the allocating, so that there is nobody to protect. */
+  public boolean alone;
+
+  /** False in observe mode, where trouble says nothing about whether waiting helps. */
+  public boolean enforced = true;
+
+  /** The running count of stalled cycles, degenerated and full collections. */
+  public long troubles;
+}

@@ -1,0 +1,43 @@
+package dev.allocpacer.policy;
+
+import dev.allocpacer.gc.HeapReading;
+
+/**
+ * How much heavy allocators may still take before the collector next frees memory. Collectors
+ * differ in which space runs out, so each family measures it in its own way.
+ */
+abstract sealed class Room permits HeapRoom, OldGenerationRoom {
+  /** What may be allocated before the collector fails. */
+  double freeBytes;
+
+  /** The part of that which is kept from heavy allocators. */
+  double headroomBytes;
+
+  /** The time over which heavy allocators may use up the rest. */
+  double spendSeconds;
+
+  /** The predicted length of a cycle. */
+  double cycleSeconds;
+
+  /** Whether waiting can help now. It cannot while the collector itself waits for allocation. */
+  boolean waitingHelps;
+
+  /** Why trouble is to be expected; {@link Reason#NONE} if it is not. */
+  Reason forecast = Reason.NONE;
+
+  /** Measures the room, with the safety margin multiplied by {@code caution}. */
+  abstract void measure(HeapReading heap, Demand demand, double caution);
+
+  /** Returns the bytes of heap that one byte of this room stands for. */
+  double heapBytesPerByte() {
+    return 1;
+  }
+
+  final double spareBytes() {
+    return freeBytes - headroomBytes;
+  }
+
+  static double runway(double bytes, double bytesPerSecond) {
+    return bytesPerSecond >= 1 ? Math.max(0, bytes) / bytesPerSecond : Double.POSITIVE_INFINITY;
+  }
+}
