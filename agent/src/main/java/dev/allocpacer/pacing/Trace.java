@@ -23,6 +23,6 @@ final class Trace {
     if (FILE == null) return;
     StringBuilder b = new StringBuilder("at free ph gcs old rate allow light heavy wait why trb cyc turns\n");
     for (int i = 0; i < n; i++) b.append(ROWS[i]).append(i % 14 == 13 ? '\n' : ' ');
-    try { java.nio.file.Files.writeString(java.nio.file.Path.of(FILE), b); } catch (java.io.IOException e) { }
+    try { java.nio.file.Files.writeString(java.nio.file.Path.of(FILE), b); } catch (java.io.IOException e) { throw new java.io.UncheckedIOException(e); }
   }
 }
