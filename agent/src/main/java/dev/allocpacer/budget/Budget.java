@@ -1,6 +1,5 @@
 package dev.allocpacer.budget;
 
-
 /**
  * Owns the off-heap memory and its layout, in 64-bit words.
  *

@@ -1,6 +1,5 @@
 package dev.allocpacer.budget;
 
-
 /** Makes every allowance expire when the controller stops renewing it. */
 public final class Lease {
   /** Several of the controller's slowest ticks. */

@@ -1,6 +1,5 @@
 package dev.allocpacer.budget;
 
-
 /**
  * One claimant's part of the allowed rate, as two running totals. A claim takes a ticket that is
  * served when the grants reach it, so threads are served in order and debt is counted in bytes.

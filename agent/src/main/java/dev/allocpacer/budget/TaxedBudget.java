@@ -1,6 +1,5 @@
 package dev.allocpacer.budget;
 
-
 /**
  * The one signed budget of the shenandoah policy. Balance and epoch share a word, so that a refund
  * can never land in a later epoch than the one that it checked.

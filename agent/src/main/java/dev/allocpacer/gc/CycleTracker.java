@@ -1,6 +1,5 @@
 package dev.allocpacer.gc;
 
-
 /** Tells where a concurrent cycle stands from polled counts, since notifications come late. */
 final class CycleTracker {
   private final GcPhase[] phaseAfterPause;

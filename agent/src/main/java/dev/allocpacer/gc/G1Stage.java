@@ -1,10 +1,9 @@
 package dev.allocpacer.gc;
 
-
 /**
  * Follows G1 round its cycle. No bean tells when marking starts, so this relies on the order of
- * things: remark and cleanup end the marking, one young collection prepares the mixed ones, and
- * the first plain young collection after those starts marking again if the old generation is full
+ * things: remark and cleanup end the marking, one young collection prepares the mixed ones, and the
+ * first plain young collection after those starts marking again if the old generation is full
  * enough.
  */
 final class G1Stage {

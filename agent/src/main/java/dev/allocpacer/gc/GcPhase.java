@@ -1,6 +1,5 @@
 package dev.allocpacer.gc;
 
-
 /** What the collector is doing beside the application. */
 public enum GcPhase {
   IDLE("idle"),

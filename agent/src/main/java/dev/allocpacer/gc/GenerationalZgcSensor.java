@@ -12,8 +12,7 @@ final class GenerationalZgcSensor implements HeapSensor {
 
   /** A major cycle collects the young generation and then the old one. */
   private final CycleTracker major =
-      new CycleTracker(
-          GcPhase.MARK, GcPhase.MARK, GcPhase.MARK, GcPhase.MARK, GcPhase.EVACUATION);
+      new CycleTracker(GcPhase.MARK, GcPhase.MARK, GcPhase.MARK, GcPhase.MARK, GcPhase.EVACUATION);
 
   private final Generations generations = new Generations();
 

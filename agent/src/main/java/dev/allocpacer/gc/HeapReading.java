@@ -1,9 +1,8 @@
 package dev.allocpacer.gc;
 
-
 /**
- * One look at the heap, the same for every collector. The controller reuses one instance, so that
- * a tick allocates nothing. Counts and pause times are running totals.
+ * One look at the heap, the same for every collector. The controller reuses one instance, so that a
+ * tick allocates nothing. Counts and pause times are running totals.
  */
 public final class HeapReading {
   public long nowNanos;

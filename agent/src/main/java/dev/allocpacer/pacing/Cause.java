@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-
 /** What a thread waits for. It is also the blocker that thread dumps show. */
 enum Cause {
   HEAP("heap"),

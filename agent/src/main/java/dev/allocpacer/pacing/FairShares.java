@@ -5,9 +5,9 @@ import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 
 /**
- * Shares the allowed rate max-min fairly. Lanes that ask for less than the fair level are light
- * and never wait; the others split each tick's grant equally, and what one cannot use goes to the
- * rest. Only the controller calls it.
+ * Shares the allowed rate max-min fairly. Lanes that ask for less than the fair level are light and
+ * never wait; the others split each tick's grant equally, and what one cannot use goes to the rest.
+ * Only the controller calls it.
  */
 final class FairShares {
   /** A lane this near the fair level counts as heavy, so that equals are treated alike. */

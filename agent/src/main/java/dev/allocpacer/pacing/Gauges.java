@@ -28,8 +28,7 @@ final class Gauges {
   volatile long budgetBytes;
   volatile double tax = 1;
 
-  void update(
-      double seconds, HeapReading heap, HeapFlow flow, Demand demand, Allowance allowance) {
+  void update(double seconds, HeapReading heap, HeapFlow flow, Demand demand, Allowance allowance) {
     allocation.add((double) (flow.allocatedBytes() - allocatedBytes), seconds);
     allocatedBytes = flow.allocatedBytes();
     strain.add(seconds * strain(demand, allowance), seconds);

@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-
 /** Takes timings from the control path. Neither method may allocate or block. */
 public interface PacerEvents {
   /** Called by the controller after each tick. */

@@ -1,10 +1,9 @@
 package dev.allocpacer.pacing;
 
-
 /**
- * How much direct memory a group has reserved in the present round, and among how many members.
- * A round is one budget's worth of reservations. Updates may race, and the figures are then a
- * little low, which does no harm.
+ * How much direct memory a group has reserved in the present round, and among how many members. A
+ * round is one budget's worth of reservations. Updates may race, and the figures are then a little
+ * low, which does no harm.
  */
 final class RecentUse {
   /** One member's part. */

@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-
 /** Runs on an application thread when its credit is used up: settles, charges, and may wait. */
 final class Refills {
   /** A thread this far below its account's usual rate is not one of the heavy ones in it. */

@@ -9,7 +9,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The most sampled stacks of one account. A new stack replaces the rarest when there is no room. */
+/**
+ * The most sampled stacks of one account. A new stack replaces the rarest when there is no room.
+ */
 final class SiteSamples {
   private static final int KEPT = 12;
   private static final int SHOWN = 5;

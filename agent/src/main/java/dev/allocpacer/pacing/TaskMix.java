@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-
 /**
  * What kind of tasks an account runs. Threads update it without a lock: it is a pair of moving
  * averages, which a lost update does not disturb.

@@ -59,9 +59,7 @@ final class Turns {
     for (int i = count - 1; i >= 0; i--) {
       ThreadState state = Objects.requireNonNull(tasks[i]);
       int progress = state.task.progress;
-      boolean moving =
-          progress != progressSeen[i]
-              || state.waiting;
+      boolean moving = progress != progressSeen[i] || state.waiting;
       progressSeen[i] = progress;
       idleTicks[i] = moving ? 0 : idleTicks[i] + 1;
       if (!inForce() || (nowNanos - sinceNanos[i]) / LONG_RUNNING_DELAYS > maxDelayNanos) {

@@ -50,7 +50,8 @@ final class WaitLedger {
                 cause.label, tally.waits.get(), tally.waitedMillis(), tally.wouldWaitMillis()));
       }
     }
-    occurred.sort(Comparator.comparingDouble(each -> -each.waitedMillis() - each.wouldWaitMillis()));
+    occurred.sort(
+        Comparator.comparingDouble(each -> -each.waitedMillis() - each.wouldWaitMillis()));
     // The totals come from the rows, so that they agree even while threads wait.
     return new Waits(
         histogram.stream().mapToLong(Waits.Level::count).sum(),

@@ -135,7 +135,8 @@ final class Waiter {
     Object token = told == null ? null : told.began();
     long startNanos = System.nanoTime();
     Lane lane = cause == Cause.HEAP || cause == Cause.GC_OVERHEAD ? state.debt.lane : null;
-    AtomicInteger queue = lane != null ? lane.waiters : cause == Cause.HEAP ? board.taxWaiters : null;
+    AtomicInteger queue =
+        lane != null ? lane.waiters : cause == Cause.HEAP ? board.taxWaiters : null;
     count(state, queue, underLock, 1);
     try {
       sleep(state, identity.rules, cause, startNanos, underLock);

@@ -1,6 +1,5 @@
 package dev.allocpacer.policy;
 
-
 /** Why the pacer is in its present state. */
 public enum Reason {
   NONE("idle", ""),

@@ -1,10 +1,9 @@
 package dev.allocpacer.policy;
 
-
 /**
  * How many heavy tasks may run at once. A slowed task keeps its half-built result alive for longer,
- * which makes more work for the collector, so under pressure few tasks at full speed beat many
- * slow ones. The count halves when memory runs short and grows by one after a calm spell.
+ * which makes more work for the collector, so under pressure few tasks at full speed beat many slow
+ * ones. The count halves when memory runs short and grows by one after a calm spell.
  */
 final class TurnCount {
   private static final double FIRST_CALM_SECONDS = 2;

@@ -1,6 +1,5 @@
 package dev.allocpacer.stats;
 
-
 /** A weighted average that is a plain mean until it has enough samples for its weight. */
 public final class AdaptiveAverage {
   private final int weightPercent;

@@ -1,6 +1,5 @@
 package dev.allocpacer.stats;
 
-
 /** An average in which the first sample counts fully and each later one by half. */
 public final class ExponentialAverage {
   private static final int LATER_WEIGHT = 50;
