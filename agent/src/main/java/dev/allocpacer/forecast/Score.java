@@ -17,6 +17,7 @@ final class Score {
     this.unit = unit;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
   void record(double predicted, double actual) {
     long outcomes = count + 1;
     meanPredicted = meanPredicted + (predicted - meanPredicted) / outcomes;

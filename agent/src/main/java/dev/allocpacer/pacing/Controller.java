@@ -115,6 +115,7 @@ final class Controller {
     return counted;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the controller writes the epoch.
   private void apply(double seconds) {
     budget.lease().renew(heap.nowNanos);
     board.shareCause = allowance.reason == Reason.GC_OVERHEAD ? Cause.GC_OVERHEAD : Cause.HEAP;

@@ -46,6 +46,7 @@ final class Task {
     windowStartNanos = nowNanos;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only its own thread writes.
   void add(long allocated, long nowNanos) {
     bytes += allocated;
     windowBytes += allocated;
