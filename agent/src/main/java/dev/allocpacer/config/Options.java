@@ -34,6 +34,11 @@ public final class Options {
     return read(arguments, new Properties(), Map.of());
   }
 
+  /** Makes agent arguments of a command's words. The space keeps a comma out of any number. */
+  public static String join(List<String> words) {
+    return String.join(", ", words);
+  }
+
   /** Checks agent arguments meant for another process, whose files may not be visible here. */
   public static void check(String arguments) {
     new Source("").addArguments(arguments);

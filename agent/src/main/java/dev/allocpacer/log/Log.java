@@ -9,8 +9,20 @@ public final class Log {
     OFF,
     WARN,
     INFO,
-    DEBUG
+    DEBUG;
+
+    /** Returns the level for a value of the {@code log} option. */
+    public static Level named(String name) {
+      for (Level level : values()) {
+        if (level.name().equalsIgnoreCase(name)) {
+          return level;
+        }
+      }
+      throw new IllegalArgumentException(name);
+    }
   }
+
+  public static final String PREFIX = "[allocpacer] ";
 
   private final Consumer<String> lines;
   private volatile Level level;
@@ -42,7 +54,7 @@ public final class Log {
 
   private void write(Level of, String message) {
     if (shows(of)) {
-      lines.accept("[allocpacer] ".concat(Text.printable(message)));
+      lines.accept(PREFIX.concat(Text.printable(message)));
     }
   }
 }
