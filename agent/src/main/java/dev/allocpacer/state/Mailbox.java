@@ -1,0 +1,134 @@
+package dev.allocpacer.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests and replies as short-lived files beside a state file. Unlike the attach API this sends
+ * no signal, loads nothing into the JVM and cannot be forbidden; unlike a socket it leaves nothing
+ * listening. There is one slot for a request, and whoever deletes the request has taken it: the
+ * agent to carry it out, or the sender to withdraw it.
+ */
+public final class Mailbox {
+  private static final long POLL_NANOS = 20_000_000;
+  private static final int MAX_REQUEST_BYTES = 1 << 20;
+
+  private final Path stateFile;
+  private final Path slot;
+
+  /** Polled through {@code java.io}, which allocates next to nothing. */
+  private final File polledSlot;
+
+  public Mailbox(Path stateFile) {
+    this.stateFile = stateFile;
+    this.slot = Drafts.sibling(stateFile, ".request");
+    this.polledSlot = slot.toFile();
+  }
+
+  /** Takes the waiting request, if there is one and it comes from the state file's owner. */
+  public @Nullable Request take() throws IOException {
+    if (!polledSlot.exists()) {
+      return null;
+    }
+    String text = "";
+    boolean taken;
+    try {
+      if (Files.isRegularFile(slot, NOFOLLOW_LINKS)
+          && Files.size(slot) <= MAX_REQUEST_BYTES
+          && Files.getOwner(slot, NOFOLLOW_LINKS).equals(owner())) {
+        text = Files.readString(slot);
+      }
+    } finally {
+      taken = Drafts.discard(slot);
+    }
+    return taken ? Request.decode(text) : null;
+  }
+
+  public void answer(Request request, Reply reply) throws IOException {
+    Drafts.replace(replyFile(request), reply.encode(request).getBytes(UTF_8)).close();
+  }
+
+  /**
+   * Sends a request and waits for its reply.
+   *
+   * @throws IOException if it could not be sent
+   * @throws TimeoutException with a phrase that says whether it may still take effect
+   */
+  public Reply send(Request request, Duration patience) throws IOException, TimeoutException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    post(request, deadline);
+    Path replyFile = replyFile(request);
+    while (!Files.exists(replyFile)) {
+      if (!pause(deadline)) {
+        throw new TimeoutException(
+            withdraw(request) ? "nothing was changed" : "it may still carry the request out");
+      }
+    }
+    Reply reply = Reply.decode(request, Files.readString(replyFile));
+    Drafts.discard(replyFile);
+    return reply != null ? reply : Reply.refusal(Reply.FAILED, "the agent's reply is damaged");
+  }
+
+  private void post(Request request, long deadline) throws IOException, TimeoutException {
+    Path draft = Drafts.sibling(stateFile, "." + request.id() + ".draft");
+    Drafts.create(draft, request.encode().getBytes(UTF_8)).close();
+    try {
+      PosixFileAttributeView view =
+          Files.getFileAttributeView(draft, PosixFileAttributeView.class, NOFOLLOW_LINKS);
+      if (view != null && !view.getOwner().equals(owner())) {
+        // Only root gets this far with another user's JVM, and only root may give a file away.
+        view.setOwner(owner());
+      }
+      while (!claimSlot(draft)) {
+        if (!pause(deadline)) {
+          throw new TimeoutException("nothing was changed");
+        }
+      }
+    } finally {
+      Drafts.discard(draft);
+    }
+  }
+
+  /** A hard link, unlike a rename, fails if another sender has the slot. */
+  private boolean claimSlot(Path draft) throws IOException {
+    try {
+      Files.createLink(slot, draft);
+      return true;
+    } catch (FileAlreadyExistsException occupied) {
+      return false;
+    }
+  }
+
+  private boolean withdraw(Request request) {
+    try {
+      return request.equals(Request.decode(Files.readString(slot))) && Drafts.discard(slot);
+    } catch (IOException taken) {
+      return false;
+    }
+  }
+
+  private static boolean pause(long deadline) {
+    LockSupport.parkNanos(POLL_NANOS);
+    return System.nanoTime() - deadline < 0;
+  }
+
+  private UserPrincipal owner() throws IOException {
+    return Files.getOwner(stateFile, NOFOLLOW_LINKS);
+  }
+
+  private Path replyFile(Request request) {
+    return Drafts.sibling(stateFile, "." + request.id() + ".reply");
+  }
+}

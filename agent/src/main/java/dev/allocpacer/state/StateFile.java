@@ -1,0 +1,89 @@
+package dev.allocpacer.state;
+
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writer of one JVM's state file. It keeps the current file open, which lets the command line
+ * find it among the process's descriptors whatever its folder. Nothing is mapped, so nobody can
+ * harm the JVM by truncating the file.
+ */
+public final class StateFile {
+  private final StateFolder folder;
+  private final long pid;
+  private final Path path;
+  private @Nullable SeekableByteChannel current;
+
+  public StateFile(Path folder, long pid, long startEpochMillis) {
+    this.folder = new StateFolder(folder.toAbsolutePath().normalize());
+    this.pid = pid;
+    this.path = this.folder.fileOf(pid, startEpochMillis);
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Replaces the file. After a failure the one before it is intact. */
+  public void publish(String report) throws IOException {
+    // A cleaner of temporary files may have removed the folder, and anybody may have made it anew.
+    if (current == null || !isOurs()) {
+      prepareFolder();
+    }
+    SeekableByteChannel next = Drafts.replace(path, StateFormat.encode(report));
+    close();
+    current = next;
+  }
+
+  public void delete() throws IOException {
+    if (current != null) {
+      close();
+      Files.deleteIfExists(path);
+    }
+  }
+
+  private void close() throws IOException {
+    if (current != null) {
+      current.close();
+      current = null;
+    }
+  }
+
+  private boolean isOurs() {
+    try {
+      return !Files.isSymbolicLink(folder.path()) && ownerOf(path).equals(ownerOf(folder.path()));
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  private void prepareFolder() throws IOException {
+    Path place = folder.path();
+    if (Files.isSymbolicLink(place)) {
+      throw new FileSystemException(place.toString(), null, "it is a link");
+    }
+    Files.createDirectories(place, Drafts.permissions(place, "rwx------"));
+    // A container's user may have no name, so a file of our own tells who we are.
+    Path probe = Drafts.sibling(path, ".draft");
+    Drafts.create(probe, new byte[0]).close();
+    try {
+      UserPrincipal owner = ownerOf(place);
+      if (Drafts.isPosix(place) && !owner.equals(ownerOf(probe))) {
+        throw new FileSystemException(place.toString(), null, "it belongs to " + owner.getName());
+      }
+    } finally {
+      Drafts.discard(probe);
+    }
+    folder.prune(pid);
+  }
+
+  private static UserPrincipal ownerOf(Path file) throws IOException {
+    return Files.getOwner(file, LinkOption.NOFOLLOW_LINKS);
+  }
+}
