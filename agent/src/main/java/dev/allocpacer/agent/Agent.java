@@ -1,0 +1,99 @@
+package dev.allocpacer.agent;
+
+import dev.allocpacer.config.BadOptionException;
+import dev.allocpacer.config.Mode;
+import dev.allocpacer.config.Options;
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.log.Log;
+import dev.allocpacer.log.Stderr;
+import dev.allocpacer.rewrite.HookInjection;
+import dev.allocpacer.state.Reply;
+import dev.allocpacer.state.Request;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what a load of the jar means: a new agent, a request to the running one, or nothing. With
+ * {@code -javaagent} all of this delays {@code main}, so that path has no lambda, stream or regular
+ * expression.
+ */
+public final class Agent {
+  static final String UNPACED = "; the application runs unpaced";
+
+  private Agent() {}
+
+  /** Called by the launcher, in a fresh class loader for each load. */
+  public static void start(String args, Instrumentation inst, boolean attached, Path jar) {
+    Request request = attached ? Request.decode(args) : null;
+    if (request != null) {
+      new AgentProperties(inst).set(Request.REPLY_PROPERTY, answer(request, inst));
+    } else if (attached || !Bystanders.includeThisJvm(jar)) {
+      try {
+        load(args, inst);
+      } catch (BadOptionException e) {
+        new Log(Log.Level.WARN, new Stderr()).warn(e.getMessage() + UNPACED);
+      } catch (Throwable fault) {
+        new Log(Log.Level.WARN, new Stderr()).warn("could not start: " + fault + UNPACED);
+      }
+    }
+  }
+
+  private static void load(String args, Instrumentation inst) throws InterruptedException {
+    if (ControlThread.find() == null) {
+      Options options = read(args);
+      Attachment attachment = begin(options, inst);
+      if (attachment != null && options.settings().detailedPhases()) {
+        // Flight Recorder must be running by the first collection, or the totals would fall short.
+        boolean unused = attachment.awaitWiring();
+      }
+      return;
+    }
+    Settings ignored = read(args).settings();
+    if (ignored.mode() != Mode.OFF) {
+      new Log(Log.Level.named(ignored.log()), new Stderr())
+          .warn("loaded twice; the options of the first load apply");
+    }
+  }
+
+  /** A request from the command line gets its errors in the reply, not on the JVM's stderr. */
+  private static String answer(Request request, Instrumentation inst) {
+    UnaryOperator<String> running = ControlThread.find();
+    Reply reply;
+    try {
+      if (running != null) {
+        return running.apply(request.encode());
+      } else if (!request.verb().equals(Request.ATTACH)) {
+        reply = Reply.refusal(Reply.FAILED, "the agent is no longer attached");
+      } else {
+        Attachment attachment = begin(read(request.arguments()), inst);
+        reply =
+            attachment != null
+                ? attachment.awaitStart()
+                : Reply.refusal(Reply.FAILED, "the mode is off; attach with mode=observe or pace");
+      }
+    } catch (BadOptionException e) {
+      reply = Reply.refusal(Reply.BAD_USAGE, String.valueOf(e.getMessage()));
+    } catch (Throwable fault) {
+      reply = Reply.refusal(Reply.FAILED, "the agent failed: " + fault);
+    }
+    return reply.encode(request);
+  }
+
+  private static Options read(String args) {
+    return Options.read(args, System.getProperties(), System.getenv());
+  }
+
+  private static @Nullable Attachment begin(Options options, Instrumentation inst) {
+    long startNanos = System.nanoTime();
+    Settings settings = options.settings();
+    if (settings.mode() == Mode.OFF) {
+      return null;
+    }
+    HookInjection.ensure(inst);
+    Attachment attachment = new Attachment(options, settings, inst, startNanos);
+    attachment.begin();
+    return attachment;
+  }
+}

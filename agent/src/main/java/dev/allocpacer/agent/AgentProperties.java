@@ -1,0 +1,43 @@
+package dev.allocpacer.agent;
+
+import java.lang.instrument.Instrumentation;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+
+/**
+ * The JVM's agent properties, which the attach API can read and the application cannot see. They
+ * need no file, so they carry replies even from a JVM with a read-only root.
+ */
+final class AgentProperties {
+  private final Instrumentation instrumentation;
+
+  AgentProperties(Instrumentation instrumentation) {
+    this.instrumentation = instrumentation;
+  }
+
+  void set(String key, String value) {
+    open().setProperty(key, value);
+  }
+
+  void remove(String key) {
+    open().remove(key);
+  }
+
+  private Properties open() {
+    instrumentation.redefineModule(
+        Object.class.getModule(),
+        Set.of(),
+        Map.of("jdk.internal.vm", Set.of(AgentProperties.class.getModule())),
+        Map.of(),
+        Set.of(),
+        Map.of());
+    try {
+      return (Properties)
+          Class.forName("jdk.internal.vm.VMSupport").getMethod("getAgentProperties").invoke(null);
+    } catch (ReflectiveOperationException absent) {
+      // Pacing does not depend on them. The command line reports that it got no reply.
+      return new Properties();
+    }
+  }
+}

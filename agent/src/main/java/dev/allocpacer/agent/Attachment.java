@@ -1,0 +1,305 @@
+package dev.allocpacer.agent;
+
+import dev.allocpacer.config.Options;
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.log.Log;
+import dev.allocpacer.log.Stderr;
+import dev.allocpacer.report.JsonReport;
+import dev.allocpacer.rewrite.Hooks;
+import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.state.Mailbox;
+import dev.allocpacer.state.Reply;
+import dev.allocpacer.state.Request;
+import dev.allocpacer.timing.PhaseRecorder;
+import dev.allocpacer.timing.Tracker;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The life of one agent, from its load to the JVM's exit or a detach. */
+final class Attachment {
+  /** Rewriting a large application that is stalling can take this long. */
+  private static final Duration PATIENCE = Duration.ofSeconds(45);
+
+  private final Options options;
+  private final Instrumentation inst;
+  private final long startNanos;
+  private final Stderr stderr = new Stderr();
+  private final StartLines lines = new StartLines(stderr);
+  private final Log log;
+  private final RewriteTimes rewriteTimes = new RewriteTimes();
+  private final Hooks hooks;
+  private final ControlThread control = new ControlThread(this);
+  private final ShutdownHook shutdownHook = new ShutdownHook(this);
+  private final OwnThread rewriter = new Rewriter();
+  private final CountDownLatch started = new CountDownLatch(1);
+
+  private volatile @Nullable Wiring wiring;
+  private volatile @Nullable Reports reports;
+  private volatile @Nullable Publisher publisher;
+  private volatile @Nullable Mailbox mailbox;
+  private volatile @Nullable String failure;
+  private volatile boolean exiting;
+  private volatile boolean ended;
+
+  Attachment(Options options, Settings settings, Instrumentation inst, long startNanos) {
+    this.options = options;
+    this.inst = inst;
+    this.startNanos = startNanos;
+    this.log = new Log(Log.Level.named(settings.log()), lines);
+    this.hooks = new Hooks(inst, settings, log, rewriteTimes);
+  }
+
+  /** The part of the start that comes before {@code main}. */
+  void begin() {
+    Runtime.getRuntime().addShutdownHook(shutdownHook);
+    try {
+      hooks.install();
+      control.start();
+    } catch (Throwable fault) {
+      abandon("could not start: " + fault);
+      started.countDown();
+    }
+  }
+
+  /** The rest, on the control thread. Pacing comes first, so that a limit is soon in force. */
+  void finishStart() {
+    try {
+      Collector collector = Collector.detect();
+      if (collector == Collector.OTHER) {
+        abandon("this collector is not supported; use G1, ZGC, Shenandoah, Parallel or Serial");
+        return;
+      }
+      hooks.warmUp();
+      PhaseRecorder recorder = new PhaseRecorder();
+      rewriteTimes.sendTo(recorder);
+      Tracker startUp = recorder.track(PhaseRecorder.START_UP, startNanos);
+      Wiring parts = new Wiring(options, collector, hooks, recorder, log);
+      wiring = parts;
+      parts.startPacing();
+      parts.startRecording();
+      if (!exiting) {
+        rewriter.start();
+      }
+      startOutputs(parts);
+      startUp.close();
+    } catch (Throwable fault) {
+      abandon("could not start: " + fault);
+    } finally {
+      started.countDown();
+    }
+  }
+
+  private void startOutputs(Wiring parts) {
+    String warning = options.warning();
+    if (warning != null) {
+      log.warn(warning);
+    }
+    Reports places = parts.reports(stderr);
+    places.check();
+    reports = places;
+    if (exiting) {
+      return;
+    }
+    if (places.areWanted()) {
+      shutdownHook.reserveHeap();
+    }
+    Publisher state = parts.publisher();
+    publisher = state;
+    mailbox = state == null ? null : new Mailbox(state.path());
+    new AgentProperties(inst)
+        .set(Request.RUNNING_PROPERTY, state == null ? "" : state.path().toString());
+  }
+
+  /** Returns whether everything but the rewriting has started, or failed to, in time. */
+  boolean awaitWiring() throws InterruptedException {
+    return started.await(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  /** Waits until the agent is in force, and tells the operator how it went. */
+  Reply awaitStart() throws InterruptedException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    boolean ready = awaitWiring();
+    if (failure != null) {
+      return Reply.refusal(Reply.FAILED, Objects.requireNonNull(failure));
+    }
+    ready = ready && rewriter.awaitEnd(Duration.ofNanos(deadline - System.nanoTime()));
+    if (!ready) {
+      return new Reply(Reply.DONE, List.of("the JVM is slow; the agent is still starting"), "");
+    }
+    publishNow();
+    return withReport(lines.kept());
+  }
+
+  boolean isRunning() {
+    return !ended;
+  }
+
+  /** Serves a waiting command and publishes the state if that is due. */
+  void poll() {
+    Wiring parts = wiring;
+    Publisher state = publisher;
+    Mailbox box = mailbox;
+    if (parts == null || state == null || box == null || exiting) {
+      return;
+    }
+    try {
+      parts.publishIfDue(state);
+      Request request = box.take();
+      if (request != null) {
+        box.answer(request, answer(request));
+      }
+    } catch (IOException | OutOfMemoryError passing) {
+      // The command line times out and says so. The next poll may find room again.
+    } catch (RuntimeException | LinkageError fault) {
+      parts.fail("publishing the state", fault);
+    }
+  }
+
+  Reply answer(Request request) {
+    Wiring parts = wiring;
+    if (request.verb().equals(Request.ATTACH)) {
+      return Reply.refusal(Reply.FAILED, "already attached; change options with set, or detach");
+    } else if (parts == null || started.getCount() > 0 || ended) {
+      return Reply.refusal(Reply.FAILED, "the agent is starting or stopping; try again");
+    }
+    try {
+      return switch (request.verb()) {
+        case Request.SET -> set(parts, request.arguments());
+        case Request.SNAPSHOT -> withReport(List.of());
+        case Request.DETACH -> detach();
+        default -> Reply.refusal(Reply.FAILED, "this agent is too old for " + request.verb());
+      };
+    } catch (RuntimeException | LinkageError | OutOfMemoryError fault) {
+      return Reply.refusal(Reply.FAILED, "the agent failed: " + fault);
+    }
+  }
+
+  private Reply set(Wiring parts, String arguments) {
+    try {
+      parts.set(List.of(arguments));
+    } catch (IllegalArgumentException bad) {
+      return Reply.refusal(Reply.BAD_USAGE, String.valueOf(bad.getMessage()));
+    }
+    publishNow();
+    return withReport(List.of());
+  }
+
+  private Reply detach() {
+    try {
+      return end();
+    } finally {
+      dismantle();
+    }
+  }
+
+  /** At the JVM's exit classes need no restoring, and exporters serve to the last. */
+  void exit() throws InterruptedException {
+    exiting = true;
+    started.await();
+    Reply unused = end();
+  }
+
+  /** Stops pacing and writes the reports. If that fails, the state file stays in their place. */
+  private synchronized Reply end() {
+    Wiring parts = wiring;
+    Reports places = reports;
+    if (ended || parts == null || places == null) {
+      return Reply.refusal(Reply.FAILED, "the agent has already stopped");
+    }
+    ended = true;
+    try {
+      parts.stopRecording();
+    } finally {
+      parts.stopPacing();
+    }
+    Snapshot last = parts.snapshot();
+    List<String> outcomes = places.write(last);
+    closeState();
+    return new Reply(Reply.DONE, outcomes, exiting ? "" : JsonReport.render(last));
+  }
+
+  void reportFailed(Throwable fault) {
+    Publisher state = publisher;
+    log.warn(
+        "could not write the report: "
+            + fault
+            + (state == null ? "" : "; the report command reads " + state.path()));
+  }
+
+  /** Fails open: says why in one line, and leaves the JVM as if the agent had never come. */
+  void abandon(String why) {
+    failure = why;
+    ended = true;
+    log.warn(why + Agent.UNPACED);
+    log.setLevel(Log.Level.OFF);
+    Wiring parts = wiring;
+    if (parts != null) {
+      attempt(parts::stopPacing);
+      attempt(parts::stopRecording);
+    }
+    dismantle();
+  }
+
+  private void dismantle() {
+    attempt(this::closeState);
+    attempt(() -> rewriter.awaitEnd(PATIENCE));
+    attempt(hooks::remove);
+    attempt(shutdownHook::remove);
+    attempt(() -> new AgentProperties(inst).remove(Request.RUNNING_PROPERTY));
+    control.retire();
+  }
+
+  /** One part that will not stop must not keep the others running. */
+  private void attempt(Runnable step) {
+    try {
+      step.run();
+    } catch (Throwable fault) {
+      log.warn("could not stop cleanly: " + fault);
+      log.setLevel(Log.Level.OFF);
+    }
+  }
+
+  private void publishNow() {
+    Publisher state = publisher;
+    if (state != null) {
+      state.publish();
+    }
+  }
+
+  private void closeState() {
+    Publisher state = publisher;
+    if (state != null) {
+      state.close();
+    }
+  }
+
+  private Reply withReport(List<String> said) {
+    return new Reply(
+        Reply.DONE, said, JsonReport.render(Objects.requireNonNull(wiring).snapshot()));
+  }
+
+  private final class Rewriter extends OwnThread {
+    Rewriter() {
+      super("rewriter");
+    }
+
+    @Override
+    void work() {
+      hooks.rewriteLoaded();
+    }
+
+    @Override
+    void failed(Throwable fault) {
+      if (!exiting) {
+        Objects.requireNonNull(wiring).fail("rewriting the loaded classes", fault);
+      }
+    }
+  }
+}

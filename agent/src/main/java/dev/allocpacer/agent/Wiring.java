@@ -1,0 +1,164 @@
+package dev.allocpacer.agent;
+
+import dev.allocpacer.config.Options;
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.events.GcEvents;
+import dev.allocpacer.log.Log;
+import dev.allocpacer.log.Stderr;
+import dev.allocpacer.pacing.Pacer;
+import dev.allocpacer.pacing.PacerEvents;
+import dev.allocpacer.pacing.PacerView;
+import dev.allocpacer.rewrite.Hooks;
+import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.timing.PhaseRecorder;
+import dev.allocpacer.timing.Tracker;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The parts that are built after {@code main} has begun, and how they are connected. */
+final class Wiring implements PacerEvents {
+  private final Collector collector;
+  private final Hooks hooks;
+  private final PhaseRecorder recorder;
+  private final Log log;
+  private final DiskFaults diskFaults;
+  private final Pacer pacer;
+
+  private Options options;
+  private volatile Settings settings;
+  private volatile @Nullable Jvm jvm;
+  private volatile @Nullable GcEvents gcEvents;
+
+  /** Somebody waited or the collector fell behind since the state was last published. */
+  private volatile boolean eventful;
+
+  Wiring(Options options, Collector collector, Hooks hooks, PhaseRecorder recorder, Log log) {
+    this.options = options;
+    this.settings = options.settings();
+    this.collector = collector;
+    this.hooks = hooks;
+    this.recorder = recorder;
+    this.log = log;
+    this.diskFaults = new DiskFaults(log);
+    this.pacer = new Pacer(settings, log, collector, this);
+  }
+
+  void startPacing() {
+    pacer.start();
+  }
+
+  void startRecording() {
+    GcEvents events =
+        new GcEvents(collector, settings.detailedPhases(), recorder, log, this::noteTrouble);
+    gcEvents = events;
+    events.start();
+  }
+
+  Reports reports(Stderr stderr) {
+    return new Reports(settings.reports(), jvm(), stderr, diskFaults);
+  }
+
+  @Nullable Publisher publisher() {
+    return settings.stateDir() == null
+        ? null
+        : new Publisher(settings.stateDir(), jvm(), this::snapshot, diskFaults);
+  }
+
+  /** Applies all of the changes, or none and throws {@link IllegalArgumentException}. */
+  synchronized void set(List<String> changes) {
+    Options changed = options.with(changes);
+    Settings next = changed.settings();
+    pacer.reconfigure(next);
+    log.setLevel(Log.Level.named(next.log()));
+    options = changed;
+    settings = next;
+    eventful = true;
+    log.info("set " + String.join(",", changes));
+  }
+
+  void fail(String what, Throwable fault) {
+    pacer.fail(what, fault);
+  }
+
+  @Override
+  public void ticked(long nanos) {
+    recorder.ticked(nanos);
+  }
+
+  @Override
+  public void waited(long nanos) {
+    recorder.waited(nanos);
+    eventful = true;
+  }
+
+  private void noteTrouble() {
+    eventful = true;
+    pacer.noteTrouble();
+  }
+
+  void publishIfDue(Publisher publisher) {
+    if (publisher.isDue(eventful)) {
+      eventful = false;
+      publisher.publish();
+    }
+  }
+
+  @SuppressWarnings("try")
+  Snapshot snapshot() {
+    try (Tracker unused = recorder.track(PhaseRecorder.REPORT)) {
+      Settings now = settings;
+      PacerView view = pacer.view();
+      GcEvents events = Objects.requireNonNull(gcEvents);
+      List<String> notes = new ArrayList<>(view.notes());
+      notes.addAll(events.notes());
+      notes.addAll(diskFaults.notes());
+      return new Snapshot(
+          jvm(),
+          ManagementFactory.getRuntimeMXBean().getUptime(),
+          now.mode().name().toLowerCase(Locale.ROOT),
+          now.policy().name().toLowerCase(Locale.ROOT),
+          collector.label(),
+          now.maxDelay().toNanos() / 1e6,
+          view.status(),
+          view.pacing(),
+          view.allocators(),
+          view.directMemory(),
+          view.forecasts(),
+          view.episodes(),
+          view.timeline(),
+          events.trouble(),
+          recorder.phases(),
+          hooks.counts(),
+          List.copyOf(notes));
+    }
+  }
+
+  /** Flushes the collections in flight. Nothing is recorded afterwards. */
+  void stopRecording() {
+    GcEvents events = gcEvents;
+    if (events != null) {
+      events.stop();
+    }
+    recorder.shutDown();
+  }
+
+  void stopPacing() {
+    pacer.stop();
+  }
+
+  /** Described on first use, so that it does not delay the start of pacing. */
+  private Jvm jvm() {
+    Jvm known = jvm;
+    if (known == null) {
+      known = ThisJvm.describe();
+      jvm = known;
+    }
+    return known;
+  }
+}
