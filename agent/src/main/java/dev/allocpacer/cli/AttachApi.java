@@ -1,0 +1,167 @@
+package dev.allocpacer.cli;
+
+import com.sun.tools.attach.AgentInitializationException;
+import com.sun.tools.attach.AgentLoadException;
+import com.sun.tools.attach.AttachNotSupportedException;
+import com.sun.tools.attach.VirtualMachine;
+import com.sun.tools.attach.VirtualMachineDescriptor;
+import dev.allocpacer.state.Reply;
+import dev.allocpacer.state.Request;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Talks to a JVM through the JDK's attach API, and words its failures. */
+final class AttachApi {
+  /** HotSpot drops the connection if the jar's path and the arguments are longer together. */
+  private static final int MAX_LOAD_BYTES = 1024;
+
+  /** Longer than the agent itself waits for its start-up. */
+  private static final int PATIENCE_SECONDS = 90;
+
+  private static final String AT_START = "start it with -javaagent:allocpacer.jar instead";
+
+  private AttachApi() {}
+
+  /** Returns the command line of each JVM that publishes performance data, by pid. */
+  static Map<Long, String> listed() {
+    return isPresent() ? Calls.listed() : Map.of();
+  }
+
+  /** Returns the agent's state file, or an empty text if it has none; nothing if no agent runs. */
+  static Optional<String> runningAgent(JvmProcess jvm) {
+    requireAttachable(jvm);
+    return Optional.ofNullable(Calls.agentProperty(jvm, Request.RUNNING_PROPERTY));
+  }
+
+  /** Loads the jar, which starts an agent or passes the request to the one that runs. */
+  static Reply load(JvmProcess jvm, Path jar, Request request) {
+    requireAttachable(jvm);
+    if (jar.toString().contains("=")) {
+      throw new CommandFailure("a JVM cannot load a jar whose path has a =; copy it elsewhere");
+    }
+    if ((jar + "=" + request.encode()).getBytes(StandardCharsets.UTF_8).length > MAX_LOAD_BYTES) {
+      throw new CommandFailure(
+          Reply.BAD_USAGE, "the options are too long to send; put them in a file named by config=");
+    }
+    Path itsJar = Proc.isAvailable() ? new Proc(jvm.pid()).reach(jar) : jar;
+    if (Files.notExists(itsJar)) {
+      throw new CommandFailure(
+          "JVM %d cannot see %s; copy the jar to that path in its container"
+              .formatted(jvm.pid(), jar));
+    }
+    return Calls.load(jvm, jar, request);
+  }
+
+  private static boolean isPresent() {
+    return ModuleLayer.boot().findModule("jdk.attach").isPresent();
+  }
+
+  private static void requireAttachable(JvmProcess jvm) {
+    if (!isPresent()) {
+      throw new CommandFailure("this Java runtime lacks jdk.attach; run the command with a JDK");
+    }
+    Proc process = new Proc(jvm.pid());
+    if (process.status("State").startsWith("T")) {
+      throw new CommandFailure("JVM " + jvm.pid() + " is stopped; resume it with kill -CONT");
+    }
+    if (Proc.isAvailable() && !process.survivesAttach()) {
+      throw new CommandFailure(
+          "JVM "
+              + jvm.pid()
+              + " is still starting, or does not allow attaching; try again, or "
+              + AT_START);
+    }
+  }
+
+  /** Apart, so that the rest loads on a runtime without the module. */
+  private static final class Calls {
+    private interface Call<T> {
+      T on(VirtualMachine vm) throws IOException, AgentLoadException, AgentInitializationException;
+    }
+
+    static Map<Long, String> listed() {
+      Map<Long, String> commands = new HashMap<>();
+      for (VirtualMachineDescriptor vm : VirtualMachine.list()) {
+        commands.put(Long.valueOf(vm.id()), vm.displayName());
+      }
+      return commands;
+    }
+
+    static String agentProperty(JvmProcess jvm, String key) {
+      return call(jvm, vm -> vm.getAgentProperties().getProperty(key));
+    }
+
+    static Reply load(JvmProcess jvm, Path jar, Request request) {
+      return call(
+          jvm,
+          vm -> {
+            String version = vm.getSystemProperties().getProperty("java.specification.version", "");
+            if (version.matches("1\\..*|9|1[0-6]")) {
+              throw new CommandFailure(
+                  "JVM " + jvm.pid() + " runs Java " + version + "; the agent needs 17 or newer");
+            }
+            vm.loadAgent(jar.toString(), request.encode());
+            String text = vm.getAgentProperties().getProperty(Request.REPLY_PROPERTY);
+            Reply reply = Reply.decode(request, text);
+            return reply != null
+                ? reply
+                : Reply.refusal(Reply.FAILED, "the agent did not reply; the JVM's stderr says why");
+          });
+    }
+
+    /** The API has no time limit of its own once it is connected. */
+    private static <T> T call(JvmProcess jvm, Call<T> call) {
+      FutureTask<T> task =
+          new FutureTask<>(
+              () -> {
+                VirtualMachine vm = VirtualMachine.attach(Long.toString(jvm.pid()));
+                try {
+                  return call.on(vm);
+                } finally {
+                  vm.detach();
+                }
+              });
+      Thread caller = new Thread(task, "allocpacer-attach");
+      caller.setDaemon(true);
+      caller.start();
+      try {
+        return task.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+      } catch (ExecutionException e) {
+        if (e.getCause() instanceof CommandFailure worded) {
+          throw worded;
+        }
+        throw new CommandFailure("JVM " + jvm.pid() + " " + explain(e.getCause()), e);
+      } catch (TimeoutException | InterruptedException e) {
+        throw new CommandFailure(
+            "JVM " + jvm.pid() + " does not answer; the list command shows whether the agent runs",
+            e);
+      }
+    }
+
+    private static String explain(@Nullable Throwable cause) {
+      String said = cause == null ? "" : String.valueOf(cause.getMessage()).strip();
+      if (said.contains("EnableDynamicAgentLoading")) {
+        return "forbids loading agents; restart it with -XX:+EnableDynamicAgentLoading, or "
+            + AT_START;
+      } else if (cause instanceof AttachNotSupportedException) {
+        return "does not allow attaching ("
+            + said
+            + "); remove -XX:+DisableAttachMechanism, or "
+            + AT_START;
+      } else if (cause instanceof AgentLoadException) {
+        return "could not load the jar (" + said + "); its user must be able to read the file";
+      }
+      return "could not be reached (" + said + "); check that it is running, as your user";
+    }
+  }
+}
