@@ -32,6 +32,9 @@ enum Advice {
       case "java/nio/Bits" -> DIRECT_MEMORY;
       case "java/lang/Thread" -> THREAD_EXIT;
       case "io/micrometer/core/instrument/MeterRegistry" -> NEW_REGISTRY;
+      case "io/micrometer/prometheusmetrics/PrometheusMeterRegistry",
+          "io/micrometer/prometheus/PrometheusMeterRegistry" ->
+          USED_REGISTRY;
       default -> null;
     };
   }
@@ -50,7 +53,7 @@ enum Advice {
           case "setExclusiveOwnerThread", "tryAcquireShared", "tryReadLock" -> LOCK;
           case "exit" -> THREAD_EXIT;
           case "<init>" -> NEW_REGISTRY;
-          case "getMeters", "forEachMeter", "getOrCreateMeter" -> USED_REGISTRY;
+          case "getMeters", "forEachMeter", "getOrCreateMeter", "scrape" -> USED_REGISTRY;
           default -> null;
         };
     return wanted == this || (wanted == USED_REGISTRY && this == NEW_REGISTRY) ? wanted : null;

@@ -121,6 +121,7 @@ class ClassRewriterTest {
     "java.lang.Thread, exit, threadExit",
     "io.micrometer.core.instrument.MeterRegistry,"
         + " <init> forEachMeter getMeters getOrCreateMeter, meterRegistry",
+    "io.micrometer.prometheusmetrics.PrometheusMeterRegistry, scrape, meterRegistry",
   })
   void adviceGoesInEvenWhereSitesDoNot(String type, String methods, String hook) {
     Map<String, List<String>> hooks =
