@@ -4,6 +4,7 @@ import dev.allocpacer.it.harness.Build;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
+import dev.allocpacer.it.harness.ToolCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,9 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.zip.CRC32;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -33,7 +32,7 @@ import picocli.CommandLine.Parameters;
       "  crowd jdk-only,jdkCall=4 --on 25:zgc,17:shenandoah -n 1 -Dseconds=5",
       "  noisy,-Xmx2g,-Xms64m,liveMb=700,hogs=6 service,lock=1,light=touch --on 25:g1"
     })
-public final class Bench implements Callable<Integer> {
+public final class Bench extends ToolCommand {
   @Parameters(
       paramLabel = "WORKLOAD[,SETTING...]",
       description =
@@ -80,24 +79,10 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--jar", description = "The agent. Default: agent/target/allocpacer.jar.")
   private Path jar = Build.agentJar();
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this help.")
-  boolean help;
-
   private boolean anyFailed;
 
   public static void main(String[] args) {
-    System.exit(
-        new CommandLine(new Bench())
-            .setExecutionExceptionHandler(
-                (fault, command, parsed) -> {
-                  boolean misuse = fault instanceof IllegalArgumentException;
-                  System.err.println("bench: " + (misuse ? fault.getMessage() : fault));
-                  return misuse ? 2 : 1;
-                })
-            .execute(args));
+    new Bench().runAndExit(args);
   }
 
   @Override

@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A JDK with one of its collectors. */
-record Platform(Jdk jdk, Gc gc) {
+public record Platform(Jdk jdk, Gc gc) {
   /** Reads {@code 25:zgc}, or {@code zgc} for every installed JDK that has it. */
-  static List<Platform> parse(String text) {
+  public static List<Platform> parse(String text) {
     int colon = text.indexOf(':');
     List<String> labels = Arrays.stream(Gc.values()).map(Gc::label).toList();
     int index = labels.indexOf(text.substring(colon + 1));
@@ -30,7 +30,7 @@ record Platform(Jdk jdk, Gc gc) {
     return platforms;
   }
 
-  String label() {
+  public String label() {
     return jdk.version() + " " + gc.label();
   }
 }

@@ -125,15 +125,17 @@ public final class Child implements AutoCloseable {
   /** Waits for a whole line of stdout that begins so, and returns the rest of it. */
   public String awaitLine(String prefix) {
     return awaitValue(
-        "a line that begins with " + prefix,
-        () -> {
-          String text = stdout();
-          return text.substring(0, text.lastIndexOf('\n') + 1)
-              .lines()
-              .filter(line -> line.startsWith(prefix))
-              .map(line -> line.substring(prefix.length()))
-              .findFirst();
-        });
+        "a line that begins with " + prefix, () -> linesAfter(prefix).stream().findFirst());
+  }
+
+  /** Returns the rest of each whole line of stdout so far that begins so. */
+  public List<String> linesAfter(String prefix) {
+    String text = stdout();
+    return text.substring(0, text.lastIndexOf('\n') + 1)
+        .lines()
+        .filter(line -> line.startsWith(prefix))
+        .map(line -> line.substring(prefix.length()))
+        .toList();
   }
 
   /** Polls until the condition holds, and throws if the process ends first. */

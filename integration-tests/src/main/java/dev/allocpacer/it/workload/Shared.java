@@ -32,7 +32,7 @@ final class Shared {
 
   Shared(HardCase chosen) throws ReflectiveOperationException {
     this.chosen = chosen;
-    taskThreads = chosen == HardCase.VIRTUAL ? virtualThreads() : Thread::new;
+    taskThreads = chosen == HardCase.VIRTUAL ? VirtualThreads.factory() : Thread::new;
     cache = new Node[(int) ((long) chosen.liveMb * MB / Node.measureEntryBytes())];
     Arrays.setAll(cache, i -> Node.newEntry());
   }
@@ -52,11 +52,5 @@ final class Shared {
     if (chosen == HardCase.LEAK) {
       Arrays.fill(cache, null); // Makes room for the result even if a hog puts the leak back.
     }
-  }
-
-  private static ThreadFactory virtualThreads() throws ReflectiveOperationException {
-    Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-    Class<?> builderType = Class.forName("java.lang.Thread$Builder");
-    return (ThreadFactory) builderType.getMethod("factory").invoke(builder);
   }
 }
