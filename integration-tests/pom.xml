@@ -203,6 +203,38 @@
               <silent>true</silent>
             </configuration>
           </execution>
+          <!-- The two ends of the range of Micrometer versions. Spring Boot brings one between. -->
+          <execution>
+            <id>micrometer-versions</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <silent>true</silent>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.micrometer</groupId>
+                  <artifactId>micrometer-core</artifactId>
+                  <version>1.1.4</version>
+                  <destFileName>oldest-micrometer-core.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.micrometer</groupId>
+                  <artifactId>micrometer-core</artifactId>
+                  <version>${micrometer.version}</version>
+                  <destFileName>newest-micrometer-core.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.micrometer</groupId>
+                  <artifactId>micrometer-commons</artifactId>
+                  <version>${micrometer.version}</version>
+                  <destFileName>newest-micrometer-commons.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
