@@ -26,7 +26,10 @@ public final class PhaseRecorder {
 
   private final Map<String, PhaseNode> collectorRoots = new LinkedHashMap<>();
   private final Map<String, PhaseNode> agentRoots = new LinkedHashMap<>();
+
+  @SuppressWarnings("ThreadLocalUsage") // One recorder to an agent, and each use is removed.
   private final ThreadLocal<Tracker> current = new ThreadLocal<>();
+
   private final Samples pacing = Samples.compact();
   private final Samples ticks = Samples.lockFree();
   private final Samples rewrites = Samples.lockFree();
