@@ -68,9 +68,9 @@ final class BeanLedger {
     counts.forEach((bean, count) -> accountOf(bean).handedOverAfter = count);
   }
 
-  /** Times every pause again, because Flight Recorder has stopped. */
-  synchronized void takeBack() {
-    accounts.values().forEach(account -> account.handedOverAfter = Long.MAX_VALUE);
+  /** Times the pauses after these counts again, because Flight Recorder has stopped. */
+  synchronized void takeBack(Map<String, Long> counts) {
+    counts.forEach((bean, count) -> accountOf(bean).takenBackAfter = count);
   }
 
   /** Waits until the notifications up to these counts have come, or the time is up. */
@@ -95,7 +95,10 @@ final class BeanLedger {
   }
 
   private boolean timedElsewhere(Notice notice, long number) {
-    return number > accountOf(notice.bean()).handedOverAfter && adapter.flightRecorderTimes(notice);
+    Account account = accountOf(notice.bean());
+    return number > account.handedOverAfter
+        && number <= account.takenBackAfter
+        && adapter.flightRecorderTimes(notice);
   }
 
   private Account accountOf(String bean) {
@@ -108,5 +111,6 @@ final class BeanLedger {
     long count;
     long nanos;
     long handedOverAfter = Long.MAX_VALUE;
+    long takenBackAfter = Long.MAX_VALUE;
   }
 }

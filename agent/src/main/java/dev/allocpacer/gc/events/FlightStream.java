@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
@@ -13,6 +14,7 @@ import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Streams the collector's events from a recording of our own. No other class mentions {@code
@@ -31,23 +33,14 @@ final class FlightStream {
   private final RecordingStream stream = new RecordingStream();
   private final Thread thread = new Thread(null, this::run, "allocpacer-phases", 0, false);
   private final CompletableFuture<Boolean> running = new CompletableFuture<>();
+  private final AtomicBoolean ended = new AtomicBoolean();
   private final RecordedCollections collections;
   private final Recording recording;
-  private final Runnable onEnd;
   private final Consumer<Throwable> onFault;
+  private @Nullable FlightRecorderListener listener;
 
-  /**
-   * Prepares the recording.
-   *
-   * @param onEnd runs when no more events will come, whoever ended the recording
-   */
-  FlightStream(
-      RecordedCollections collections,
-      Setbacks setbacks,
-      Runnable onEnd,
-      Consumer<Throwable> onFault) {
+  FlightStream(RecordedCollections collections, Setbacks setbacks, Consumer<Throwable> onFault) {
     this.collections = collections;
-    this.onEnd = onEnd;
     this.onFault = onFault;
     recording = findRecording();
     recording.setName("allocpacer");
@@ -137,26 +130,29 @@ final class FlightStream {
    * Returns once events are being recorded.
    *
    * @param onRunning runs at that very moment
+   * @param onStopped runs when the recording stops, whoever stops it
    */
-  void start(Runnable onRunning) throws InterruptedException, ExecutionException, TimeoutException {
-    FlightRecorderListener listener =
+  void start(Runnable onRunning, Runnable onStopped)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    listener =
         new FlightRecorderListener() {
           @Override
           public void recordingStateChanged(Recording changed) {
-            if (changed.getId() == recording.getId() && !running.isDone()) {
+            if (changed.getId() != recording.getId()) {
+              return;
+            }
+            if (!running.isDone()) {
               onRunning.run();
               running.complete(true);
+            } else if (ended.compareAndSet(false, true)) {
+              onStopped.run();
             }
           }
         };
     FlightRecorder.addListener(listener);
-    try {
-      thread.setDaemon(true);
-      thread.start();
-      running.get(START_SECONDS, TimeUnit.SECONDS);
-    } finally {
-      FlightRecorder.removeListener(listener);
-    }
+    thread.setDaemon(true);
+    thread.start();
+    running.get(START_SECONDS, TimeUnit.SECONDS);
   }
 
   private void run() {
@@ -167,7 +163,6 @@ final class FlightStream {
       running.completeExceptionally(e);
     } finally {
       collections.drain();
-      onEnd.run();
     }
   }
 
@@ -187,6 +182,9 @@ final class FlightStream {
       thread.join(DRAIN_MILLIS);
     } finally {
       collections.drain();
+      if (listener != null) {
+        FlightRecorder.removeListener(listener);
+      }
       stream.close();
     }
   }

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  * because they do so sooner; while Flight Recorder runs, it times the pauses in their place.
  */
 public final class GcEvents {
-  /** At exit Flight Recorder's own hook may end the recording this long before we would. */
-  private static final long EXIT_RACE_NANOS = 2_000_000_000L;
-
   private final boolean detailed;
   private final Log log;
   private final Adapter adapter;
@@ -29,7 +26,6 @@ public final class GcEvents {
   private volatile boolean listened;
   private volatile boolean streamed;
   private volatile boolean streamEndedEarly;
-  private volatile long streamEndNanos;
   private volatile boolean faulted;
   private volatile boolean stopped;
   private volatile String fallBack = "";
@@ -75,12 +71,13 @@ public final class GcEvents {
     }
     try {
       RecordedCollections collections = new RecordedCollections(table, adapter, this::fault);
-      flight = new FlightStream(collections, setbacks, this::streamEnded, this::fault);
+      flight = new FlightStream(collections, setbacks, this::fault);
       flight.start(
           () -> {
             ledger.handOver(feed.counts());
             streamed = true;
-          });
+          },
+          () -> streamEnded(feed));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException e) {
@@ -95,12 +92,10 @@ public final class GcEvents {
     log.warn(fallBack);
   }
 
-  private void streamEnded() {
-    if (!stopped && streamed) {
-      ledger.takeBack();
-      streamEndNanos = System.nanoTime();
-      streamEndedEarly = true;
-    }
+  private void streamEnded(BeanFeed feed) {
+    ledger.takeBack(feed.counts());
+    // At exit Flight Recorder's own hook may get there first, which is no news to the reader.
+    streamEndedEarly = !stopped && !Thread.currentThread().getName().equals("JFR Shutdown Hook");
   }
 
   private void fault(Throwable fault) {
@@ -119,9 +114,6 @@ public final class GcEvents {
       return;
     }
     stopped = true;
-    if (streamEndedEarly && System.nanoTime() - streamEndNanos < EXIT_RACE_NANOS) {
-      streamEndedEarly = false;
-    }
     try {
       try {
         if (flight != null) {
