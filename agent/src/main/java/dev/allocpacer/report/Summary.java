@@ -56,6 +56,9 @@ final class Summary {
           + Units.millis(waits.wouldWaitMillis())
           + " of waiting.";
     }
+    if (isNow("failed") || isNow("stood-down")) {
+      return "No pacing: the agent " + (isNow("failed") ? "failed." : "stood down.");
+    }
     return switch (snapshot.mode()) {
       case "observe" -> "Observed only: nobody waited, and nobody would have.";
       case "off" -> "No pacing: the mode is off.";
@@ -74,8 +77,9 @@ final class Summary {
               "While observing",
               "pacing would have added " + Units.millis(snapshot.pacing().wouldWaitMillis())));
     }
-    lines.add(new Line("Stood down", stoodDown()));
-    lines.add(new Line("The agent failed and stopped pacing", reasonFor("failed").orElse("")));
+    String stoodDown = isNow("stood-down") ? "Stood down" : "Stood down earlier";
+    lines.add(new Line(stoodDown, reasonFor("stood-down").orElse("")));
+    lines.add(new Line("Failed", reasonFor("failed").orElse("")));
     lines.add(new Line("Collector trouble", trouble()));
     lines.removeIf(line -> line.text().isEmpty());
     return lines;
@@ -133,14 +137,13 @@ final class Summary {
     };
   }
 
-  private String stoodDown() {
-    String since = snapshot.status().state().equals("stood-down") ? "" : " (over since)";
-    return reasonFor("stood-down").map(reason -> reason + since).orElse("");
+  private boolean isNow(String state) {
+    return snapshot.status().state().equals(state);
   }
 
   /** Returns why the agent was last in a state, if it ever was. */
   Optional<String> reasonFor(String state) {
-    if (snapshot.status().state().equals(state)) {
+    if (isNow(state)) {
       return Optional.of(snapshot.status().reason());
     }
     return snapshot.episodes().stream()

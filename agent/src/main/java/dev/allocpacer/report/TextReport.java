@@ -6,7 +6,6 @@ import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Waits;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -51,11 +50,7 @@ public final class TextReport {
 
   private void pacing() {
     heading("ALLOCATION PACING:");
-    String maxDelay =
-        BigDecimal.valueOf(Units.finite(snapshot.maxDelayMillis()))
-            .stripTrailingZeros()
-            .toPlainString();
-    line("Max pacing delay is set for " + maxDelay + " ms.");
+    line(Wording.maxDelay(snapshot));
     line("");
     line(
         "Threads that allocate faster than they are allowed to wait at an allocation, which gives");
@@ -149,7 +144,11 @@ public final class TextReport {
       width = Math.max(width, Math.min(WIDEST_COLUMN, indented(phase).length()));
     }
     for (Phase phase : snapshot.phases()) {
-      line(pad(indented(phase), width, false) + times(phase) + workers(phase));
+      line(pad(indented(phase), width, false) + times(phase));
+      Phase.Workers workers = phase.workers();
+      if (workers != null) {
+        line("  ".repeat(phase.depth() + 1) + workers(workers));
+      }
     }
   }
 
@@ -168,17 +167,14 @@ public final class TextReport {
             .collect(Collectors.joining(", ")));
   }
 
-  private static String workers(Phase phase) {
-    Phase.Workers workers = phase.workers();
-    return workers == null
-        ? ""
-        : Units.format(
-            " (workers = %d, us: avg = %.0f, min = %.0f, max = %.0f, sum = %.0f)",
-            workers.count(),
-            workers.averageMillis() * 1000,
-            workers.minMillis() * 1000,
-            workers.maxMillis() * 1000,
-            workers.sumMillis() * 1000);
+  private static String workers(Phase.Workers workers) {
+    return Units.format(
+        "(workers = %d, us: avg = %.0f, min = %.0f, max = %.0f, sum = %.0f)",
+        workers.count(),
+        workers.averageMillis() * 1000,
+        workers.minMillis() * 1000,
+        workers.maxMillis() * 1000,
+        workers.sumMillis() * 1000);
   }
 
   private <T> void table(Table<T> table) {

@@ -19,14 +19,22 @@ public final class Units {
     return (unit == 0 ? Long.toString(Math.round(value)) : number(value)) + " " + SIZES[unit];
   }
 
+  /** The same for a whole number. */
+  public static String bytes(long bytes) {
+    return bytes((double) bytes);
+  }
+
   /** Such as {@code 100 MB/s}. */
   public static String rate(double bytesPerSecond) {
     return bytes(bytesPerSecond) + "/s";
   }
 
-  /** Such as {@code 0.25 ms}, {@code 12.5 s} or {@code 3 h 20 min}. */
+  /** Such as {@code 250 us}, {@code 12.5 s} or {@code 3 h 20 min}. */
   public static String millis(double millis) {
     double value = finite(millis);
+    if (value > 0 && value < 0.9995) {
+      return number(value * 1000) + " us";
+    }
     if (value < 999.5) {
       return number(value) + " ms";
     }
@@ -40,6 +48,11 @@ public final class Units {
     return seconds < 172_800
         ? pair(seconds / 3600, "h", seconds / 60 % 60, "min")
         : pair(seconds / 86_400, "d", seconds / 3600 % 24, "h");
+  }
+
+  /** The same for a whole number. */
+  public static String millis(long millis) {
+    return millis((double) millis);
   }
 
   /** Such as {@code 12,345}. */

@@ -3,6 +3,8 @@ package dev.allocpacer.report;
 import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
+import dev.allocpacer.snapshot.Snapshot;
+import java.math.BigDecimal;
 
 /** The sentences and labels that the text and HTML reports share. */
 final class Wording {
@@ -16,6 +18,11 @@ final class Wording {
           + " Pacing adds up the waits of all threads between two collections.";
 
   private Wording() {}
+
+  static String maxDelay(Snapshot snapshot) {
+    BigDecimal millis = BigDecimal.valueOf(Units.finite(snapshot.maxDelayMillis()));
+    return "Max pacing delay is set for " + millis.stripTrailingZeros().toPlainString() + " ms.";
+  }
 
   static String directMemory(DirectMemory memory) {
     return Units.format(

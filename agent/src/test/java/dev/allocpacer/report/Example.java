@@ -1,0 +1,143 @@
+package dev.allocpacer.report;
+
+import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Episode;
+import dev.allocpacer.snapshot.Forecast;
+import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.Phase;
+import dev.allocpacer.snapshot.Rewriting;
+import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.snapshot.Status;
+import dev.allocpacer.snapshot.TimelinePoint;
+import dev.allocpacer.snapshot.Trouble;
+import dev.allocpacer.snapshot.Waits;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A snapshot with every part filled in. Tests change the fields that they are about. */
+final class Example {
+  static final long MB = 1 << 20;
+  static final String HOSTILE = "</script><b>\"x\"\\\n\u001b[31m";
+
+  String mode = "pace";
+  String state = "pacing";
+  String reason = "the heap would fill in 80 ms";
+  String name = "batch-#";
+  String frame = "app.Export.row(Export.java:41)";
+  String cause = "heap";
+  long waits = 322;
+  double waitedMillis = 433;
+  double wouldWaitMillis;
+  double rate = 900.5 * MB;
+  boolean outOfReach;
+  Trouble trouble = new Trouble(null, null, 2L, 1L, null);
+  List<Episode> episodes = List.of(new Episode(1500, "pacing", reason));
+  List<TimelinePoint> timeline =
+      List.of(
+          new TimelinePoint(1000, 200 * MB, rate, null, 0, 0, 0),
+          new TimelinePoint(2000, 600 * MB, rate, 700.0 * MB, 433, 3, 1));
+
+  static Example withoutWaits() {
+    Example example = new Example();
+    example.state = "idle";
+    example.reason = "";
+    example.waits = 0;
+    example.waitedMillis = 0;
+    example.trouble = new Trouble(null, null, 0L, 0L, null);
+    example.episodes = List.of();
+    return example;
+  }
+
+  /** Every piece of text in it is hostile. */
+  static Example hostile() {
+    Example example = new Example();
+    example.name = HOSTILE;
+    example.frame = HOSTILE;
+    example.reason = HOSTILE;
+    example.cause = HOSTILE;
+    example.state = "stood-down";
+    example.episodes = List.of(new Episode(1, HOSTILE, HOSTILE));
+    return example;
+  }
+
+  /** Gives it a minute of history in which the heap's peak and the waiting never change. */
+  Example steady(long usedBytes, double waitedMillisEachSecond) {
+    timeline =
+        IntStream.rangeClosed(1, 60)
+            .mapToObj(
+                second ->
+                    new TimelinePoint(
+                        second * 1000L,
+                        usedBytes,
+                        rate,
+                        null,
+                        waitedMillisEachSecond,
+                        second % 4 / 3,
+                        0))
+            .toList();
+    return this;
+  }
+
+  Snapshot snapshot() {
+    return new Snapshot(
+        new Jvm(4242, "17.0.15", "app.Main", 1_798_000_000_000L, 640 * MB),
+        2000,
+        mode,
+        "adaptive",
+        "shenandoah",
+        10,
+        new Status(state, reason, "mark", 600 * MB, 8 * MB, rate, rate, null, -4096, 1.5, 0.25),
+        pacing(),
+        allocators(),
+        new DirectMemory(640 * MB, MB, 2 * MB, 3),
+        List.of(new Forecast("cycle duration", "ms", 12, 130, 110.5, 125)),
+        episodes,
+        timeline,
+        trouble,
+        phases(),
+        new Rewriting(1200, 9800, 2, 1),
+        List.of("A note on " + name + "."));
+  }
+
+  private Waits pacing() {
+    List<Waits.Level> levels =
+        List.of(new Waits.Level(1, 2, 310, 402), new Waits.Level(2, 4, 12, 31));
+    boolean any = waitedMillis + wouldWaitMillis > 0;
+    return new Waits(
+        waits,
+        waitedMillis,
+        wouldWaitMillis,
+        0,
+        waits == 0 ? List.of() : levels,
+        any ? List.of(new Waits.Cause(cause, waits, waitedMillis, wouldWaitMillis)) : List.of());
+  }
+
+  private List<Allocator> allocators() {
+    List<Allocator.Site> sites =
+        List.of(
+            new Allocator.Site(List.of("java.util.Arrays.copyOf(Arrays.java:1)", frame), 80, 0.8));
+    return List.of(
+        new Allocator(
+            name,
+            "pool",
+            1536 * MB,
+            MB,
+            rate,
+            waits,
+            waitedMillis,
+            wouldWaitMillis,
+            outOfReach,
+            sites),
+        new Allocator("checkout", "scope", 3 * MB, 0, 1024, 0, 0, 0, false, List.of()));
+  }
+
+  private static List<Phase> phases() {
+    List<Double> pause = List.of(0.271, 0.387, 0.422, 0.455, 0.498);
+    List<Double> finish = List.of(0.047, 0.059, 0.070, 0.084, 0.112);
+    Phase.Workers workers = new Phase.Workers(2, 0.03, 0.01, 0.1, 0.72);
+    return List.of(
+        new Phase("Pause Final Mark", "Pause Final Mark", 0, 12, 4.932, pause, null),
+        new Phase("Pause Final Mark/Finish Mark", "Finish Mark", 1, 12, 0.864, finish, workers));
+  }
+}
