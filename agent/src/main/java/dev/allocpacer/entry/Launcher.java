@@ -51,12 +51,12 @@ public final class Launcher {
             .invoke(null, args == null ? "" : args, instrumentation, attached, jar.toPath());
         return;
       }
-    } catch (InvocationTargetException e) {
-      obstacle = "could not start: " + e.getCause();
-    } catch (SecurityException e) {
-      obstacle = "needs java.security.AllPermission under a security manager: " + e.getMessage();
     } catch (Throwable e) {
-      obstacle = "could not start: " + e;
+      Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
+      obstacle =
+          cause instanceof SecurityException
+              ? "needs java.security.AllPermission under a security manager: " + cause.getMessage()
+              : "could not start: " + cause;
     }
     say(obstacle + "; the application runs unpaced");
   }

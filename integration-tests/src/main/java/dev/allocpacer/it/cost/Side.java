@@ -1,0 +1,35 @@
+package dev.allocpacer.it.cost;
+
+import dev.allocpacer.it.harness.Build;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a program runs under. */
+enum Side {
+  NONE("no agent"),
+  IDLE("idle"),
+  ARMED("armed"),
+  GOOGLE("allocation-instrumenter");
+
+  /** Arms every hook, and no thread comes near it. */
+  static final String HUGE_LIMIT = "limit=1000GB/s";
+
+  final String label;
+
+  Side(String label) {
+    this.label = label;
+  }
+
+  List<String> flags(Path jar) {
+    return switch (this) {
+      case NONE -> List.of();
+      case IDLE -> List.of("-javaagent:" + jar + "=report=none");
+      case ARMED -> List.of("-javaagent:" + jar + "=report=none," + HUGE_LIMIT);
+      case GOOGLE -> {
+        // Its manifest finds the jar for the boot class path only under its versioned name.
+        Path peer = Build.library("java-allocation-instrumenter");
+        yield List.of("-Xbootclasspath/a:" + peer, "-javaagent:" + peer, "-Dsampler=true");
+      }
+    };
+  }
+}
