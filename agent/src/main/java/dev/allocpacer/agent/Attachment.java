@@ -36,7 +36,8 @@ final class Attachment {
   private final RewriteTimes rewriteTimes = new RewriteTimes();
   private final Hooks hooks;
   private final ControlThread control = new ControlThread(this);
-  private final ShutdownHook shutdownHook = new ShutdownHook(this);
+  private final HeapReserve reserve = new HeapReserve();
+  private final ShutdownHook shutdownHook = new ShutdownHook(this, reserve);
   private final OwnThread rewriter = new Rewriter();
   private final CountDownLatch started = new CountDownLatch(1);
 
@@ -57,18 +58,24 @@ final class Attachment {
   }
 
   /** The part of the start that comes before {@code main}. */
-  void begin() {
+  synchronized void begin() {
     Runtime.getRuntime().addShutdownHook(shutdownHook);
     try {
-      hooks.install();
       control.start();
+      hooks.install();
     } catch (Throwable fault) {
-      abandon("could not start: " + fault);
-      started.countDown();
+      failure = "could not start: " + fault;
+      if (!control.isAlive()) {
+        abandon(failure);
+        started.countDown();
+      }
     }
   }
 
-  /** The rest, on the control thread. Pacing comes first, so that a limit is soon in force. */
+  /**
+   * The rest, on the control thread. Nothing that can wait comes before pacing: once heavy
+   * allocators have filled the heap, this thread stalls with everybody else.
+   */
   void finishStart() {
     try {
       Collector collector = Collector.detect();
@@ -77,16 +84,21 @@ final class Attachment {
         return;
       }
       hooks.warmUp();
-      PhaseRecorder recorder = new PhaseRecorder();
-      rewriteTimes.sendTo(recorder);
-      Tracker startUp = recorder.track(PhaseRecorder.START_UP, startNanos);
-      Wiring parts = new Wiring(options, collector, hooks, recorder, log);
+      Wiring parts = new Wiring(options, collector, hooks, log);
       wiring = parts;
       parts.startPacing();
-      parts.startRecording();
+      String early = awaitBegin();
+      if (early != null) {
+        abandon(early);
+        return;
+      }
       if (!exiting) {
         rewriter.start();
       }
+      PhaseRecorder recorder = new PhaseRecorder();
+      rewriteTimes.sendTo(recorder);
+      Tracker startUp = recorder.track(PhaseRecorder.START_UP, startNanos);
+      parts.startRecording(recorder);
       startOutputs(parts);
       startUp.close();
     } catch (Throwable fault) {
@@ -94,6 +106,11 @@ final class Attachment {
     } finally {
       started.countDown();
     }
+  }
+
+  /** Waits for {@link #begin}, whose lock this takes, and returns why it failed if it did. */
+  private synchronized @Nullable String awaitBegin() {
+    return failure;
   }
 
   private void startOutputs(Wiring parts) {
@@ -107,9 +124,10 @@ final class Attachment {
     if (exiting) {
       return;
     }
-    if (places.areWanted()) {
-      shutdownHook.reserveHeap();
+    if (!places.areWanted()) {
+      reserve.close();
     }
+    parts.startExporting(inst);
     Publisher state = parts.publisher();
     publisher = state;
     mailbox = state == null ? null : new Mailbox(state.path());
@@ -143,20 +161,23 @@ final class Attachment {
 
   /** Serves a waiting command and publishes the state if that is due. */
   void poll() {
-    Wiring parts = wiring;
+    Wiring parts = Objects.requireNonNull(wiring);
     Publisher state = publisher;
     Mailbox box = mailbox;
-    if (parts == null || state == null || box == null || exiting) {
-      return;
-    }
     try {
-      parts.publishIfDue(state);
-      Request request = box.take();
-      if (request != null) {
-        box.answer(request, answer(request));
+      reserve.renew();
+      if (state != null && box != null && !exiting) {
+        parts.publishIfDue(state);
+        Request request = box.take();
+        if (request != null) {
+          box.answer(request, answer(request));
+        }
       }
-    } catch (IOException | OutOfMemoryError passing) {
-      // The command line times out and says so. The next poll may find room again.
+    } catch (IOException passing) {
+      // The command line times out and says so.
+    } catch (OutOfMemoryError full) {
+      // The JVM needs room to handle a SIGTERM, and the next poll to publish a last state.
+      reserve.release();
     } catch (RuntimeException | LinkageError fault) {
       parts.fail("publishing the state", fault);
     }
@@ -235,6 +256,7 @@ final class Attachment {
 
   /** Fails open: says why in one line, and leaves the JVM as if the agent had never come. */
   void abandon(String why) {
+    String unused = awaitBegin();
     failure = why;
     ended = true;
     log.warn(why + Agent.UNPACED);
@@ -248,6 +270,10 @@ final class Attachment {
   }
 
   private void dismantle() {
+    Wiring parts = wiring;
+    if (parts != null) {
+      attempt(parts::stopExporting);
+    }
     attempt(this::closeState);
     attempt(() -> rewriter.awaitEnd(PATIENCE));
     attempt(hooks::remove);

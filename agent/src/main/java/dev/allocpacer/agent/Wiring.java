@@ -6,6 +6,7 @@ import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.events.GcEvents;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
+import dev.allocpacer.metrics.Exporters;
 import dev.allocpacer.pacing.Pacer;
 import dev.allocpacer.pacing.PacerEvents;
 import dev.allocpacer.pacing.PacerView;
@@ -14,6 +15,7 @@ import dev.allocpacer.snapshot.Jvm;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.timing.PhaseRecorder;
 import dev.allocpacer.timing.Tracker;
+import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class Wiring implements PacerEvents {
   private final Collector collector;
   private final Hooks hooks;
-  private final PhaseRecorder recorder;
   private final Log log;
   private final DiskFaults diskFaults;
   private final Pacer pacer;
@@ -33,17 +34,18 @@ final class Wiring implements PacerEvents {
   private Options options;
   private volatile Settings settings;
   private volatile @Nullable Jvm jvm;
+  private volatile @Nullable PhaseRecorder recorder;
   private volatile @Nullable GcEvents gcEvents;
+  private volatile @Nullable Exporters exporters;
 
   /** Somebody waited or the collector fell behind since the state was last published. */
   private volatile boolean eventful;
 
-  Wiring(Options options, Collector collector, Hooks hooks, PhaseRecorder recorder, Log log) {
+  Wiring(Options options, Collector collector, Hooks hooks, Log log) {
     this.options = options;
     this.settings = options.settings();
     this.collector = collector;
     this.hooks = hooks;
-    this.recorder = recorder;
     this.log = log;
     this.diskFaults = new DiskFaults(log);
     this.pacer = new Pacer(settings, log, collector, this);
@@ -53,11 +55,16 @@ final class Wiring implements PacerEvents {
     pacer.start();
   }
 
-  void startRecording() {
+  void startRecording(PhaseRecorder phases) {
+    recorder = phases;
     GcEvents events =
-        new GcEvents(collector, settings.detailedPhases(), recorder, log, this::noteTrouble);
+        new GcEvents(collector, settings.detailedPhases(), phases, log, this::noteTrouble);
     gcEvents = events;
     events.start();
+  }
+
+  void startExporting(Instrumentation inst) {
+    exporters = Exporters.start(settings, inst, this::snapshot, this::set, pacer::onWait, log);
   }
 
   Reports reports(Stderr stderr) {
@@ -88,12 +95,18 @@ final class Wiring implements PacerEvents {
 
   @Override
   public void ticked(long nanos) {
-    recorder.ticked(nanos);
+    PhaseRecorder phases = recorder;
+    if (phases != null) {
+      phases.ticked(nanos);
+    }
   }
 
   @Override
   public void waited(long nanos) {
-    recorder.waited(nanos);
+    PhaseRecorder phases = recorder;
+    if (phases != null) {
+      phases.waited(nanos);
+    }
     eventful = true;
   }
 
@@ -111,7 +124,8 @@ final class Wiring implements PacerEvents {
 
   @SuppressWarnings("try")
   Snapshot snapshot() {
-    try (Tracker unused = recorder.track(PhaseRecorder.REPORT)) {
+    PhaseRecorder phases = Objects.requireNonNull(recorder);
+    try (Tracker unused = phases.track(PhaseRecorder.REPORT)) {
       Settings now = settings;
       PacerView view = pacer.view();
       GcEvents events = Objects.requireNonNull(gcEvents);
@@ -133,7 +147,7 @@ final class Wiring implements PacerEvents {
           view.episodes(),
           view.timeline(),
           events.trouble(),
-          recorder.phases(),
+          phases.phases(),
           hooks.counts(),
           List.copyOf(notes));
     }
@@ -145,11 +159,22 @@ final class Wiring implements PacerEvents {
     if (events != null) {
       events.stop();
     }
-    recorder.shutDown();
+    PhaseRecorder phases = recorder;
+    if (phases != null) {
+      phases.shutDown();
+    }
   }
 
   void stopPacing() {
     pacer.stop();
+  }
+
+  void stopExporting() {
+    Exporters running = exporters;
+    exporters = null;
+    if (running != null) {
+      running.close();
+    }
   }
 
   /** Described on first use, so that it does not delay the start of pacing. */

@@ -1,5 +1,6 @@
 package dev.allocpacer.cli;
 
+import dev.allocpacer.cli.demo.DemoCommand;
 import dev.allocpacer.config.BadOptionException;
 import dev.allocpacer.config.Option;
 import dev.allocpacer.log.Text;
@@ -53,7 +54,8 @@ public final class Cli {
     CommandLine root = new CommandLine(new Cli());
     root.getCommandSpec()
         .version("allocpacer " + Cli.class.getPackage().getImplementationVersion());
-    root.addSubcommand(new ListCommand())
+    root.addSubcommand(new DemoCommand(jar))
+        .addSubcommand(new ListCommand())
         .addSubcommand(new AttachCommand(jar))
         .addSubcommand(new SetCommand(jar))
         .addSubcommand(new DetachCommand(jar))
