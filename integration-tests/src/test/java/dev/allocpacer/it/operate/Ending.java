@@ -1,0 +1,33 @@
+package dev.allocpacer.it.operate;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/** Prints one line, then ends in the way that its argument names. */
+public final class Ending {
+  private static Object[] leaked = new Object[0];
+
+  private Ending() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    System.out.println("hello");
+    switch (args[0]) {
+      case "return" -> {}
+      case "exit" -> System.exit(3);
+      case "signal" -> Thread.sleep(Long.MAX_VALUE);
+      case "error" -> throw new AssertionError("uncaught");
+      case "full-heap" -> fillHeap();
+      case "silenced" -> System.setErr(new PrintStream(OutputStream.nullOutputStream()));
+      default -> throw new IllegalArgumentException(args[0]);
+    }
+  }
+
+  /** Nothing that it allocates is freed when the error leaves {@code main}. */
+  private static void fillHeap() throws InterruptedException {
+    // A service runs for a while before it dies of a leak.
+    Thread.sleep(2500);
+    while (true) {
+      leaked = new Object[] {leaked, new byte[16 << 10]};
+    }
+  }
+}
