@@ -4,7 +4,9 @@ import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.TimelinePoint;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What to do next, the most pressing first. Each line quotes its evidence. Nothing is escaped. */
 final class Advice {
@@ -114,18 +116,26 @@ final class Advice {
 
   private void onMainWaiter() {
     List<Allocator> waiters = summary.waiters();
-    if (waiters.isEmpty() || waiters.get(0).sites().isEmpty()) {
+    if (waiters.isEmpty()) {
       return;
     }
     Allocator first = waiters.get(0);
-    Allocator.Site site = first.sites().get(0);
     double allMillis = waiters.stream().mapToDouble(summary::millisOf).sum();
-    if (summary.millisOf(first) >= DOMINANT * allMillis && !site.frames().isEmpty()) {
-      lines.add(
-          Units.format(
-              "To wait less, allocate less in %s: %s of its samples come from %s.",
-              first.name(), Units.percent(site.share()), ownFrame(site)));
+    if (summary.millisOf(first) < DOMINANT * allMillis) {
+      return;
     }
+    Map<String, Double> shareByFrame = new LinkedHashMap<>();
+    first.sites().stream()
+        .filter(site -> !site.frames().isEmpty())
+        .forEach(site -> shareByFrame.merge(ownFrame(site), site.share(), Double::sum));
+    shareByFrame.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .ifPresent(
+            top ->
+                lines.add(
+                    Units.format(
+                        "To wait less, allocate less in %s: %s of its samples come from %s.",
+                        first.name(), Units.percent(top.getValue()), top.getKey())));
   }
 
   /** Returns the innermost frame outside the JDK, which is the one that the reader can change. */

@@ -68,7 +68,8 @@ public final class HtmlReport {
     Instant start = Instant.ofEpochMilli(snapshot.jvm().startEpochMillis());
     html.open("header").element("div", "allocpacer", "class", "brand");
     html.element("h1", summary.headline());
-    remark(summary.subject() + "; started " + start.truncatedTo(ChronoUnit.SECONDS));
+    html.open("p", "class", "muted").text(summary.subject()).single("br");
+    html.text("Started " + start.truncatedTo(ChronoUnit.SECONDS)).close();
     html.open("dl");
     summary.lines().forEach(line -> html.element("dt", line.label()).element("dd", line.text()));
     html.close().open("div", "class", "figures");

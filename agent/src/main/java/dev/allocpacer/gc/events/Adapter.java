@@ -54,6 +54,11 @@ interface Adapter {
     return name;
   }
 
+  /** Returns what {@link #phaseOf} calls a pause that {@link #rootOf} has named. */
+  default String beanNameOf(String pause) {
+    return pause;
+  }
+
   /** Says what the beans leave out. */
   List<String> basicNotes();
 }

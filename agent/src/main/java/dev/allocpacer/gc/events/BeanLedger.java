@@ -37,7 +37,9 @@ final class BeanLedger {
     if (setback != null) {
       setbacks.add(setback);
     }
-    if (!timedElsewhere(notice, number)) {
+    if (timedElsewhere(notice, number)) {
+      table.handover.left(adapter.phaseOf(notice), notice.nanos());
+    } else {
       adapter.record(notice, table);
     }
     if (adapter.endsCollection(notice)) {
@@ -86,6 +88,7 @@ final class BeanLedger {
 
   synchronized void close() {
     adapter.flush(table);
+    table.handover.settle(table);
     closed = true;
   }
 

@@ -139,9 +139,12 @@ final class FlightStream {
           @Override
           public void recordingStateChanged(Recording changed) {
             if (changed.getId() != recording.getId()) {
-              return;
-            }
-            if (!running.isDone()) {
+              // The hook dumps the user's recording without holding its lock, and deletes all files
+              // next.
+              if (isShutdownHook() && changed.getDumpOnExit()) {
+                finish();
+              }
+            } else if (!running.isDone()) {
               onRunning.run();
               running.complete(true);
             } else if (ended.compareAndSet(false, true)) {
@@ -155,14 +158,44 @@ final class FlightStream {
     running.get(START_SECONDS, TimeUnit.SECONDS);
   }
 
+  /** Whether this is Flight Recorder's own thread that stops every recording at exit. */
+  static boolean isShutdownHook() {
+    return Thread.currentThread().getName().equals("JFR Shutdown Hook");
+  }
+
   private void run() {
     try {
       stream.start();
     } catch (RuntimeException | Error e) {
-      // At exit, Flight Recorder's own hook may delete the next file before it is opened.
+      // Such as a full heap, or the next file deleted at exit before it was opened.
       running.completeExceptionally(e);
-    } finally {
+    }
+    try {
+      stopRecording();
       collections.drain();
+    } catch (RuntimeException | Error e) {
+      onFault.accept(e);
+    }
+  }
+
+  private void stopRecording() {
+    try {
+      recording.stop();
+    } catch (IllegalStateException e) {
+      // There are several who may stop it, and no way to ask and stop in one step.
+      if (recording.getState() == RecordingState.RUNNING) {
+        onFault.accept(e);
+      }
+    }
+  }
+
+  /** Stops the recording and lets the stream read to its end. */
+  private void finish() {
+    stopRecording();
+    try {
+      thread.join(DRAIN_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -170,18 +203,11 @@ final class FlightStream {
    * Reads the last events and closes the recording. At exit Flight Recorder's own hook may have
    * stopped it and deleted its file already, but the stream has that file open.
    */
-  void stop() throws InterruptedException {
+  void stop() {
     try {
-      try {
-        recording.stop();
-      } catch (IllegalStateException e) {
-        if (recording.getState() == RecordingState.RUNNING) {
-          onFault.accept(e);
-        }
-      }
-      thread.join(DRAIN_MILLIS);
-    } finally {
+      finish();
       collections.drain();
+    } finally {
       if (listener != null) {
         FlightRecorder.removeListener(listener);
       }

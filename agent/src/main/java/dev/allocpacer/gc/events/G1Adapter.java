@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class G1Adapter implements Adapter {
   private static final String FULL_BEAN = "G1 Old Generation";
   private static final String MARKING_BEAN = "G1 Concurrent GC";
+  private static final String MARKING_PAUSE = "Pause Remark or Cleanup";
   private static final int FIRST_JDK_WITH_MARKING_BEAN = 20;
 
   private final int jdk;
@@ -20,7 +21,7 @@ final class G1Adapter implements Adapter {
   public String phaseOf(Notice notice) {
     return switch (notice.bean()) {
       case FULL_BEAN -> PhaseTable.FULL;
-      case MARKING_BEAN -> "Pause Remark or Cleanup";
+      case MARKING_BEAN -> MARKING_PAUSE;
       default -> PhaseTable.YOUNG;
     };
   }
@@ -50,6 +51,11 @@ final class G1Adapter implements Adapter {
       case "G1Full" -> PhaseTable.FULL;
       default -> PhaseTable.OTHER_PAUSE;
     };
+  }
+
+  @Override
+  public String beanNameOf(String pause) {
+    return pause.equals("Pause Remark") || pause.equals("Pause Cleanup") ? MARKING_PAUSE : pause;
   }
 
   @Override

@@ -95,7 +95,7 @@ public final class GcEvents {
   private void streamEnded(BeanFeed feed) {
     ledger.takeBack(feed.counts());
     // At exit Flight Recorder's own hook may get there first, which is no news to the reader.
-    streamEndedEarly = !stopped && !Thread.currentThread().getName().equals("JFR Shutdown Hook");
+    streamEndedEarly = !stopped && !FlightStream.isShutdownHook();
   }
 
   private void fault(Throwable fault) {

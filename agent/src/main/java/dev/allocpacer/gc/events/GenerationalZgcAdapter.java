@@ -29,6 +29,11 @@ final class GenerationalZgcAdapter implements Adapter {
   }
 
   @Override
+  public String beanNameOf(String pause) {
+    return PhaseTable.OTHER_PAUSE;
+  }
+
+  @Override
   public List<String> basicNotes() {
     return List.of(
         "Generational ZGC's beans do not name its pauses, so all are under Pause Other.",

@@ -22,6 +22,7 @@ final class PhaseTable {
   private static final Set<String> RECURRING_PAUSES =
       Set.of("Pause Mark End", "Pause Remark", OTHER_PAUSE);
 
+  final Handover handover = new Handover();
   private final PhaseRecorder recorder;
 
   PhaseTable(PhaseRecorder recorder) {

@@ -100,6 +100,9 @@ final class RecordedCollection {
       return null;
     }
     String name = adapter.rootOf(span.name(), span.pause(), kind);
+    if (span.pause()) {
+      table.handover.delivered(adapter.beanNameOf(name));
+    }
     Safepoints.Safepoint safepoint = safepointOfPause.get(span);
     if (safepoint != null) {
       table.addGross(cycle, name, safepoint.grossNanos(span));

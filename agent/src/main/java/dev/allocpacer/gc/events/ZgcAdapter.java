@@ -74,6 +74,11 @@ final class ZgcAdapter implements Adapter {
   }
 
   @Override
+  public String beanNameOf(String pause) {
+    return PhaseTable.OTHER_PAUSE;
+  }
+
+  @Override
   public List<String> basicNotes() {
     return List.of(DETAIL_NOTE);
   }

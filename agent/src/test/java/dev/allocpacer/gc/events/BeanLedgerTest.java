@@ -101,6 +101,19 @@ class BeanLedgerTest {
   }
 
   @Test
+  void thePausesThatFlightRecorderNeverDeliversAreTakenFromTheBeans() {
+    g1.ledger.handOver(Map.of(YOUNG, 0L));
+    g1.ledger.accept(notice(YOUNG, 1), 1);
+    g1.ledger.accept(notice(YOUNG, 100), 2);
+    g1.collections.withId(0).add(new Span("GC Pause", true, 0, 0, 2 * MS));
+    g1.collections.withId(0).end("G1New");
+    g1.collections.drain();
+    g1.ledger.close();
+
+    assertThat(g1.rows()).contains("Pause Young 2 102");
+  }
+
+  @Test
   void onlyThePausesWhileFlightRecorderRunsAreLeftToIt() {
     g1.ledger.handOver(Map.of(YOUNG, 1L));
     g1.ledger.accept(notice(YOUNG, 1), 1);
