@@ -1,0 +1,141 @@
+package dev.allocpacer.it.phases;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.allocpacer.it.harness.Gc;
+import dev.allocpacer.it.harness.GcLog;
+import dev.allocpacer.it.harness.Jdk;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds the report against {@code -Xlog} of the same run, for each collector of each JDK. */
+class PhasesAgainstLogIT {
+  private static final double TOLERANCE = 0.05;
+  private static final double LEAST_COMPARED_MILLIS = 10;
+
+  /** The log and Flight Recorder read the clock apart, and a busy machine may come between them. */
+  private static final int MOST_RUNS = 3;
+
+  static Stream<Arguments> collectors() {
+    return Jdk.all().stream()
+        .flatMap(
+            jdk ->
+                jdk.collectors().stream()
+                    .filter(gc -> !gc.label().endsWith("pacer"))
+                    .map(gc -> Arguments.of(jdk, gc)));
+  }
+
+  private static PhaseRun run(Jdk jdk, Gc gc, String phases) {
+    PhaseRun run = PhaseRun.of(PhaseRun.fork(jdk, gc, phases).main(Churn.class).run());
+    assertThat(run.report().get("collector").asText()).isEqualTo(gc.reportedAs(jdk));
+    assertThat(run.notes()).doesNotContain("not recorded", "falls back", "was stopped");
+    assertThat(run.log().pauseNames()).isNotEmpty();
+    return run;
+  }
+
+  @ParameterizedTest
+  @MethodSource("collectors")
+  void theBeansGiveTheLogsCountOfEachPause(Jdk jdk, Gc gc) {
+    PhaseRun run = run(jdk, gc, "basic");
+    GcLog log = run.outcome().gcLog();
+    long marking = log.pauses("Pause Remark") + log.pauses("Pause Cleanup");
+    long untold = jdk.version() < 20 ? marking : 0;
+
+    assertSameCount("all", run.count("Total Pauses (N)"), log.pauses().size() - untold);
+    assertSameCount("marking", run.count("Pause Remark or Cleanup"), marking - untold);
+    if (!gc.reportedAs(jdk).equals("zgc-generational")) {
+      run.log().pauseNames().stream()
+          .filter(name -> !name.equals("Pause Remark") && !name.equals("Pause Cleanup"))
+          .forEach(name -> assertPauseCount(run, name));
+    }
+    assertTrouble(run);
+  }
+
+  @ParameterizedTest
+  @MethodSource("collectors")
+  void flightRecorderGivesTheLogsCountsAndTotals(Jdk jdk, Gc gc) {
+    Map<String, Double> deviations;
+    int runs = 0;
+    do {
+      PhaseRun run = run(jdk, gc, "detailed");
+      run.log().pauseNames().forEach(name -> assertPauseCount(run, name));
+      assertTrouble(run);
+      assertTree(run);
+      deviations = deviations(run);
+      System.out.println(jdk + " " + gc.label() + " deviates from its log by " + deviations);
+    } while (++runs < MOST_RUNS && deviations.values().stream().anyMatch(by -> by > TOLERANCE));
+
+    assertThat(deviations).isNotEmpty();
+    assertThat(deviations).allSatisfy((name, by) -> assertThat(by).isLessThanOrEqualTo(TOLERANCE));
+  }
+
+  /** Allows for one collection after the report was made. */
+  private static void assertSameCount(String what, long reported, long logged) {
+    long mostPausesOfACollection = what.equals("all") ? 8 : 1;
+    assertThat(reported).as(what).isBetween(logged - mostPausesOfACollection, logged);
+  }
+
+  /** A pause before {@code main} may have no name, and each end may have a cycle in flight. */
+  private static void assertPauseCount(PhaseRun run, String name) {
+    long sinceMain = run.log().cyclesWith(name, run.mainStartedMillis());
+    long unnamed = run.count("Pause Other") + run.count("Pause Remark or Cleanup");
+    assertThat(run.count(name))
+        .as(name)
+        .isBetween(sinceMain - 1 - unnamed, run.log().cyclesWith(name, 0) + 1);
+  }
+
+  private static void assertTrouble(PhaseRun run) {
+    GcLog log = run.outcome().gcLog();
+    long requested =
+        log.pauses().stream().filter(pause -> pause.name().contains("Full (System.gc")).count();
+    Map<String, Long> logged =
+        Map.of(
+            "stalls", log.stalls(),
+            "degenerated", log.degenerated(),
+            "full", log.full() - requested,
+            "evacuationFailures", log.evacuationFailures());
+    boolean missedSome = run.notes().contains("not listening");
+    logged.forEach(
+        (name, count) -> {
+          JsonNode reported = run.report().get("trouble").get(name);
+          if (!reported.isNull()) {
+            assertThat(reported.asLong()).as(name).isBetween(missedSome ? 0 : count, count);
+          }
+        });
+  }
+
+  private static void assertTree(PhaseRun run) {
+    assertThat(run.count("Total Pauses (G)")).isBetween(1L, run.count("Total Pauses (N)"));
+    assertThat(run.report().get("phases").findValuesAsText("id"))
+        .doesNotHaveDuplicates()
+        .anyMatch(id -> id.matches("(Pause|Concurrent) .*/.*"));
+    if (run.report().get("collector").asText().equals("g1")) {
+      assertThat(run.rows("ObjCopy").get(0).at("/workers/sumMillis").asDouble()).isPositive();
+    }
+  }
+
+  /** Returns by what share each longer phase's total differs from the log's. */
+  private static Map<String, Double> deviations(PhaseRun run) {
+    Map<String, Double> deviations = new TreeMap<>();
+    for (String name : run.log().names()) {
+      List<LoggedPhases.Occurrence> logged = run.log().of(name);
+      // Concurrent phases that ended before Flight Recorder ran are not in the report.
+      long early =
+          logged.stream().filter(each -> each.endEpochMillis() < run.mainStartedMillis()).count();
+      long skipped = Math.max(0, Math.min(early, logged.size() - run.count(name)));
+      double millis =
+          logged.stream().skip(skipped).mapToDouble(LoggedPhases.Occurrence::millis).sum();
+      if (millis > LEAST_COMPARED_MILLIS && (name.startsWith("Pause") || run.count(name) > 0)) {
+        double share = Math.abs(run.totalMillis(name) - millis) / millis;
+        deviations.put(name, Math.round(share * 10_000) / 10_000.0);
+      }
+    }
+    return deviations;
+  }
+}
