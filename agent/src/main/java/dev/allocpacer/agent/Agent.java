@@ -11,6 +11,8 @@ import dev.allocpacer.state.Reply;
 import dev.allocpacer.state.Request;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +24,29 @@ import org.jspecify.annotations.Nullable;
 public final class Agent {
   static final String UNPACED = "; the application runs unpaced";
 
+  private static final int LAST_WITH_SECURITY_MANAGER = 23;
+
   private Agent() {}
 
   /** Called by the launcher, in a fresh class loader for each load. */
+  @SuppressWarnings("removal")
   public static void start(String args, Instrumentation inst, boolean attached, Path jar) {
+    if (Runtime.version().feature() > LAST_WITH_SECURITY_MANAGER) {
+      dispatch(args, inst, attached, jar);
+      return;
+    }
+    // Our threads would otherwise inherit the launcher's permissions, which are the application's.
+    AccessController.doPrivileged(
+        new PrivilegedAction<Boolean>() {
+          @Override
+          public Boolean run() {
+            dispatch(args, inst, attached, jar);
+            return true;
+          }
+        });
+  }
+
+  private static void dispatch(String args, Instrumentation inst, boolean attached, Path jar) {
     Request request = attached ? Request.decode(args) : null;
     if (request != null) {
       new AgentProperties(inst).set(Request.REPLY_PROPERTY, answer(request, inst));

@@ -275,8 +275,8 @@ final class Attachment {
       attempt(parts::stopExporting);
     }
     attempt(this::closeState);
-    attempt(() -> rewriter.awaitEnd(PATIENCE));
     attempt(hooks::remove);
+    attempt(() -> rewriter.awaitEnd(PATIENCE));
     attempt(shutdownHook::remove);
     attempt(() -> new AgentProperties(inst).remove(Request.RUNNING_PROPERTY));
     control.retire();

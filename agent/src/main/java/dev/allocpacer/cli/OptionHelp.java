@@ -24,8 +24,9 @@ final class OptionHelp {
               + "."
               + (option.isList() ? " Repeat it for more." : "")
               + fallback;
-      // picocli takes descriptions for format strings.
-      rows.put(option.key() + "=" + option.valueLabel(), text.replace("%", "%%"));
+      // picocli takes both columns for format strings.
+      String form = option.key() + "=" + option.valueLabel();
+      rows.put(form.replace("%", "%%"), text.replace("%", "%%"));
     }
     List<String> sections = new ArrayList<>(command.getHelpSectionKeys());
     sections.add(SECTION);

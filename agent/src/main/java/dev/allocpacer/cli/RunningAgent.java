@@ -53,7 +53,8 @@ record RunningAgent(JvmProcess jvm, @Nullable Path stateFile, Path jar) {
     try {
       return stateFile == null
           ? Optional.empty()
-          : Optional.of(new Mailbox(stateFile).send(request, patience));
+          : Optional.of(
+              new Mailbox(stateFile).send(request, patience, () -> JvmProcess.isAlive(jvm.pid())));
     } catch (IOException unusable) {
       return Optional.empty();
     }

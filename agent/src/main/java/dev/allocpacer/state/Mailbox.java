@@ -13,6 +13,7 @@ import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,15 +64,20 @@ public final class Mailbox {
   /**
    * Sends a request and waits for its reply.
    *
+   * @param alive whether the agent's process still exists
    * @throws IOException if it could not be sent
    * @throws TimeoutException with a phrase that says whether it may still take effect
    */
-  public Reply send(Request request, Duration patience) throws IOException, TimeoutException {
+  public Reply send(Request request, Duration patience, BooleanSupplier alive)
+      throws IOException, TimeoutException {
     long deadline = System.nanoTime() + patience.toNanos();
     post(request, deadline);
     Path replyFile = replyFile(request);
     while (!Files.exists(replyFile)) {
-      if (!pause(deadline)) {
+      if (!alive.getAsBoolean()) {
+        Drafts.discard(slot);
+        throw new TimeoutException("it has ended");
+      } else if (!pause(deadline)) {
         throw new TimeoutException(
             withdraw(request) ? "nothing was changed" : "it may still carry the request out");
       }

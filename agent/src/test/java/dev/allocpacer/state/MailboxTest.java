@@ -31,7 +31,7 @@ class MailboxTest {
     List<FutureTask<Reply>> senders = new ArrayList<>();
     for (int i = 0; i < 5; i++) {
       Request request = Request.of(Request.SET, "protect=a b" + i);
-      senders.add(new FutureTask<>(() -> mailbox.send(request, Duration.ofMinutes(1))));
+      senders.add(new FutureTask<>(() -> mailbox.send(request, Duration.ofMinutes(1), () -> true)));
       new Thread(senders.get(i)).start();
     }
     while (!senders.stream().allMatch(FutureTask::isDone)) {
@@ -50,10 +50,18 @@ class MailboxTest {
 
   @Test
   void aRequestThatTimedOutIsNotCarriedOutLater() throws IOException {
-    assertThatThrownBy(() -> mailbox.send(Request.of(Request.DETACH, ""), Duration.ZERO))
+    assertThatThrownBy(
+            () -> mailbox.send(Request.of(Request.DETACH, ""), Duration.ZERO, () -> true))
         .isInstanceOf(TimeoutException.class)
         .hasMessage("nothing was changed");
     assertThat(mailbox.take()).isNull();
+  }
+
+  @Test
+  void aSenderStopsWaitingWhenTheProcessHasEnded() {
+    Request request = Request.of(Request.DETACH, "");
+    assertThatThrownBy(() -> mailbox.send(request, Duration.ofHours(1), () -> false))
+        .hasMessage("it has ended");
   }
 
   @Test

@@ -3,17 +3,20 @@ package dev.allocpacer.it.operate;
 import static dev.allocpacer.it.operate.Operator.OWN_STATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allocpacer.cli.Cli;
-import dev.allocpacer.it.harness.Build;
+import com.sun.tools.attach.VirtualMachine;
 import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Jdk;
+import dev.allocpacer.state.Mailbox;
+import dev.allocpacer.state.Reply;
+import dev.allocpacer.state.Request;
+import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AttachRoundsIT {
   private static final int ROUNDS = 20;
+  private static final String OPTIONS = OWN_STATE + ",limit=job-*:5MB/s,report=r.json";
 
   /** Threads and loaders go soon after a detach, not at once. Each try is a full collection. */
   private static final int TRIES = 10;
@@ -22,35 +25,43 @@ class AttachRoundsIT {
   private int censuses;
 
   @Test
-  void twentyRoundsLeaveNoThreadFileOrClassLoader() {
+  void twentyRoundsLeaveNoThreadFileOrClassLoader() throws Exception {
     try (Child child = Operator.serve(Fork.on(jdk).flags("-XX:TieredStopAtLevel=1"))) {
+      Operator operator = new Operator(jdk, child);
       // The first attach starts the JVM's listener, and puts the jar on the class path for good.
-      round(child, "include=*", "jmx=true", "prometheus=0");
+      operator.run("attach", OPTIONS, "jmx=true", "prometheus=0").succeeded();
+      operator.run("detach").succeeded();
       assertThat(agentLoaders(child)).isEmpty();
       String afterOne = census(child);
 
       for (int round = 1; round < ROUNDS; round++) {
-        round(child, round == 1 ? "include=*" : "include=" + Service.class.getName());
+        // Most rounds leave the JDK's classes alone, which makes them several times quicker.
+        round(
+            operator, round == 1 ? "jmx=true,prometheus=0" : "include=" + Service.class.getName());
       }
 
       assertThat(agentLoaders(child)).isEmpty();
       assertThat(census(child)).as("threads and open files").isEqualTo(afterOne);
-      Operator operator = new Operator(jdk, child);
       assertThat(operator.stateFolder()).isEmptyDirectory();
       assertThat(operator.exit().agentLines()).isEmpty();
     }
   }
 
-  /** The commands run in this JVM, which saves forty starts. */
-  private static void round(Child child, String... options) {
-    String pid = Long.toString(child.pid());
-    String[] attach =
-        Stream.concat(
-                Stream.of("attach", pid, OWN_STATE, "limit=job-*:5MB/s", "report=r.json"),
-                Stream.of(options))
-            .toArray(String[]::new);
-    assertThat(Cli.run(attach, Build.agentJar())).isZero();
-    assertThat(Cli.run(new String[] {"detach", pid}, Build.agentJar())).isZero();
+  /** Sends what the two commands send, without starting a JVM for each. */
+  private static void round(Operator operator, String options) throws Exception {
+    VirtualMachine vm = VirtualMachine.attach(Long.toString(operator.jvm().pid()));
+    try {
+      Request attach = Request.of(Request.ATTACH, OPTIONS + "," + options);
+      vm.loadAgent(operator.jar().toString(), attach.encode());
+    } finally {
+      vm.detach();
+    }
+    assertThat(operator.stateFiles()).hasSize(1);
+    Mailbox mailbox = new Mailbox(operator.stateFolder().resolve(operator.stateFiles().get(0)));
+    Reply reply =
+        mailbox.send(
+            Request.of(Request.DETACH, ""), Duration.ofMinutes(1), operator.jvm()::isAlive);
+    assertThat(reply.status()).isEqualTo(Reply.DONE);
   }
 
   private String census(Child child) {

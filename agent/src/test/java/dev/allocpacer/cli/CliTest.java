@@ -1,0 +1,103 @@
+package dev.allocpacer.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allocpacer.config.Option;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CliTest {
+  /** Written by the first release. It is never regenerated: later releases must read it. */
+  static final Path FORMAT_1 = Path.of("src/test/resources/dev/allocpacer/cli/format-1.state");
+
+  @TempDir Path folder;
+
+  private record Result(int status, String out, String err) {}
+
+  @Test
+  void aStateFileOfTheFirstFormatIsRead() {
+    assertThat(run("report", FORMAT_1.toString()).out()).contains("ALLOCATION PACING:", "job-#");
+    assertThat(SavedReports.read(FORMAT_1).pacing().waits()).isEqualTo(797);
+  }
+
+  @Test
+  void aSavedJsonReportGivesTheSameTextAsItsStateFile() {
+    String json = folder.resolve("r.json").toString();
+    assertThat(run("report", FORMAT_1.toString(), "-o", json).status()).isZero();
+    assertThat(run("report", json)).isEqualTo(run("report", FORMAT_1.toString()));
+  }
+
+  @Test
+  void aTruncatedForeignOrMissingFileIsOneLineThatNamesIt() throws IOException {
+    Path file = folder.resolve("some.state");
+    assertFails(run("report", file.toString()), 1, "some.state: no such file");
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(FORMAT_1), 500));
+    assertFails(run("report", file.toString()), 1, "some.state: the state file is truncated");
+    Files.write(file, new byte[] {'P', 'K', 3, 4, -1});
+    assertFails(run("report", file.toString()), 1, "neither a state file nor a JSON report");
+    Files.write(file, new byte[0]);
+    assertFails(run("report", file.toString()), 1, "is empty");
+  }
+
+  /** No process can have this pid, so nothing is ever sent. */
+  @ParameterizedTest
+  @CsvSource({
+    "attach, 2, PID",
+    "attach abc, 2, 'abc'",
+    "attach 99999999 mod=observe, 2, did you mean mode?",
+    "attach 99999999, 1, no process has pid 99999999",
+    "set 99999999, 2, key=value",
+    "set 99999999 jmx=true, 2, cannot change",
+    "detach 99999999, 1, no process",
+    "top 99999999, 1, no process",
+    "report 99999999, 1, left no state file"
+  })
+  void aMistakeIsOneLineWithItsExitStatus(String words, int status, String says) {
+    assertFails(run(words.split(" ")), status, says);
+  }
+
+  @Test
+  void noCommandOrAnUnknownOneIsWrongUsage() {
+    assertThat(run().status()).isEqualTo(2);
+    assertThat(run("atach").status()).isEqualTo(2);
+    assertThat(run("atach").err()).contains("allocpacer attach");
+  }
+
+  @Test
+  void theHelpHasEveryOptionAndThatOfSetOnlyThoseItTakes() {
+    String all = run("--help").out();
+    String settable = run("set", "--help").out();
+    for (Option option : Option.values()) {
+      String row = "  " + option.key() + "=";
+      assertThat(all).contains(row);
+      assertThat(settable.contains(row)).as(row).isEqualTo(option.isSettable());
+    }
+    assertThat(all).contains("%p").doesNotContain("%%");
+  }
+
+  @Test
+  void theCompletionScriptOffersCommandsAndOptions() {
+    assertThat(run("completion").out()).contains("complete -F", "detach", "mode=observe");
+  }
+
+  private static void assertFails(Result result, int status, String says) {
+    assertThat(result.status()).isEqualTo(status);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err().lines()).singleElement().asString().contains(says);
+  }
+
+  private static Result run(String... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status = Cli.run(args, Path.of("absent.jar"), new PrintWriter(out), new PrintWriter(err));
+    return new Result(status, out.toString(), err.toString());
+  }
+}

@@ -1,0 +1,76 @@
+package dev.allocpacer.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.snapshot.Status;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class TopFrameTest {
+  private static final long MB = 1 << 20;
+
+  @Test
+  void theSummaryShowsTheAllowedRateOrUnderShenandoahTheTax() {
+    assertThat(frame("pace", "adaptive", List.of()))
+        .contains("48 MB of", "runway 250 ms", "phase mark", "allowed 30 MB/s", "pacing: why")
+        .doesNotContain("ago");
+    assertThat(frame("pace", "shenandoah", List.of())).contains("tax 2.50x, budget 4 MB");
+  }
+
+  @Test
+  void observingShowsWhatWouldHaveBeenWaited() {
+    assertThat(frame("observe", "adaptive", List.of(pool("a", 1, false))))
+        .contains("WOULD WAIT", "22 ms")
+        .doesNotContain("11 ms");
+  }
+
+  @Test
+  void anAllocatorOutOfReachIsMarkedAndExplained() {
+    assertThat(frame("pace", "adaptive", List.of(pool("loop-#", 9, true))))
+        .containsPattern("out of reach +loop-#")
+        .contains("start with -javaagent");
+  }
+
+  @Test
+  void aShortScreenKeepsTheFastestAllocatorsAndAnOldFrameSaysSo() {
+    List<Allocator> many = IntStream.range(0, 50).mapToObj(i -> pool("p" + i, i, false)).toList();
+    List<String> lines = TopFrame.render(snapshot("pace", "adaptive", many), 9000, 15);
+    assertThat(lines).hasSize(15);
+    assertThat(String.join("\n", lines)).containsSubsequence("9 s ago", "p49", "p48");
+  }
+
+  private static Allocator pool(String name, long megabytesPerSecond, boolean outOfReach) {
+    return new Allocator(
+        name, "pool", MB, 0, megabytesPerSecond * MB, 3, 11, 22, outOfReach, List.of());
+  }
+
+  private static String frame(String mode, String policy, List<Allocator> allocators) {
+    return String.join("\n", TopFrame.render(snapshot(mode, policy, allocators), 0, 40));
+  }
+
+  private static Snapshot snapshot(String mode, String policy, List<Allocator> allocators) {
+    Snapshot saved = SavedReports.read(CliTest.FORMAT_1);
+    return new Snapshot(
+        saved.jvm(),
+        1000,
+        mode,
+        policy,
+        "zgc",
+        500,
+        new Status(
+            "pacing", "why", "mark", 48 * MB, 16 * MB, 64 * MB, 250.0, 30.0 * MB, 4 * MB, 2.5, 0.5),
+        saved.pacing(),
+        allocators,
+        saved.directMemory(),
+        List.of(),
+        List.of(),
+        List.of(),
+        saved.trouble(),
+        List.of(),
+        saved.rewriting(),
+        List.of());
+  }
+}
