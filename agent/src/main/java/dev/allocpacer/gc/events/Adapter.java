@@ -12,8 +12,8 @@ interface Adapter {
       case SERIAL -> new StopTheWorldAdapter("Copy");
       case PARALLEL -> new StopTheWorldAdapter("PS Scavenge");
       case G1 -> new G1Adapter(Runtime.version().feature());
-      case ZGC -> new ZgcAdapter();
-      case ZGC_GENERATIONAL -> new GenerationalZgcAdapter();
+      case ZGC -> new ZgcAdapter(false);
+      case ZGC_GENERATIONAL -> new ZgcAdapter(true);
       case SHENANDOAH, SHENANDOAH_GENERATIONAL -> new ShenandoahAdapter();
       case OTHER -> new UnknownAdapter();
     };

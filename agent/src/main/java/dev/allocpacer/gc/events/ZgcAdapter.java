@@ -7,21 +7,32 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * ZGC with one generation. Its bean leaves pauses unnamed, but their order within a cycle is fixed:
- * Mark Start, one or more of Mark End, Relocate Start.
+ * ZGC. Its beans leave pauses unnamed. With one generation their order within a cycle names them:
+ * Mark Start, one or more of Mark End, Relocate Start. With two, collections interleave and a pause
+ * of one may be counted by the other's bean, so only Flight Recorder can name them.
  */
 final class ZgcAdapter implements Adapter {
-  static final String DETAIL_NOTE =
+  private static final String DETAIL_NOTE =
       "Single allocation stalls, concurrent phases and gross pause times need phases=detailed.";
 
   /** Only lost notifications make a cycle this long. */
   private static final int MOST_PAUSES = 64;
 
   private final List<Long> pauseNanos = new ArrayList<>();
+  private final boolean generational;
+
+  ZgcAdapter(boolean generational) {
+    this.generational = generational;
+  }
 
   @Override
   public String phaseOf(Notice notice) {
-    return notice.bean().endsWith("Pauses") ? PhaseTable.OTHER_PAUSE : PhaseTable.CYCLE;
+    return switch (notice.bean()) {
+      case "ZGC Cycles" -> PhaseTable.CYCLE;
+      case "ZGC Minor Cycles" -> "Minor Collection";
+      case "ZGC Major Cycles" -> "Major Collection";
+      default -> PhaseTable.OTHER_PAUSE;
+    };
   }
 
   @Override
@@ -33,11 +44,11 @@ final class ZgcAdapter implements Adapter {
       }
       return;
     }
-    if (pauseNanos.size() >= 3) {
+    if (!generational && pauseNanos.size() >= 3) {
       namePauses(table);
     }
     flush(table);
-    table.record(PhaseTable.CYCLE, notice.nanos());
+    table.record(phaseOf(notice), notice.nanos());
   }
 
   private void namePauses(PhaseTable table) {
@@ -59,10 +70,6 @@ final class ZgcAdapter implements Adapter {
 
   @Override
   public @Nullable Setback setbackOf(Notice notice) {
-    return stalledCycle(notice);
-  }
-
-  static @Nullable Setback stalledCycle(Notice notice) {
     return notice.bean().endsWith("Cycles") && notice.cause().equals("Allocation Stall")
         ? Setback.STALLED_CYCLE
         : null;
@@ -80,6 +87,10 @@ final class ZgcAdapter implements Adapter {
 
   @Override
   public List<String> basicNotes() {
-    return List.of(DETAIL_NOTE);
+    return generational
+        ? List.of(
+            "Generational ZGC's beans do not name its pauses, so all are under Pause Other.",
+            DETAIL_NOTE)
+        : List.of(DETAIL_NOTE);
   }
 }
