@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** What to do next, the most pressing first. Each line quotes its evidence. Nothing is escaped. */
 final class Advice {
-  /** Live data above this share of the heap leaves a collector too little room to work in. */
+  /** A heap that stays above this share leaves a collector little room to work in. */
   private static final double CROWDED = 0.7;
 
   /** Waiting in this share of the time is a steady load, which pacing only rations. */
@@ -21,6 +21,9 @@ final class Advice {
 
   /** Fewer intervals say nothing about a trend. */
   private static final int ENOUGH_POINTS = 8;
+
+  private static final String LARGER_HEAP =
+      " If the heavy work must go faster, a larger heap (-Xmx) is a better cure than pacing.";
 
   private final Snapshot snapshot;
   private final Summary summary;
@@ -67,16 +70,16 @@ final class Advice {
     double waitingShare = shareOfTimeWithWaits();
     if (floor >= CROWDED) {
       lines.add(
-          "The heap stayed at least "
+          "In the later half of the run the heap's peak use never fell below "
               + Units.percent(floor)
-              + " full in the later half of the run, so the collector has little room. A larger"
-              + " heap (-Xmx) is a better cure than pacing.");
+              + ", so the collector has little room."
+              + LARGER_HEAP);
     } else if (heapWaits && waitingShare >= SUSTAINED) {
       lines.add(
           "Allocation outran the collector during "
               + Units.percent(waitingShare)
-              + " of the run, which is a steady load and not a burst. If the heavy work must go"
-              + " faster, a larger heap (-Xmx) or more CPU for the collector is the better cure.");
+              + " of the run, which is a steady load and not a burst."
+              + LARGER_HEAP);
     } else if (!heapWaits && snapshot.mode().equals("pace")) {
       lines.add(
           "The collector fell behind although nobody waited for the heap. If that recurs after"

@@ -21,7 +21,9 @@ public final class PhaseRecorder {
   /** The name to {@link #track} the making of a snapshot or a report under. */
   public static final String REPORT = "Agent Report";
 
-  /** Bounds the tree whatever names a future JVM sends. The largest seen has half as many. */
+  /**
+   * Bounds the tree whatever names a future JVM sends. Real trees have up to about half as many.
+   */
   static final int MAX_PHASES = 256;
 
   private final Map<String, PhaseNode> collectorRoots = new LinkedHashMap<>();

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.HdrHistogram.AtomicHistogram;
 import org.HdrHistogram.Histogram;
 
-/** The times of one phase: an exact total and extremes, and quartiles to within 1 %. */
+/** The times of one phase: an exact total and extremes, and quartiles to within 1 % or 1 us. */
 final class Samples {
   private static final int SIGNIFICANT_DIGITS = 2;
 

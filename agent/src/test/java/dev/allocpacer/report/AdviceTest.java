@@ -24,7 +24,7 @@ class AdviceTest {
 
   @Test
   void aHeapThatNeverEmptiesShouldBeLarger() {
-    assertThat(advice(new Example().steady(512 * MB, 0))).contains("at least 80 % full", "-Xmx");
+    assertThat(advice(new Example().steady(512 * MB, 0))).contains("never fell below 80 %", "-Xmx");
   }
 
   @Test

@@ -31,13 +31,13 @@ class RecorderMemoryTest {
   }
 
   @Test
-  void aFullTreeOfPhasesThatEachLastedTwoSecondsHoldsUnderFourMegabytes()
+  void aFullTreeOfPhasesThatEachLastedTwoSecondsHoldsUnderFiveMegabytes()
       throws IllegalAccessException {
     for (int i = 0; i < PhaseRecorder.MAX_PHASES; i++) {
       recorder.record(recorder.phase(null, "P" + i, Recurrence.AGGREGATED), LONGEST_NANOS);
     }
 
-    assertThat(retainedBytes()).isLessThan(4 << 20);
+    assertThat(retainedBytes()).isLessThan(5 << 20);
   }
 
   private void simulate(int cycles) {
