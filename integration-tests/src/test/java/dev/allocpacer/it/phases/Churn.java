@@ -18,7 +18,7 @@ final class Churn {
 
   public static void main(String[] args) throws InterruptedException {
     System.out.println("{\"startedMillis\":" + System.currentTimeMillis() + "}");
-    turnOver();
+    turnOver(ROUNDS);
     System.gc();
     long before;
     do {
@@ -27,10 +27,10 @@ final class Churn {
     } while (collections() != before);
   }
 
-  static void turnOver() {
+  static void turnOver(int rounds) {
     Object[] live = new Object[LIVE_OBJECTS];
     Random random = new Random(1);
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
       live[random.nextInt(LIVE_OBJECTS)] = new byte[1000];
       garbage = new byte[200];
     }

@@ -40,7 +40,7 @@ class HtmlReportIT {
                 // Long enough for the pacer to start, which it does after main has begun.
                 long endNanos = System.nanoTime() + 3_000_000_000L;
                 while (System.nanoTime() < endNanos) {
-                  Churn.turnOver();
+                  Churn.turnOver(10_000);
                 }
               },
               HOSTILE);
@@ -51,8 +51,8 @@ class HtmlReportIT {
 
   @BeforeAll
   static void runPaced() {
-    Fork fork = Fork.on(Jdk.newest()).gc(Gc.G1).heap("256m");
-    fork.agentWithReport("limit=300MB/s", "report=report.html", "report=stderr");
+    Fork fork = Fork.on(Jdk.newest()).gc(Gc.G1).heap("64m");
+    fork.agentWithReport("limit=50MB/s", "report=report.html", "report=stderr");
     paced = fork.main(HostileHog.class).run().succeeded();
     folder = fork.folder();
   }
