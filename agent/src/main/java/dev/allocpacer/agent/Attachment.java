@@ -159,8 +159,8 @@ final class Attachment {
     return !ended;
   }
 
-  /** Serves a waiting command and publishes the state if that is due. */
-  void poll() {
+  /** Serves a waiting command and publishes the state if that is due; true if one waited. */
+  boolean poll() {
     Wiring parts = Objects.requireNonNull(wiring);
     Publisher state = publisher;
     Mailbox box = mailbox;
@@ -171,16 +171,25 @@ final class Attachment {
         Request request = box.take();
         if (request != null) {
           box.answer(request, answer(request));
+          return true;
         }
       }
     } catch (IOException passing) {
       // The command line times out and says so.
-    } catch (OutOfMemoryError full) {
-      // The JVM needs room to handle a SIGTERM, and the next poll to publish a last state.
-      reserve.release();
-    } catch (RuntimeException | LinkageError fault) {
-      parts.fail("publishing the state", fault);
+    } catch (RuntimeException | Error fault) {
+      // The JDK wraps the error when the heap runs out while it links a call or sets up a class.
+      Throwable root = fault;
+      while (root.getCause() != null) {
+        root = root.getCause();
+      }
+      if (root instanceof OutOfMemoryError) {
+        // The JVM needs room to handle a SIGTERM, and the next poll to publish a last state.
+        reserve.release();
+      } else {
+        parts.fail("publishing the state", fault);
+      }
     }
+    return false;
   }
 
   Reply answer(Request request) {

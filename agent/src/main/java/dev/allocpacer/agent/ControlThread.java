@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * passes it an encoded request through a JDK interface.
  */
 final class ControlThread extends OwnThread implements UnaryOperator<String> {
-  /** How long a command waits to be noticed. Each poll costs one look at the file system. */
-  private static final long POLL_NANOS = 250_000_000;
+  /** How long a command waits to be noticed. Each poll costs a wake-up and a look at a folder. */
+  private static final long IDLE_POLL_NANOS = 600_000_000;
+
+  /** One command is often followed by more, as from {@code top}. */
+  private static final long BRISK_POLL_NANOS = 100_000_000;
+
+  private static final int BRISK_POLLS = 50;
 
   private final Attachment attachment;
 
@@ -44,12 +49,17 @@ final class ControlThread extends OwnThread implements UnaryOperator<String> {
   @Override
   void work() {
     attachment.finishStart();
+    int briskPolls = 0;
     while (attachment.isRunning()) {
-      attachment.poll();
+      try {
+        briskPolls = attachment.poll() ? BRISK_POLLS : Math.max(0, briskPolls - 1);
+      } catch (OutOfMemoryError full) {
+        // The application's condition and no fault of ours: the next poll may find room.
+      }
       if (attachment.isRunning()) {
         // An application that interrupts every thread must not make this one spin.
         boolean unused = Thread.interrupted();
-        LockSupport.parkNanos(POLL_NANOS);
+        LockSupport.parkNanos(briskPolls > 0 ? BRISK_POLL_NANOS : IDLE_POLL_NANOS);
       }
     }
   }

@@ -41,11 +41,11 @@ final class Publisher {
     return file.path();
   }
 
-  /** At most 0.5 % of a core while eventful and 0.05 % otherwise, within bounds on staleness. */
+  /** At most 0.5 % of a core while eventful and 0.02 % otherwise, within bounds on staleness. */
   static long intervalNanos(boolean eventful, long costNanos) {
     return eventful
         ? Math.max(SECOND, Math.min(200 * costNanos, 5 * SECOND))
-        : Math.max(5 * SECOND, Math.min(2000 * costNanos, 60 * SECOND));
+        : Math.max(5 * SECOND, Math.min(5000 * costNanos, 60 * SECOND));
   }
 
   synchronized boolean isDue(boolean eventful) {

@@ -7,10 +7,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PublisherTest {
   @ParameterizedTest
-  @ValueSource(longs = {0, 100_000, 3_000_000, 25_000_000})
+  @ValueSource(longs = {0, 100_000, 3_000_000, 12_000_000})
   void publishingKeepsToItsShareOfACore(long costNanos) {
     assertThat((double) costNanos / Publisher.intervalNanos(false, costNanos))
-        .isLessThanOrEqualTo(0.0005);
+        .isLessThanOrEqualTo(0.0002);
     assertThat((double) costNanos / Publisher.intervalNanos(true, costNanos))
         .isLessThanOrEqualTo(0.005);
   }
