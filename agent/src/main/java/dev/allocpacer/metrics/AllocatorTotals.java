@@ -73,7 +73,8 @@ final class AllocatorTotals {
     if (label.kind.equals(OTHER.kind)) {
       return false;
     }
-    return totals.waits > 0 || totals.wouldWaitMillis > 0
+    boolean waited = totals.waits > 0 || totals.wouldWaitMillis > 0;
+    return waited
         ? named.size() < MOST_NAMES
         : totals.bytes >= NOTABLE_BYTES && named.size() < MOST_THAT_NEVER_WAITED;
   }

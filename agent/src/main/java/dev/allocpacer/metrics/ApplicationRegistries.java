@@ -100,7 +100,7 @@ final class ApplicationRegistries implements Exporter, Consumer<Object> {
   private boolean updateAll() {
     readings = null;
     boolean pending = false;
-    for (SeenRegistry seen : registries) {
+    for (SeenRegistry seen : List.copyOf(registries)) {
       try {
         if (!seen.update(this::readOnce, this)) {
           registries.remove(seen);
@@ -114,7 +114,8 @@ final class ApplicationRegistries implements Exporter, Consumer<Object> {
         }
       }
     }
-    return pending;
+    // A registry that arrived meanwhile, as a composite's member does, is pending too.
+    return pending || arrivals.availablePermits() > 0;
   }
 
   private Map<List<String>, double[]> readOnce() {

@@ -41,11 +41,13 @@ public final class RegistryBinding implements Consumer<Map<List<String>, double[
   /** Empty readings remove every meter. */
   @Override
   public void accept(Map<List<String>, double[]> latest) {
-    for (List<String> key : List.copyOf(meters.keySet())) {
-      if (!latest.containsKey(key)) {
-        registry.remove(meters.remove(key));
-      }
-    }
+    meters.forEach(
+        (key, meter) -> {
+          if (!latest.containsKey(key)) {
+            registry.remove(meter);
+          }
+        });
+    meters.keySet().retainAll(latest.keySet());
     readings = latest;
     for (List<String> key : latest.keySet()) {
       meters.computeIfAbsent(key, this::register);
