@@ -1,7 +1,6 @@
 package dev.allocpacer.rewrite;
 
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** Hooks in chosen methods that tell the pacer of something other than an allocation. */
@@ -14,6 +13,9 @@ enum Advice {
 
   /** For a registry that was constructed before the agent listened. */
   USED_REGISTRY;
+
+  /** The second argument of {@code Bits.reserveMemory(long size, long capacity)}. */
+  private static final int CAPACITY_LOCAL = 2;
 
   /** Returns the advice for a class's methods, or null if it gets none. */
   static @Nullable Advice ofClass(String owner) {
@@ -59,45 +61,27 @@ enum Advice {
     return wanted == this || (wanted == USED_REGISTRY && this == NEW_REGISTRY) ? wanted : null;
   }
 
-  MethodVisitor visitor(MethodVisitor next, HookCalls calls) {
-    return new Visitor(next, calls, this);
+  void atEntry(Edits edits, HookCalls calls) {
+    if (this == NEW_REGISTRY) {
+      return;
+    }
+    edits.afterInstructionEndingAt(0);
+    switch (this) {
+      case TASK -> calls.call(HookMethod.TASK_BOUNDARY, 0);
+      case LOCK -> calls.withThis(HookMethod.LOCKING);
+      case DIRECT_MEMORY -> calls.withLong(HookMethod.RESERVE_DIRECT, CAPACITY_LOCAL);
+      case THREAD_EXIT -> calls.call(HookMethod.THREAD_EXIT, 0);
+      default -> calls.withThis(HookMethod.METER_REGISTRY);
+    }
   }
 
-  private static final class Visitor extends MethodVisitor {
-    /** The second argument of {@code Bits.reserveMemory(long size, long capacity)}. */
-    private static final int CAPACITY_LOCAL = 2;
-
-    private final HookCalls calls;
-    private final Advice advice;
-
-    Visitor(MethodVisitor next, HookCalls calls, Advice advice) {
-      super(Opcodes.ASM9, next);
-      this.calls = calls;
-      this.advice = advice;
-    }
-
-    @Override
-    public void visitCode() {
-      super.visitCode();
-      switch (advice) {
-        case TASK -> calls.plain("taskBoundary");
-        case LOCK -> calls.withThis("locking");
-        case DIRECT_MEMORY -> calls.withLong("reserveDirect", CAPACITY_LOCAL);
-        case THREAD_EXIT -> calls.plain("threadExit");
-        case USED_REGISTRY -> calls.withThis("meterRegistry");
-        case NEW_REGISTRY -> {}
-      }
-    }
-
-    @Override
-    public void visitInsn(int opcode) {
-      boolean returns = opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN;
-      if (returns && advice == TASK) {
-        calls.plain("taskBoundary");
-      } else if (returns && advice == NEW_REGISTRY) {
-        calls.withThis("meterRegistry");
-      }
-      super.visitInsn(opcode);
+  void atReturn(int position, Edits edits, HookCalls calls) {
+    if (this == TASK) {
+      edits.beforeInstructionAt(position);
+      calls.call(HookMethod.TASK_BOUNDARY, 0);
+    } else if (this == NEW_REGISTRY) {
+      edits.beforeInstructionAt(position);
+      calls.withThis(HookMethod.METER_REGISTRY);
     }
   }
 }

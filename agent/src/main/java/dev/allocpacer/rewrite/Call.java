@@ -7,7 +7,12 @@ package dev.allocpacer.rewrite;
 enum Call {
   /** Nothing, or nothing that the callee's own hooks miss. */
   PLAIN,
+  HOOK,
   CONSTRUCTOR,
+  BUILDER_CONSTRUCTOR,
+
+  /** As {@code super.clone()} it may be Object's. Otherwise it has hooks of its own. */
+  CLONE,
   OBJECT,
   UNSIZED,
 
@@ -28,6 +33,17 @@ enum Call {
   /** The arguments end in two indexes and a class. */
   COPY_OF_RANGE;
 
+  static final String ARRAYS = "java/util/Arrays";
+
+  /** Whether {@link #of} can find anything in a method of this name, if the JDK has hooks. */
+  static boolean mayAllocateUnseen(String name) {
+    return switch (name) {
+      case "<init>", "clone", "toString", "copyOf", "copyOfRange", "newInstance", "allocateInstance",
+          "allocateUninitializedArray", "toBytes" -> true;
+      default -> false;
+    };
+  }
+
   /**
    * Classifies a method.
    *
@@ -36,14 +52,15 @@ enum Call {
    */
   static Call of(String owner, String name, String descriptor, boolean jdkHasHooks) {
     if (name.equals("<init>")) {
-      return isBuilder(owner) ? PLAIN : CONSTRUCTOR;
+      return isBuilder(owner) ? BUILDER_CONSTRUCTOR : CONSTRUCTOR;
     }
     if (name.equals("clone") && descriptor.equals("()Ljava/lang/Object;")) {
-      return owner.charAt(0) == '[' ? ARRAY_CLONE : OBJECT;
+      // Before Java 5, an array's clone() was named as Object's.
+      return owner.charAt(0) == '[' ? ARRAY_CLONE : owner.equals("java/lang/Object") ? OBJECT : CLONE;
     }
     Call call =
         switch (name) {
-          case "toString" -> isBuilder(owner) ? BUILDER_RESULT : PLAIN;
+          case "toString" -> !isBuilder(owner) ? PLAIN : jdkHasHooks ? BUILDER_RESULT : UNSIZED;
           case "copyOf" -> isTypedCopy(owner, descriptor) ? COPY : PLAIN;
           case "copyOfRange" -> isTypedCopy(owner, descriptor) ? COPY_OF_RANGE : PLAIN;
           case "newInstance" -> reflective(owner, descriptor);
@@ -67,13 +84,13 @@ enum Call {
     return !jdkHasHooks && factory.equals("java/lang/invoke/StringConcatFactory") ? UNSIZED : PLAIN;
   }
 
-  static boolean isBuilder(String type) {
+  private static boolean isBuilder(String type) {
     return type.equals("java/lang/StringBuilder") || type.equals("java/lang/StringBuffer");
   }
 
   /** Whether this is one of the two intrinsics in {@code Arrays}, which their callers announce. */
   static boolean isTypedCopy(String owner, String descriptor) {
-    return owner.equals("java/util/Arrays")
+    return owner.equals(ARRAYS)
         && descriptor.endsWith("ILjava/lang/Class;)[Ljava/lang/Object;");
   }
 
@@ -99,7 +116,7 @@ enum Call {
           "java/lang/Float",
           "java/lang/Double" ->
           name.equals("valueOf") ? OBJECT : PLAIN;
-      case "java/util/Arrays" -> name.startsWith("copyOf") ? UNSIZED : PLAIN;
+      case ARRAYS -> name.startsWith("copyOf") ? UNSIZED : PLAIN;
       case "java/lang/String" ->
           switch (name) {
             case "concat", "repeat", "substring", "getBytes", "toCharArray" -> UNSIZED;

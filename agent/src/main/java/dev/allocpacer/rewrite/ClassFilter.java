@@ -17,13 +17,11 @@ final class ClassFilter {
     "java/lang/Stack",
     "java/lang/LiveStackFrame",
     "java/lang/SecurityManager",
-    "java/security/AccessControl",
     "java/lang/management/",
     "com/sun/management/",
     "sun/management/",
     "jdk/management/",
-    "jdk/internal/misc/",
-    "jdk/internal/perf/",
+    "jdk/internal/",
     // Locks and schedulers, where one thread's wait is everyone's.
     "java/util/concurrent/locks/",
     "java/util/concurrent/ForkJoinPool",
@@ -31,11 +29,9 @@ final class ClassFilter {
     "java/util/concurrent/DelayScheduler",
     "java/lang/VirtualThread",
     "java/lang/BaseVirtualThread",
-    "jdk/internal/vm/",
     "sun/nio/ch/Poller",
     // What the collector and shutdown depend on.
     "java/lang/ref/",
-    "jdk/internal/ref/",
     "java/nio/Bits",
     "java/lang/Shutdown",
     "java/lang/ApplicationShutdownHooks",
@@ -48,18 +44,35 @@ final class ClassFilter {
     "java/lang/classfile/",
     "java/lang/reflect/",
     "sun/invoke/",
-    "jdk/internal/classfile/",
-    "jdk/internal/constant/",
-    "jdk/internal/jimage/",
-    "jdk/internal/loader/",
-    "jdk/internal/module/",
-    "jdk/internal/org/objectweb/",
-    "jdk/internal/reflect/",
     // Other observers.
     "java/lang/instrument/",
     "sun/instrument/",
-    "jdk/internal/event/",
     "jdk/jfr/",
+    // Set-up and look-up, which are never a heavy allocator's only sites. Left alone, they load from
+    // the shared archive and keep their compiled code.
+    "com/sun/jmx/",
+    "java/io/ObjectStream",
+    "java/lang/NamedPackage",
+    "java/lang/Package",
+    "java/lang/Process",
+    "java/lang/PublicMethods",
+    "java/lang/Weak",
+    "java/net/URL",
+    "java/security/",
+    "java/util/Locale",
+    "java/util/Properties",
+    "java/util/ResourceBundle",
+    "java/util/ServiceLoader",
+    "java/util/WeakHashMap",
+    "java/util/jar/",
+    "java/util/zip/ZipFile",
+    "javax/management/",
+    "sun/launcher/",
+    "sun/net/www/",
+    "sun/nio/fs/",
+    "sun/reflect/",
+    "sun/security/",
+    "sun/util/",
   };
 
   /** Where the bytes of boxing, concatenation and array copies are allocated. */
@@ -76,7 +89,7 @@ final class ClassFilter {
   }
 
   boolean hooksSitesOf(String name) {
-    if (name.startsWith("j") || name.startsWith("sun/") || name.startsWith("com/sun/")) {
+    if (name.startsWith("java") || name.startsWith("jdk/") || name.startsWith("sun/") || name.startsWith("com/sun/")) {
       for (String prefix : NEVER) {
         if (name.startsWith(prefix)) {
           return false;

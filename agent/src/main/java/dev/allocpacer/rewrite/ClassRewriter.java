@@ -1,24 +1,17 @@
 package dev.allocpacer.rewrite;
 
-import dev.allocpacer.rewrite.MethodScan.Code;
-import java.util.HashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Label;
-import org.objectweb.asm.MethodTooLargeException;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
 
 /**
  * A pure function from a class file to one with hooks. It adds no member, computes no frame and
  * loads no class, and it leaves alone a method that has hooks already.
  */
 public final class ClassRewriter {
-  /** HotSpot never compiles a method with more bytes of code than this. */
-  private static final int HUGE_METHOD_BYTES = 8000;
+  private static final int CONSTANT_COUNT_OFFSET = 8;
+
+  /** Room for the hooks of most classes. */
+  private static final int SPARE_BYTES = 256;
 
   /**
    * The outcome for one class.
@@ -50,117 +43,59 @@ public final class ClassRewriter {
    * @throws RuntimeException if the class file is malformed or newer than ASM
    */
   public Result rewrite(byte[] original, boolean sites) {
-    ClassReader reader = new ClassReader(original);
-    @Nullable Code[] methods = new MethodScan(original, reader, hook, jdkHasHooks).methods();
-    if (Advice.ofClass(reader.getClassName()) == null && !(sites && mayAllocate(methods))) {
-      return new Result(null, 0, 0);
-    }
-    Set<String> tooLarge = new HashSet<>();
-    while (true) {
-      int known = tooLarge.size();
-      ClassWriter writer = new ClassWriter(reader, 0);
-      Pass pass = new Pass(writer, reader.getClassName(), methods, sites, tooLarge);
-      reader.accept(pass, 0);
-      try {
-        if (tooLarge.size() == known) {
-          return new Result(pass.hooks == 0 ? null : writer.toByteArray(), pass.hooks, known);
-        }
-      } catch (MethodTooLargeException e) {
-        if (!tooLarge.add(e.getMethodName().concat(e.getDescriptor()))) {
-          throw e;
-        }
+    ClassFile file = new ClassFile(original, hook, jdkHasHooks);
+    String owner = file.className(file.reader.header + 2);
+    Advice classAdvice = Advice.ofClass(owner);
+    Edits edits = new Edits();
+    AddedConstants constants = new AddedConstants(hook, file.reader.getItemCount());
+    SiteFinder finder = new SiteFinder(file, edits, constants);
+    // All that follows the constants, up to the offset `copied` in the original.
+    Bytes body = null;
+    int copied = file.reader.header;
+    int hooks = 0;
+    int skipped = 0;
+    int method = file.methods + 2;
+    for (int left = file.u2(file.methods); left > 0; left--) {
+      int code = file.attribute(method + 6, "Code");
+      if (code > 0
+          && finder.find(code, sites && hasSites(file, owner, method), advice(file, classAdvice, method))) {
+        body = body != null ? body : new Bytes(original.length - copied + SPARE_BYTES);
+        body.copy(original, copied, code);
+        boolean fits = new CodePatcher(file, code, edits, body).write();
+        copied = fits ? file.skipAttribute(code) : code;
+        hooks += fits ? edits.count() : 0;
+        skipped += fits ? 0 : 1;
       }
+      method = file.skipMember(method);
     }
+    byte[] bytes = body == null || hooks == 0 ? null : assemble(file, constants, body, copied);
+    return new Result(bytes, hooks, skipped);
   }
 
   static String nameOf(byte[] classFile) {
     return new ClassReader(classFile).getClassName();
   }
 
-  private static boolean mayAllocate(@Nullable Code[] methods) {
-    for (Code code : methods) {
-      if (code != null && code.mayAllocate()) {
-        return true;
-      }
-    }
-    return false;
+  /** A class initialiser runs once and must not wait. An intrinsic's callers announce it. */
+  private static boolean hasSites(ClassFile file, String owner, int method) {
+    return !file.text(method + 2).equals("<clinit>")
+        && !(owner.equals(Call.ARRAYS) && Call.isTypedCopy(owner, file.text(method + 4)));
   }
 
-  /** Returning the writer's own visitor for a method makes ASM copy it without decoding it. */
-  private final class Pass extends ClassVisitor {
-    private final String owner;
-    private final @Nullable Advice classAdvice;
-    private final @Nullable Code[] methods;
-    private final boolean sites;
-    private final Set<String> tooLarge;
-    private int nextMethod;
-    private int hooks;
+  private static @Nullable Advice advice(ClassFile file, @Nullable Advice ofClass, int method) {
+    return ofClass == null
+        ? null
+        : ofClass.ofMethod(file.u2(method), file.text(method + 2), file.text(method + 4));
+  }
 
-    Pass(
-        ClassWriter writer,
-        String owner,
-        @Nullable Code[] methods,
-        boolean sites,
-        Set<String> tooLarge) {
-      super(Opcodes.ASM9, writer);
-      this.owner = owner;
-      this.classAdvice = Advice.ofClass(owner);
-      this.methods = methods;
-      this.sites = sites;
-      this.tooLarge = tooLarge;
-    }
-
-    @Override
-    public MethodVisitor visitMethod(
-        int access,
-        String name,
-        String descriptor,
-        @Nullable String signature,
-        String @Nullable [] exceptions) {
-      MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, exceptions);
-      Code code = methods[nextMethod++];
-      if (code == null || code.hooked()) {
-        return writer;
-      }
-      Advice advice = classAdvice == null ? null : classAdvice.ofMethod(access, name, descriptor);
-      boolean hasSites = sites && code.mayAllocate() && !Call.isTypedCopy(owner, descriptor);
-      if ((advice == null && !hasSites)
-          || (!tooLarge.isEmpty() && tooLarge.contains(name.concat(descriptor)))) {
-        return writer;
-      }
-      HookCalls calls = new HookCalls(writer, hook, code.maxLocals());
-      MethodVisitor visitor = new Sizes(writer, calls, code, name, descriptor);
-      if (advice != null) {
-        visitor = advice.visitor(visitor, calls);
-      }
-      return hasSites ? new SiteVisitor(visitor, calls, jdkHasHooks) : visitor;
-    }
-
-    /** Makes room for a method's hooks, and notices if they would stop it being compiled. */
-    private final class Sizes extends MethodVisitor {
-      private final HookCalls calls;
-      private final Code original;
-      private final String name;
-      private final String descriptor;
-
-      Sizes(MethodVisitor writer, HookCalls calls, Code original, String name, String descriptor) {
-        super(Opcodes.ASM9, writer);
-        this.calls = calls;
-        this.original = original;
-        this.name = name;
-        this.descriptor = descriptor;
-      }
-
-      @Override
-      public void visitMaxs(int maxStack, int maxLocals) {
-        Label end = new Label();
-        super.visitLabel(end);
-        if (original.length() <= HUGE_METHOD_BYTES && end.getOffset() > HUGE_METHOD_BYTES) {
-          tooLarge.add(name.concat(descriptor));
-        }
-        hooks += calls.count();
-        super.visitMaxs(maxStack + calls.extraStack(), maxLocals + calls.extraLocals());
-      }
-    }
+  private static byte[] assemble(ClassFile file, AddedConstants constants, Bytes body, int copied) {
+    int header = file.reader.header;
+    Bytes out = new Bytes(header + constants.bytes.size() + body.size() + file.bytes.length - copied);
+    out.copy(file.bytes, 0, header);
+    out.setU2(CONSTANT_COUNT_OFFSET, constants.count());
+    out.copy(constants.bytes, 0, constants.bytes.size());
+    out.copy(body, 0, body.size());
+    out.copy(file.bytes, copied, file.bytes.length);
+    return out.toArray();
   }
 }

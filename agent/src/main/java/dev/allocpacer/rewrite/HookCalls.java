@@ -1,12 +1,8 @@
 package dev.allocpacer.rewrite;
 
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/**
- * Emits calls to the hook into one method. No sequence branches or leaves a change on the operand
- * stack, so the method's frames stay valid as they are. Comments show the stack, top last.
- */
+/** Writes one call to the hook into the latest insertion. Comments show the stack, top last. */
 final class HookCalls {
   /** Estimates that match the hook's own. */
   static final int OBJECT_BYTES = 32;
@@ -15,29 +11,12 @@ final class HookCalls {
   static final int ARRAY_HEADER_BYTES = 16;
   static final int REFERENCE_BYTES = 6;
 
-  private final MethodVisitor out;
-  private final String hook;
-  private final int firstFreeLocal;
-  private int count;
-  private int extraStack;
-  private int extraLocals;
+  private final Edits edits;
+  private final AddedConstants constants;
 
-  HookCalls(MethodVisitor out, String hook, int firstFreeLocal) {
-    this.out = out;
-    this.hook = hook;
-    this.firstFreeLocal = firstFreeLocal;
-  }
-
-  int count() {
-    return count;
-  }
-
-  int extraStack() {
-    return extraStack;
-  }
-
-  int extraLocals() {
-    return extraLocals;
+  HookCalls(Edits edits, AddedConstants constants) {
+    this.edits = edits;
+    this.constants = constants;
   }
 
   /** The bytes that an element takes, by the first character of its descriptor. */
@@ -54,101 +33,117 @@ final class HookCalls {
   /** Uses a three-byte call where one is close enough. */
   void estimate(int bytes) {
     if (bytes < 2 * OBJECT_BYTES) {
-      plain("object");
+      call(HookMethod.OBJECT, 0);
     } else if (bytes == UNSIZED_BYTES) {
-      plain("unsized");
+      call(HookMethod.UNSIZED, 0);
     } else {
-      out.visitLdcInsn((long) bytes);
-      call("bytes", "(J)V", 2);
+      pushLong(Math.min(bytes, Short.MAX_VALUE));
+      call(HookMethod.BYTES, 2);
     }
   }
 
   /** length -> length */
   void array(char elementType) {
-    String name =
+    HookMethod method =
         switch (elementBytes(elementType)) {
-          case 1 -> "array1";
-          case 2 -> "array2";
-          case 4 -> "array4";
-          case 8 -> "array8";
-          default -> "arrayOfReferences";
+          case 1 -> HookMethod.ARRAY1;
+          case 2 -> HookMethod.ARRAY2;
+          case 4 -> HookMethod.ARRAY4;
+          case 8 -> HookMethod.ARRAY8;
+          default -> HookMethod.ARRAY_OF_REFERENCES;
         };
-    call(name, "(I)I", 0);
+    call(method, 0);
   }
 
   /** array -> array */
   void arrayClone(char elementType) {
-    out.visitInsn(Opcodes.DUP);
-    out.visitInsn(Opcodes.ARRAYLENGTH); // array length
+    edits.put(Opcodes.DUP);
+    edits.put(Opcodes.ARRAYLENGTH); // array length
     array(elementType);
-    out.visitInsn(Opcodes.POP);
+    edits.put(Opcodes.POP);
     needStack(1);
   }
 
   /** length class -> length class */
   void copy() {
-    out.visitInsn(Opcodes.SWAP);
+    edits.put(Opcodes.SWAP);
     array('L');
-    out.visitInsn(Opcodes.SWAP);
+    edits.put(Opcodes.SWAP);
   }
 
   /** from to class -> from to class */
   void copyOfRange() {
-    out.visitInsn(Opcodes.DUP_X2);
-    out.visitInsn(Opcodes.POP); // class from to
-    out.visitInsn(Opcodes.DUP2);
-    out.visitInsn(Opcodes.SWAP);
-    out.visitInsn(Opcodes.ISUB); // class from to length
+    edits.put(Opcodes.DUP_X2);
+    edits.put(Opcodes.POP); // class from to
+    edits.put(Opcodes.DUP2);
+    edits.put(Opcodes.SWAP);
+    edits.put(Opcodes.ISUB); // class from to length
     array('L');
-    out.visitInsn(Opcodes.POP);
-    out.visitInsn(Opcodes.DUP2_X1); // from to class from to
-    out.visitInsn(Opcodes.POP2);
+    edits.put(Opcodes.POP);
+    edits.put(Opcodes.DUP2_X1); // from to class from to
+    edits.put(Opcodes.POP2);
     needStack(2);
   }
 
   /** lengths -> lengths. Announces the innermost arrays, which hold nearly all of the bytes. */
-  void multiArray(char elementType, int dimensions) {
+  void multiArray(char elementType, int dimensions, int firstFreeLocal) {
     for (int i = dimensions - 1; i >= 0; i--) {
-      out.visitVarInsn(Opcodes.ISTORE, firstFreeLocal + i);
+      local(Opcodes.ISTORE, firstFreeLocal + i);
     }
-    out.visitLdcInsn((long) elementBytes(elementType));
+    pushLong(elementBytes(elementType));
     for (int i = dimensions - 1; i >= 0; i--) {
-      out.visitVarInsn(Opcodes.ILOAD, firstFreeLocal + i);
-      out.visitInsn(Opcodes.I2L);
-      out.visitInsn(Opcodes.LMUL); // bytes
+      local(Opcodes.ILOAD, firstFreeLocal + i);
+      edits.put(Opcodes.I2L);
+      edits.put(Opcodes.LMUL); // bytes
       if (i == dimensions - 1) {
-        out.visitLdcInsn((long) ARRAY_HEADER_BYTES);
-        out.visitInsn(Opcodes.LADD);
+        pushLong(ARRAY_HEADER_BYTES);
+        edits.put(Opcodes.LADD);
       }
     }
-    call("bytes", "(J)V", 3);
+    call(HookMethod.BYTES, 3);
     for (int i = 0; i < dimensions; i++) {
-      out.visitVarInsn(Opcodes.ILOAD, firstFreeLocal + i);
+      local(Opcodes.ILOAD, firstFreeLocal + i);
     }
-    extraLocals = Math.max(extraLocals, dimensions);
+    edits.extraLocals = Math.max(edits.extraLocals, dimensions);
   }
 
-  void plain(String name) {
-    call(name, "()V", 0);
+  void withThis(HookMethod method) {
+    local(Opcodes.ALOAD, 0);
+    call(method, 1);
   }
 
-  void withThis(String name) {
-    out.visitVarInsn(Opcodes.ALOAD, 0);
-    call(name, "(Ljava/lang/Object;)V", 1);
+  void withLong(HookMethod method, int local) {
+    local(Opcodes.LLOAD, local);
+    call(method, 2);
   }
 
-  void withLong(String name, int local) {
-    out.visitVarInsn(Opcodes.LLOAD, local);
-    call(name, "(J)V", 2);
-  }
-
-  private void call(String name, String descriptor, int stack) {
-    out.visitMethodInsn(Opcodes.INVOKESTATIC, hook, name, descriptor, false);
+  void call(HookMethod method, int stack) {
+    instruction(Opcodes.INVOKESTATIC, constants.indexOf(method));
     needStack(stack);
-    count++;
+  }
+
+  private void pushLong(int small) {
+    instruction(Opcodes.SIPUSH, small);
+    edits.put(Opcodes.I2L);
+  }
+
+  private void local(int opcode, int index) {
+    if (index > 0xff) {
+      edits.put(Instructions.WIDE);
+      instruction(opcode, index);
+    } else {
+      edits.put(opcode);
+      edits.put(index);
+    }
+  }
+
+  private void instruction(int opcode, int operand) {
+    edits.put(opcode);
+    edits.put(operand >> 8);
+    edits.put(operand);
   }
 
   private void needStack(int slots) {
-    extraStack = Math.max(extraStack, slots);
+    edits.extraStack = Math.max(edits.extraStack, slots);
   }
 }

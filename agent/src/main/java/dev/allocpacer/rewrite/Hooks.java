@@ -10,7 +10,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.LongConsumer;
 
 /**
@@ -19,17 +19,10 @@ import java.util.function.LongConsumer;
  */
 public final class Hooks {
   /** Each batch stops the JVM once, for longer the larger it is, and walks all loaded classes. */
-  private static final int BATCH_CLASSES = 200;
-
-  /** Between them these have every kind of site, constant and attribute that is common. */
-  private static final String[] REHEARSAL = {
-    "/java/util/concurrent/ThreadPoolExecutor.class", "/java/util/ArrayList.class"
-  };
+  private static final int BATCH_CLASSES = 400;
 
   private final Instrumentation instrumentation;
-  private final ClassRewriter rewriter;
   private final Transformer transformer;
-  private final Log log;
 
   /** Keeps a removal and a batch of rewriting apart. */
   private final Object retransforming = new Object();
@@ -45,10 +38,9 @@ public final class Hooks {
   public Hooks(
       Instrumentation instrumentation, Settings settings, Log log, LongConsumer rewriteNanos) {
     this.instrumentation = instrumentation;
-    this.log = log;
     ClassFilter filter = new ClassFilter(settings.include(), settings.exclude());
     String hook = AllocPacerHook.class.getName().replace('.', '/');
-    rewriter = new ClassRewriter(hook, filter.hooksJdkAllocators());
+    ClassRewriter rewriter = new ClassRewriter(hook, filter.hooksJdkAllocators());
     transformer =
         new Transformer(Hooks.class.getClassLoader(), filter, rewriter, log, rewriteNanos);
   }
@@ -69,11 +61,12 @@ public final class Hooks {
 
   /** Hooks the JDK's classes, now and as they load, and the classes that preceded the agent. */
   public void rewriteLoaded() {
-    rehearse();
+    // This class has advice and most kinds of site, so the rewriter loads all that it needs.
+    boolean unused = wouldChange(ThreadPoolExecutor.class);
     transformer.takeBootClasses();
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (type.getClassLoader() == null && isWanted(type)) {
+      if (type.getClassLoader() == null && isWanted(type) && wouldChange(type)) {
         classes.add(type);
       }
     }
@@ -114,15 +107,16 @@ public final class Hooks {
     return transformer.counts();
   }
 
-  /** Runs the transformer's code, so that it has no JDK class left to load. */
-  private void rehearse() {
-    for (String file : REHEARSAL) {
-      try (InputStream in = Object.class.getResourceAsStream(file)) {
-        rewriter.rewrite(Objects.requireNonNull(in, file).readAllBytes(), true);
-      } catch (IOException | IllegalArgumentException e) {
-        // A JDK newer than ASM: the transformer says so when it meets the first class.
-        log.debug("cannot rehearse on " + file + ": " + e);
-      }
+  /**
+   * Retransforming a class discards all compiled code that has inlined any of it, even if nothing
+   * changes. The boot loader can be asked for a class file first, since it runs no foreign code.
+   */
+  private boolean wouldChange(Class<?> bootClass) {
+    String name = internalName(bootClass);
+    try (InputStream in = bootClass.getModule().getResourceAsStream(name.concat(".class"))) {
+      return in == null || transformer.wouldChange(name, in.readAllBytes());
+    } catch (IOException unreadable) {
+      return true;
     }
   }
 

@@ -55,6 +55,16 @@ final class Transformer implements ClassFileTransformer {
         && (Advice.ofClass(name) != null || filter.hooksSitesOf(name));
   }
 
+  /** Returns whether a class file would change, without counting it unless it fails. */
+  boolean wouldChange(String name, byte[] classFile) {
+    try {
+      return rewriter.rewrite(classFile, filter.hooksSitesOf(name)).sites() > 0;
+    } catch (RuntimeException fault) {
+      failed(name, fault);
+      return false;
+    }
+  }
+
   boolean mayHaveChanged(String name) {
     return changed.mayContain(name);
   }

@@ -51,7 +51,7 @@ class ClassRewriterTest {
   }
 
   @Test
-  void aJumpThatOutgrowsItsOffsetIsWidened() throws Exception {
+  void aMethodWhoseJumpWouldNoLongerReachIsLeft() {
     Consumer<MethodVisitor> body =
         code -> {
           Label end = new Label();
@@ -62,7 +62,32 @@ class ClassRewriterTest {
           code.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
         };
     Result result = REWRITER.rewrite(ClassFiles.build(Opcodes.V17, Map.of("far", body)), true);
-    assertThat(ClassFiles.callsOf(ClassFiles.load(result.bytes()), "far")).hasSize(5000);
+    assertThat(result).isEqualTo(new Result(null, 0, 1));
+  }
+
+  @Test
+  void longJumpsAndWideLocalsAreMoved() throws Exception {
+    Consumer<MethodVisitor> body =
+        code -> {
+          Label start = new Label();
+          Label end = new Label();
+          code.visitJumpInsn(Opcodes.GOTO, end);
+          code.visitLabel(start);
+          arrays(7000).accept(code);
+          code.visitInsn(Opcodes.RETURN);
+          code.visitLabel(end);
+          code.visitInsn(Opcodes.ICONST_1);
+          code.visitVarInsn(Opcodes.ISTORE, 300);
+          code.visitIincInsn(300, 1);
+          code.visitVarInsn(Opcodes.ILOAD, 300);
+          code.visitInsn(Opcodes.ICONST_3);
+          code.visitMultiANewArrayInsn("[[B", 2);
+          code.visitJumpInsn(Opcodes.GOTO, start);
+        };
+    Result result = REWRITER.rewrite(ClassFiles.build(Opcodes.V1_5, Map.of("far", body)), true);
+    assertThat(ClassFiles.callsOf(ClassFiles.load(result.bytes()), "far"))
+        .startsWith("bytes " + 2 * (16 + 3))
+        .hasSize(7001);
   }
 
   @Test

@@ -92,6 +92,6 @@ class VerificationIT {
         .isGreaterThanOrEqualTo(linkedShare * classes);
     JsonNode rewriting = outcome.report().get("rewriting");
     assertThat(rewriting.get("failedClasses").asLong()).isZero();
-    assertThat(rewriting.get("classes").asLong()).isGreaterThan(classes / 4);
+    assertThat(rewriting.get("classes").asLong()).isGreaterThan(classes / 6);
   }
 }

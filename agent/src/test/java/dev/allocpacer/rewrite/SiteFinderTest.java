@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SiteVisitorTest {
+class SiteFinderTest {
   private static final byte[] ORIGINAL = ClassFiles.read(Sites.class.getName());
   private static final byte[] REWRITTEN = ClassFiles.REWRITER.rewrite(ORIGINAL, true).bytes();
 

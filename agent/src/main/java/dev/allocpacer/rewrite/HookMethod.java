@@ -1,0 +1,28 @@
+package dev.allocpacer.rewrite;
+
+/** The hook's methods that rewritten code calls. */
+enum HookMethod {
+  OBJECT("object", "()V"),
+  UNSIZED("unsized", "()V"),
+  BYTES("bytes", "(J)V"),
+  ARRAY1("array1", "(I)I"),
+  ARRAY2("array2", "(I)I"),
+  ARRAY4("array4", "(I)I"),
+  ARRAY8("array8", "(I)I"),
+  ARRAY_OF_REFERENCES("arrayOfReferences", "(I)I"),
+  TASK_BOUNDARY("taskBoundary", "()V"),
+  LOCKING("locking", "(Ljava/lang/Object;)V"),
+  RESERVE_DIRECT("reserveDirect", "(J)V"),
+  THREAD_EXIT("threadExit", "()V"),
+  METER_REGISTRY("meterRegistry", "(Ljava/lang/Object;)V");
+
+  static final int COUNT = values().length;
+
+  final String method;
+  final String descriptor;
+
+  HookMethod(String method, String descriptor) {
+    this.method = method;
+    this.descriptor = descriptor;
+  }
+}

@@ -1,0 +1,205 @@
+package dev.allocpacer.rewrite;
+
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Walks a method's code once and decides where its hooks go. An array is announced with its length
+ * before it is allocated. The small allocations of a straight run of code share one hook after the
+ * last of them, and get none if the run ends in a throw.
+ *
+ * <p>An object's hook follows its constructor. So it never parts a {@code new} from the offset by
+ * which frames name it, and the JIT can still merge the allocation with the constructor's stores.
+ */
+final class SiteFinder {
+  /** By the operand of {@code newarray}, which starts at 4. */
+  private static final String PRIMITIVE_TYPES = "    ZCFDBSIJ";
+
+  private final ClassFile file;
+  private final Edits edits;
+  private final HookCalls calls;
+
+  // The method in hand.
+  private int code;
+  private int maxLocals;
+  private boolean sites;
+  private @Nullable Advice advice;
+  private boolean hookedAlready;
+
+  /** Estimated bytes of the small allocations in this run, and where the last of them ends. */
+  private int runBytes;
+
+  private int runEnd;
+
+  /** A constructor call without an open {@code new} is {@code super(...)} or {@code this(...)}. */
+  private int openNews;
+
+  private boolean sawBuilder;
+
+  /** Where the arms of the latest conditional expression meet. */
+  private int join;
+
+  SiteFinder(ClassFile file, Edits edits, AddedConstants constants) {
+    this.file = file;
+    this.edits = edits;
+    calls = new HookCalls(edits, constants);
+  }
+
+  /** Fills the edits for the Code attribute at this offset, and returns whether there are any. */
+  boolean find(int attribute, boolean withSites, @Nullable Advice withAdvice) {
+    code = attribute + 14;
+    maxLocals = file.u2(attribute + 8);
+    sites = withSites;
+    advice = withAdvice;
+    hookedAlready = false;
+    runBytes = 0;
+    openNews = 0;
+    sawBuilder = false;
+    join = -1;
+    edits.clear();
+    if (withAdvice != null) {
+      withAdvice.atEntry(edits, calls);
+    }
+    byte[] bytes = file.bytes;
+    int length = file.reader.readInt(attribute + 10);
+    int previous = Opcodes.NOP;
+    for (int position = 0; position < length; ) {
+      int opcode = bytes[code + position] & 0xff;
+      int plain = Instructions.PLAIN_LENGTHS[opcode];
+      position = plain > 0 ? position + plain : visit(opcode, position, previous);
+      previous = opcode;
+    }
+    return edits.count() > 0 && !hookedAlready;
+  }
+
+  /** Returns the position of the next instruction. */
+  private int visit(int opcode, int position, int previous) {
+    int operand = code + position + 1;
+    switch (opcode) {
+      case Opcodes.INVOKEVIRTUAL, Opcodes.INVOKESPECIAL, Opcodes.INVOKESTATIC -> {
+        return call(opcode, position, position + 3);
+      }
+      case Opcodes.INVOKEINTERFACE, Opcodes.INVOKEDYNAMIC -> {
+        return call(opcode, position, position + 5);
+      }
+      case Opcodes.NEW -> {
+        openNews++;
+        return position + 3;
+      }
+      case Opcodes.NEWARRAY -> {
+        return array(PRIMITIVE_TYPES.charAt(file.bytes[operand]), position, position + 2, previous);
+      }
+      case Opcodes.ANEWARRAY -> {
+        return array('L', position, position + 3, previous);
+      }
+      case Opcodes.MULTIANEWARRAY -> {
+        int dimensions = file.bytes[operand + 2] & 0xff;
+        if (sites) {
+          edits.beforeInstructionAt(position);
+          calls.multiArray(file.className(operand).charAt(dimensions), dimensions, maxLocals);
+        }
+        return position + 4;
+      }
+      case Instructions.WIDE -> {
+        return position + ((file.bytes[operand] & 0xff) == Opcodes.IINC ? 6 : 4);
+      }
+      case Opcodes.ATHROW -> {
+        runBytes = 0;
+        return position + 1;
+      }
+      default -> {
+        return leaveRun(opcode, position);
+      }
+    }
+  }
+
+  private int leaveRun(int opcode, int position) {
+    if (runBytes > 0 && sites) {
+      edits.afterInstructionEndingAt(runEnd);
+      calls.estimate(runBytes);
+    }
+    runBytes = 0;
+    if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
+      if (advice != null) {
+        advice.atReturn(position, edits, calls);
+      }
+      return position + 1;
+    } else if (opcode == Opcodes.RET) {
+      return position + 2;
+    }
+    edits.noteJump(position);
+    if (Instructions.isShortJump(opcode)) {
+      join = position + file.reader.readShort(code + position + 1);
+      return position + 3;
+    } else if (opcode == Opcodes.TABLESWITCH || opcode == Opcodes.LOOKUPSWITCH) {
+      edits.align();
+      return Instructions.switchEnd(file.reader, code, position);
+    } else if (opcode == Instructions.GOTO_W || opcode == Instructions.JSR_W) {
+      return position + 5;
+    }
+    throw new IllegalArgumentException("it has an unknown instruction");
+  }
+
+  private int array(char elementType, int position, int next, int previous) {
+    boolean constant = previous >= Opcodes.ICONST_0 && previous <= Opcodes.ICONST_5;
+    if (constant && position != join) {
+      int length = previous - Opcodes.ICONST_0;
+      small(HookCalls.ARRAY_HEADER_BYTES + length * HookCalls.elementBytes(elementType), next);
+    } else if (sites) {
+      edits.beforeInstructionAt(position);
+      calls.array(elementType);
+    }
+    return next;
+  }
+
+  private int call(int opcode, int position, int next) {
+    int constant = file.u2(code + position + 1);
+    Call call = file.call(constant, opcode == Opcodes.INVOKEDYNAMIC);
+    if (call != Call.PLAIN) {
+      site(call, opcode, constant, position, next);
+    }
+    return next;
+  }
+
+  private void site(Call call, int opcode, int constant, int position, int next) {
+    switch (call) {
+      case HOOK -> hookedAlready = true;
+      case CONSTRUCTOR -> {
+        if (openNews > 0) {
+          openNews--;
+          small(HookCalls.OBJECT_BYTES, next);
+        }
+      }
+      case BUILDER_CONSTRUCTOR -> {
+        openNews--;
+        sawBuilder = true;
+      }
+      case BUILDER_RESULT -> small(sawBuilder ? HookCalls.OBJECT_BYTES : 0, next);
+      case CLONE -> small(opcode == Opcodes.INVOKESPECIAL ? HookCalls.OBJECT_BYTES : 0, next);
+      case OBJECT -> small(HookCalls.OBJECT_BYTES, next);
+      case UNSIZED -> small(HookCalls.UNSIZED_BYTES, next);
+      default -> announce(call, constant, position);
+    }
+  }
+
+  private void announce(Call call, int constant, int position) {
+    if (sites) {
+      edits.beforeInstructionAt(position);
+      switch (call) {
+        case ARRAY_CLONE -> calls.arrayClone(file.ownerOf(constant).charAt(1));
+        case BYTES -> calls.array('B');
+        case CHARS -> calls.array('C');
+        case COPY -> calls.copy();
+        case COPY_OF_RANGE -> calls.copyOfRange();
+        default -> calls.array('L');
+      }
+    }
+  }
+
+  private void small(int bytes, int end) {
+    if (bytes > 0) {
+      runBytes += bytes;
+      runEnd = end;
+    }
+  }
+}
