@@ -50,7 +50,7 @@ final class KeepAliveClient {
       throw new IOException(status);
     }
     int left = 0;
-    for (String header; !(header = line()).isEmpty(); ) {
+    for (String header = line(); !header.isEmpty(); header = line()) {
       if (header.startsWith(LENGTH)) {
         left = Integer.parseInt(header.substring(LENGTH.length()));
       }
