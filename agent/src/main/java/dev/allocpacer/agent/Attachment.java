@@ -30,6 +30,7 @@ final class Attachment {
   private final Options options;
   private final Instrumentation inst;
   private final long startNanos;
+  private final boolean reportsWanted;
   private final Stderr stderr = new Stderr();
   private final StartLines lines = new StartLines(stderr);
   private final Log log;
@@ -54,6 +55,7 @@ final class Attachment {
     this.inst = inst;
     this.startNanos = startNanos;
     this.log = new Log(Log.Level.named(settings.log()), lines);
+    this.reportsWanted = !settings.reports().isEmpty();
     this.hooks = new Hooks(inst, settings, log, rewriteTimes);
   }
 
@@ -61,6 +63,11 @@ final class Attachment {
   synchronized void begin() {
     Runtime.getRuntime().addShutdownHook(shutdownHook);
     try {
+      if (reportsWanted) {
+        reserve.guardMain();
+      } else {
+        reserve.close();
+      }
       control.start();
       hooks.install();
     } catch (Throwable fault) {
@@ -95,6 +102,7 @@ final class Attachment {
       if (!exiting) {
         rewriter.start();
       }
+      reserve.renew();
       PhaseRecorder recorder = new PhaseRecorder();
       rewriteTimes.sendTo(recorder);
       Tracker startUp = recorder.track(PhaseRecorder.START_UP, startNanos);
@@ -123,9 +131,6 @@ final class Attachment {
     reports = places;
     if (exiting) {
       return;
-    }
-    if (!places.areWanted()) {
-      reserve.close();
     }
     parts.startExporting(inst);
     Publisher state = parts.publisher();
@@ -183,8 +188,7 @@ final class Attachment {
         root = root.getCause();
       }
       if (root instanceof OutOfMemoryError) {
-        // The JVM needs room to handle a SIGTERM, and the next poll to publish a last state.
-        reserve.release();
+        reserve.noteExhaustion();
       } else {
         parts.fail("publishing the state", fault);
       }

@@ -48,19 +48,25 @@ final class ControlThread extends OwnThread implements UnaryOperator<String> {
 
   @Override
   void work() {
+    // Linking a call needs heap, which may be gone by the first real pause.
+    pause(0);
     attachment.finishStart();
     int briskPolls = 0;
     while (attachment.isRunning()) {
       try {
-        briskPolls = attachment.poll() ? BRISK_POLLS : Math.max(0, briskPolls - 1);
+        briskPolls = attachment.poll() ? BRISK_POLLS : briskPolls > 0 ? briskPolls - 1 : 0;
       } catch (OutOfMemoryError full) {
         // The application's condition and no fault of ours: the next poll may find room.
       }
-      if (attachment.isRunning()) {
-        // An application that interrupts every thread must not make this one spin.
-        boolean unused = Thread.interrupted();
-        LockSupport.parkNanos(briskPolls > 0 ? BRISK_POLL_NANOS : IDLE_POLL_NANOS);
-      }
+      pause(briskPolls > 0 ? BRISK_POLL_NANOS : IDLE_POLL_NANOS);
+    }
+  }
+
+  private void pause(long nanos) {
+    if (attachment.isRunning()) {
+      // An application that interrupts every thread must not make this one spin.
+      boolean unused = Thread.interrupted();
+      LockSupport.parkNanos(nanos);
     }
   }
 

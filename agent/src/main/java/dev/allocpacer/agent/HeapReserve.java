@@ -1,79 +1,77 @@
 package dev.allocpacer.agent;
 
-import java.lang.ref.WeakReference;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A little heap, set aside so that a JVM that dies of a full heap has room for its report.
  *
  * <p>With no room at all the JVM cannot even start its shutdown hooks, so the reserve must be free
- * before then. It therefore hangs from a thread-local value of the thread that loaded the agent,
- * which the JVM drops when an error ends {@code main}. If that thread ends and the JVM lives on,
- * the reserve is made anew and held here.
+ * before then. This class therefore stands in front of the main thread's handler of uncaught
+ * exceptions, to which it passes each one unchanged.
  */
-final class HeapReserve {
-  /** Frees at least one of G1's regions or ZGC's pages in a heap of up to 4 GB. */
-  private static final long MAX_BYTES = 2 << 20;
+final class HeapReserve implements Thread.UncaughtExceptionHandler {
+  /** Frees a few of G1's smallest regions, or one of ZGC's pages. */
+  private static final long MAX_BYTES = 3 << 20;
 
   /** Small enough that no collector gives a piece a region or a page of its own. */
-  private static final int PIECE_BYTES = 32 << 10;
+  private static final int PIECE_BYTES = 16 << 10;
 
-  /** Only JDK types, so that what stays in the thread after a detach holds no class of ours. */
-  @SuppressWarnings("ThreadLocalUsage")
-  private final ThreadLocal<AtomicReference<@Nullable Object>> onFirstThread = new ThreadLocal<>();
+  /** A leak would swallow the reserve, so a dying {@code main} gets its turn first. */
+  private static final long FULL_FOR_NANOS = 10_000_000_000L;
 
-  private WeakReference<AtomicReference<@Nullable Object>> holder;
+  private final Thread first = Thread.currentThread();
+  private final Thread.UncaughtExceptionHandler next = first.getUncaughtExceptionHandler();
 
-  @SuppressWarnings("UnusedVariable") // It keeps the holder reachable.
-  private @Nullable Object heldHere;
+  private volatile @Nullable Object pieces;
+  private volatile boolean closed;
+  private boolean exhausted;
+  private long exhaustedSinceNanos;
 
-  private boolean filled;
-  private boolean closed;
+  /** Call it on the thread that loads the agent, which after an attach is not the main one. */
+  void guardMain() {
+    if (first.getName().equals("main")) {
+      first.setUncaughtExceptionHandler(this);
+    }
+  }
 
-  HeapReserve() {
-    AtomicReference<@Nullable Object> empty = new AtomicReference<>();
-    onFirstThread.set(empty);
-    holder = new WeakReference<>(empty);
+  @Override
+  public void uncaughtException(Thread thread, Throwable error) {
+    pieces = null;
+    next.uncaughtException(thread, error);
   }
 
   /** Sets the reserve aside if it is gone and the heap has room to spare. */
   void renew() {
-    // Unlike get, refersTo does not keep the reserve alive through a concurrent collection.
-    synchronized (this) {
-      if (closed || (filled && !holder.refersTo(null))) {
-        return;
-      }
+    if (closed || pieces != null) {
+      return;
     }
     Runtime heap = Runtime.getRuntime();
     long max = heap.maxMemory();
     if (max - heap.totalMemory() + heap.freeMemory() > max / 4) {
-      fill(new byte[(int) (Math.min(MAX_BYTES, max / 32) / PIECE_BYTES)][PIECE_BYTES]);
+      pieces = new byte[(int) (Math.min(MAX_BYTES, max / 20) / PIECE_BYTES)][PIECE_BYTES];
+      exhausted = false;
     }
   }
 
-  private synchronized void fill(byte[][] pieces) {
-    AtomicReference<@Nullable Object> current = holder.get();
-    if (current == null) {
-      current = new AtomicReference<>();
-      heldHere = current;
-      holder = new WeakReference<>(current);
+  /**
+   * Takes word that an allocation failed. A JVM that lives on with a full heap gets the reserve,
+   * because it needs room even to handle a SIGTERM. Allocates nothing.
+   */
+  void noteExhaustion() {
+    if (!exhausted) {
+      exhausted = true;
+      exhaustedSinceNanos = System.nanoTime();
+    } else if (System.nanoTime() - exhaustedSinceNanos > FULL_FOR_NANOS) {
+      pieces = null;
     }
-    current.set(closed ? null : pieces);
-    filled = true;
   }
 
-  /** Allocates nothing. */
-  synchronized void release() {
-    AtomicReference<@Nullable Object> current = holder.get();
-    if (current != null) {
-      current.set(null);
-    }
-    filled = false;
-  }
-
-  synchronized void close() {
+  @SuppressWarnings("ReferenceEquality")
+  void close() {
     closed = true;
-    release();
+    pieces = null;
+    if (first.getUncaughtExceptionHandler() == this) {
+      first.setUncaughtExceptionHandler(next);
+    }
   }
 }

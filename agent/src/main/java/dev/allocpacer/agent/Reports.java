@@ -51,10 +51,6 @@ final class Reports {
     }
   }
 
-  boolean areWanted() {
-    return !places.isEmpty();
-  }
-
   /** Returns a line about each place. */
   List<String> write(Snapshot snapshot) {
     List<String> outcomes = new ArrayList<>();

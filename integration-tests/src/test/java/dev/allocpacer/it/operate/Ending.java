@@ -1,5 +1,6 @@
 package dev.allocpacer.it.operate;
 
+import java.io.File;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
@@ -22,10 +23,22 @@ public final class Ending {
     }
   }
 
+  private static boolean hasStateFile() {
+    String[] names = new File("state").list((folder, name) -> name.endsWith(".state"));
+    return names != null && names.length > 0;
+  }
+
+  private static boolean isRewriting() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(thread -> thread.getName().equals("allocpacer-rewriter"));
+  }
+
   /** Nothing that it allocates is freed when the error leaves {@code main}. */
   private static void fillHeap() throws InterruptedException {
-    // A service runs for a while before it dies of a leak.
-    Thread.sleep(2500);
+    // A service dies of a leak long after the agent has started.
+    while (!hasStateFile() || isRewriting()) {
+      Thread.sleep(100);
+    }
     while (true) {
       leaked = new Object[] {leaked, new byte[16 << 10]};
     }
