@@ -28,9 +28,20 @@ public final class Agent {
 
   private Agent() {}
 
-  /** Called by the launcher, in a fresh class loader for each load. */
+  /**
+   * The launcher calls this or {@link #agentmain}, in a fresh class loader for each load. A fourth
+   * argument would make reflection generate classes, at a cost of 25 ms.
+   */
+  public static void premain(String args, Instrumentation inst, Path jar) {
+    start(args, inst, false, jar);
+  }
+
+  public static void agentmain(String args, Instrumentation inst, Path jar) {
+    start(args, inst, true, jar);
+  }
+
   @SuppressWarnings("removal")
-  public static void start(String args, Instrumentation inst, boolean attached, Path jar) {
+  private static void start(String args, Instrumentation inst, boolean attached, Path jar) {
     if (Runtime.version().feature() > LAST_WITH_SECURITY_MANAGER) {
       dispatch(args, inst, attached, jar);
       return;

@@ -18,11 +18,11 @@ public final class Launcher {
   private Launcher() {}
 
   public static void premain(@Nullable String args, Instrumentation instrumentation) {
-    startAgent(args, instrumentation, false);
+    startAgent(args, instrumentation, "premain");
   }
 
   public static void agentmain(@Nullable String args, Instrumentation instrumentation) {
-    startAgent(args, instrumentation, true);
+    startAgent(args, instrumentation, "agentmain");
   }
 
   public static void main(String[] args) throws Exception {
@@ -40,15 +40,15 @@ public final class Launcher {
   }
 
   private static void startAgent(
-      @Nullable String args, Instrumentation instrumentation, boolean attached) {
+      @Nullable String args, Instrumentation instrumentation, String method) {
     String obstacle;
     try {
       obstacle = obstacle();
       if (obstacle == null) {
         File jar = jar();
         load(jar, "dev.allocpacer.agent.Agent")
-            .getMethod("start", String.class, Instrumentation.class, boolean.class, Path.class)
-            .invoke(null, args == null ? "" : args, instrumentation, attached, jar.toPath());
+            .getMethod(method, String.class, Instrumentation.class, Path.class)
+            .invoke(null, args == null ? "" : args, instrumentation, jar.toPath());
         return;
       }
     } catch (Throwable e) {

@@ -38,8 +38,16 @@ enum Call {
   /** Whether {@link #of} can find anything in a method of this name, if the JDK has hooks. */
   static boolean mayAllocateUnseen(String name) {
     return switch (name) {
-      case "<init>", "clone", "toString", "copyOf", "copyOfRange", "newInstance", "allocateInstance",
-          "allocateUninitializedArray", "toBytes" -> true;
+      case "<init>",
+          "clone",
+          "toString",
+          "copyOf",
+          "copyOfRange",
+          "newInstance",
+          "allocateInstance",
+          "allocateUninitializedArray",
+          "toBytes" ->
+          true;
       default -> false;
     };
   }
@@ -56,7 +64,9 @@ enum Call {
     }
     if (name.equals("clone") && descriptor.equals("()Ljava/lang/Object;")) {
       // Before Java 5, an array's clone() was named as Object's.
-      return owner.charAt(0) == '[' ? ARRAY_CLONE : owner.equals("java/lang/Object") ? OBJECT : CLONE;
+      return owner.charAt(0) == '['
+          ? ARRAY_CLONE
+          : owner.equals("java/lang/Object") ? OBJECT : CLONE;
     }
     Call call =
         switch (name) {
@@ -90,8 +100,7 @@ enum Call {
 
   /** Whether this is one of the two intrinsics in {@code Arrays}, which their callers announce. */
   static boolean isTypedCopy(String owner, String descriptor) {
-    return owner.equals(ARRAYS)
-        && descriptor.endsWith("ILjava/lang/Class;)[Ljava/lang/Object;");
+    return owner.equals(ARRAYS) && descriptor.endsWith("ILjava/lang/Class;)[Ljava/lang/Object;");
   }
 
   private static boolean isUnsafe(String type) {

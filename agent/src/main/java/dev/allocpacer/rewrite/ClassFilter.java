@@ -48,7 +48,8 @@ final class ClassFilter {
     "java/lang/instrument/",
     "sun/instrument/",
     "jdk/jfr/",
-    // Set-up and look-up, which are never a heavy allocator's only sites. Left alone, they load from
+    // Set-up and look-up, which are never a heavy allocator's only sites. Left alone, they load
+    // from
     // the shared archive and keep their compiled code.
     "com/sun/jmx/",
     "java/io/ObjectStream",
@@ -89,7 +90,10 @@ final class ClassFilter {
   }
 
   boolean hooksSitesOf(String name) {
-    if (name.startsWith("java") || name.startsWith("jdk/") || name.startsWith("sun/") || name.startsWith("com/sun/")) {
+    if (name.startsWith("java")
+        || name.startsWith("jdk/")
+        || name.startsWith("sun/")
+        || name.startsWith("com/sun/")) {
       for (String prefix : NEVER) {
         if (name.startsWith(prefix)) {
           return false;

@@ -58,7 +58,8 @@ public final class ClassRewriter {
     for (int left = file.u2(file.methods); left > 0; left--) {
       int code = file.attribute(method + 6, "Code");
       if (code > 0
-          && finder.find(code, sites && hasSites(file, owner, method), advice(file, classAdvice, method))) {
+          && finder.find(
+              code, sites && hasSites(file, owner, method), advice(file, classAdvice, method))) {
         body = body != null ? body : new Bytes(original.length - copied + SPARE_BYTES);
         body.copy(original, copied, code);
         boolean fits = new CodePatcher(file, code, edits, body).write();
@@ -90,7 +91,8 @@ public final class ClassRewriter {
 
   private static byte[] assemble(ClassFile file, AddedConstants constants, Bytes body, int copied) {
     int header = file.reader.header;
-    Bytes out = new Bytes(header + constants.bytes.size() + body.size() + file.bytes.length - copied);
+    Bytes out =
+        new Bytes(header + constants.bytes.size() + body.size() + file.bytes.length - copied);
     out.copy(file.bytes, 0, header);
     out.setU2(CONSTANT_COUNT_OFFSET, constants.count());
     out.copy(constants.bytes, 0, constants.bytes.size());

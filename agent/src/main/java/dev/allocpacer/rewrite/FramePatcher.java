@@ -39,7 +39,8 @@ final class FramePatcher {
   }
 
   private void copyFrame(int tag, int distance) {
-    int longTag = tag < ONE_STACK_ITEM ? SAME_LONG : tag < FIRST_LONG_FORM ? ONE_STACK_ITEM_LONG : tag;
+    int longTag =
+        tag < ONE_STACK_ITEM ? SAME_LONG : tag < FIRST_LONG_FORM ? ONE_STACK_ITEM_LONG : tag;
     if (tag < FIRST_LONG_FORM && distance < ONE_STACK_ITEM) {
       out.u1((tag & ONE_STACK_ITEM) + distance);
     } else {

@@ -57,7 +57,8 @@ final class Instructions {
     int operands = switchOperands(position);
     int second = reader.readInt(code + operands + 4);
     boolean table = reader.readByte(code + position) == Opcodes.TABLESWITCH;
-    long bytes = table ? 16 + 4L * reader.readInt(code + operands + 8) - 4L * second : 8 + 8L * second;
+    long bytes =
+        table ? 16 + 4L * reader.readInt(code + operands + 8) - 4L * second : 8 + 8L * second;
     if (bytes < 8 || bytes > 0xffff) {
       throw new IllegalArgumentException("a switch is malformed");
     }
