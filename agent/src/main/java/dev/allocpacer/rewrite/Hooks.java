@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -62,7 +63,7 @@ public final class Hooks {
   /** Hooks the JDK's classes, now and as they load, and the classes that preceded the agent. */
   public void rewriteLoaded() {
     // This class has advice and most kinds of site, so the rewriter loads all that it needs.
-    boolean unused = wouldChange(ThreadPoolExecutor.class);
+    wouldChange(ThreadPoolExecutor.class);
     transformer.takeBootClasses();
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
@@ -128,7 +129,7 @@ public final class Hooks {
   /** The JVM takes a batch whole or not at all, so a refused one is halved to find the culprit. */
   private void retransform(List<Class<?>> batch) {
     try {
-      instrumentation.retransformClasses(batch.toArray(new Class<?>[0]));
+      retransformWithHeadroom(batch.toArray(new Class<?>[0]));
     } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
       if (batch.size() > 1) {
         retransform(batch.subList(0, batch.size() / 2));
@@ -137,6 +138,15 @@ public final class Hooks {
         // Usually a class that cannot be linked or initialised, and so could never run anyway.
         transformer.refused(batch.get(0).getName(), e);
       }
+    }
+  }
+
+  private void retransformWithHeadroom(Class<?>[] classes) throws UnmodifiableClassException {
+    Object headroom = Headroom.reserve();
+    try {
+      instrumentation.retransformClasses(classes);
+    } finally {
+      Reference.reachabilityFence(headroom);
     }
   }
 

@@ -80,8 +80,7 @@ final class Setup {
           if (side != Side.GOOGLE) {
             throw failure;
           }
-          System.err.println(
-              side.label + ": " + failure.getMessage().lines().findFirst().orElse(""));
+          System.err.println(side.label + ": " + failure.toString().lines().findFirst().orElse(""));
         }
       }
       Collections.rotate(order, 1);

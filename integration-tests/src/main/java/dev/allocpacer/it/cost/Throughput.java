@@ -92,7 +92,8 @@ final class Throughput implements Runnable {
         setup
             .fork(jdk)
             .flags("-XX:TieredStopAtLevel=1", "-Djmh.ignoreLock=true")
-            .libraries(Build.JETTY_H2_JACKSON, "{jmh-core,jopt-simple,commons-math3,jspecify}")
+            .libraries(
+                Build.JETTY_H2_JACKSON, "{jmh-core,jopt-simple,commons-math3,jspecify,picocli}")
             .main("org.openjdk.jmh.Main", arguments.toArray(String[]::new))
             .run()
             .succeeded();
