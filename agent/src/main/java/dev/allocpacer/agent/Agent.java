@@ -63,7 +63,7 @@ public final class Agent {
       new AgentProperties(inst).set(Request.REPLY_PROPERTY, answer(request, inst));
     } else if (attached || !Bystanders.includeThisJvm(jar)) {
       try {
-        load(args, inst);
+        load(args, inst, attached);
       } catch (BadOptionException e) {
         new Log(Log.Level.WARN, new Stderr()).warn(e.getMessage() + UNPACED);
       } catch (Throwable fault) {
@@ -72,13 +72,17 @@ public final class Agent {
     }
   }
 
-  private static void load(String args, Instrumentation inst) throws InterruptedException {
+  private static void load(String args, Instrumentation inst, boolean attached)
+      throws InterruptedException {
     if (ControlThread.find() == null) {
       Options options = read(args);
-      Attachment attachment = begin(options, inst);
+      Attachment attachment = begin(options, inst, attached);
       if (attachment != null && options.settings().detailedPhases()) {
         // Flight Recorder must be running by the first collection, or the totals would fall short.
-        boolean unused = attachment.awaitWiring();
+        attachment.awaitWiring();
+      } else if (attachment != null && !options.settings().limits().isEmpty()) {
+        // A cap has to hold from main's first line.
+        attachment.awaitPacing();
       }
       return;
     }
@@ -99,7 +103,7 @@ public final class Agent {
       } else if (!request.verb().equals(Request.ATTACH)) {
         reply = Reply.refusal(Reply.FAILED, "the agent is no longer attached");
       } else {
-        Attachment attachment = begin(read(request.arguments()), inst);
+        Attachment attachment = begin(read(request.arguments()), inst, true);
         reply =
             attachment != null
                 ? attachment.awaitStart()
@@ -117,7 +121,8 @@ public final class Agent {
     return Options.read(args, System.getProperties(), System.getenv());
   }
 
-  private static @Nullable Attachment begin(Options options, Instrumentation inst) {
+  private static @Nullable Attachment begin(
+      Options options, Instrumentation inst, boolean attached) {
     long startNanos = System.nanoTime();
     Settings settings = options.settings();
     if (settings.mode() == Mode.OFF) {
@@ -125,7 +130,7 @@ public final class Agent {
     }
     HookInjection.ensure(inst);
     Attachment attachment = new Attachment(options, settings, inst, startNanos);
-    attachment.begin();
+    attachment.begin(attached);
     return attachment;
   }
 }

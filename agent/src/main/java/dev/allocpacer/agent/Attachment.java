@@ -40,6 +40,7 @@ final class Attachment {
   private final HeapReserve reserve = new HeapReserve();
   private final ShutdownHook shutdownHook = new ShutdownHook(this, reserve);
   private final OwnThread rewriter = new Rewriter();
+  private final PacingStart pacingStart = new PacingStart();
   private final CountDownLatch started = new CountDownLatch(1);
 
   private volatile @Nullable Wiring wiring;
@@ -60,13 +61,16 @@ final class Attachment {
   }
 
   /** The part of the start that comes before {@code main}. */
-  synchronized void begin() {
+  synchronized void begin(boolean attached) {
     Runtime.getRuntime().addShutdownHook(shutdownHook);
     try {
       if (reportsWanted) {
         reserve.guardMain();
       } else {
         reserve.close();
+      }
+      if (!attached) {
+        pacingStart.holdScopes();
       }
       control.start();
       hooks.install();
@@ -94,6 +98,7 @@ final class Attachment {
       Wiring parts = new Wiring(options, collector, hooks, log);
       wiring = parts;
       parts.startPacing();
+      pacingStart.end();
       String early = awaitBegin();
       if (early != null) {
         abandon(early);
@@ -138,6 +143,10 @@ final class Attachment {
     mailbox = state == null ? null : new Mailbox(state.path());
     new AgentProperties(inst)
         .set(Request.RUNNING_PROPERTY, state == null ? "" : state.path().toString());
+  }
+
+  void awaitPacing() {
+    pacingStart.await();
   }
 
   /** Returns whether everything but the rewriting has started, or failed to, in time. */
@@ -237,7 +246,7 @@ final class Attachment {
   void exit() throws InterruptedException {
     exiting = true;
     started.await();
-    Reply unused = end();
+    end();
   }
 
   /** Stops pacing and writes the reports. If that fails, the state file stays in their place. */
@@ -269,7 +278,8 @@ final class Attachment {
 
   /** Fails open: says why in one line, and leaves the JVM as if the agent had never come. */
   void abandon(String why) {
-    String unused = awaitBegin();
+    awaitBegin();
+    pacingStart.end();
     failure = why;
     ended = true;
     log.warn(why + Agent.UNPACED);

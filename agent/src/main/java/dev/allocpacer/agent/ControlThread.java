@@ -65,7 +65,7 @@ final class ControlThread extends OwnThread implements UnaryOperator<String> {
   private void pause(long nanos) {
     if (attachment.isRunning()) {
       // An application that interrupts every thread must not make this one spin.
-      boolean unused = Thread.interrupted();
+      Thread.interrupted();
       LockSupport.parkNanos(nanos);
     }
   }

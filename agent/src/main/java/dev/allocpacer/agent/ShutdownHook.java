@@ -33,7 +33,7 @@ final class ShutdownHook extends OwnThread {
   void work() {
     reserve.close();
     writer.start();
-    boolean unused = writer.awaitEnd(PATIENCE);
+    writer.awaitEnd(PATIENCE);
   }
 
   @Override

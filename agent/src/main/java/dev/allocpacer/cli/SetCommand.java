@@ -41,7 +41,7 @@ final class SetCommand extends Subcommand {
   @Override
   public void run() {
     String arguments = Options.join(changes);
-    Options unused = Options.parse("").with(List.of(arguments));
+    Options.parse("").with(List.of(arguments));
     Reply reply = RunningAgent.find(pid, stateFiles, jar).ask(Request.SET, arguments);
     Snapshot now = JsonReport.parse(reply.report());
     print(

@@ -1,5 +1,6 @@
 package dev.allocpacer.it.operate;
 
+import dev.allocpacer.Pacing;
 import java.io.File;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -19,7 +20,17 @@ public final class Ending {
       case "error" -> throw new AssertionError("uncaught");
       case "full-heap" -> fillHeap();
       case "silenced" -> System.setErr(new PrintStream(OutputStream.nullOutputStream()));
+      case "scope" -> allocateInScope();
       default -> throw new IllegalArgumentException(args[0]);
+    }
+  }
+
+  @SuppressWarnings("try")
+  private static void allocateInScope() {
+    try (Pacing.Scope scope = Pacing.scope("first")) {
+      for (int i = 0; i < 64; i++) {
+        leaked = new Object[] {new byte[64 << 10]};
+      }
     }
   }
 

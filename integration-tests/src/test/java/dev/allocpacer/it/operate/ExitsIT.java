@@ -54,6 +54,14 @@ class ExitsIT {
   }
 
   @Test
+  void aLimitHoldsForAScopeOnTheFirstLineOfAShortProgram() {
+    Fork fork = Fork.on(Jdk.newest()).agentWithReport(OWN_STATE, "limit=first:4MB/s");
+    Outcome outcome = fork.main(Ending.class, "scope").run().succeeded();
+
+    assertThat(outcome.report().at("/pacing/waits").asLong()).isPositive();
+  }
+
+  @Test
   void aFileNameExpandsAsTheJvmsOwnLogDoes() {
     Fork fork = Fork.on(Jdk.newest()).flags("-Xlog:gc:file=at-%p-%t.log");
     fork.agent(OWN_STATE, "report=at-%p-%t.html").main(Ending.class, "return").run().succeeded();
