@@ -26,6 +26,9 @@ final class IsolatedLoader extends ClassLoader {
     registerAsParallelCapable();
   }
 
+  /** A security manager would check {@code getParent} against the application's permissions. */
+  private final ClassLoader platform;
+
   private final HiddenEntries entries;
   private final ProtectionDomain domain;
   private final URLStreamHandler urls = new EntryUrls();
@@ -36,6 +39,7 @@ final class IsolatedLoader extends ClassLoader {
 
   private IsolatedLoader(HiddenEntries entries, ClassLoader platform) {
     super(platform);
+    this.platform = platform;
     this.entries = entries;
     // A security manager that the application installs later must not fail a hook on its threads.
     Permissions all = new Permissions();
@@ -48,7 +52,7 @@ final class IsolatedLoader extends ClassLoader {
     // The hook's templates are named java.lang.*, and only the boot loader may define them.
     String file = name.replace('.', '/').concat(".class");
     if (name.startsWith("java.") || !entries.has(file)) {
-      return getParent().loadClass(name);
+      return platform.loadClass(name);
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);

@@ -96,7 +96,7 @@ class BystanderIT {
         secured().agent().main(Unprivileged.class).run(), "AllPermission", "runs unpaced");
   }
 
-  static final class InstallsSecurityManager {
+  static final class SecuresItself {
     @SuppressWarnings("removal")
     public static void main(String[] args) {
       InAgentsJvm.awaitAgent();
@@ -112,7 +112,7 @@ class BystanderIT {
         secured()
             .property("java.security.manager", "allow")
             .agentWithReport(LOW_LIMIT)
-            .main(InstallsSecurityManager.class)
+            .main(SecuresItself.class)
             .run());
   }
 
