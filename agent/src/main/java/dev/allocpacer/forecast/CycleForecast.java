@@ -18,6 +18,10 @@ public final class CycleForecast {
 
   private static final double SHORTEST_SECONDS = 0.01;
 
+  /** Freeing less than this part of the heap is no relief. */
+  private static final int RELIEF_DIVISOR = 40;
+
+  private final Quantity drySpell = new Quantity("Time without freed memory", "ms");
   private final Quantity cycle = new Quantity("Cycle duration", "ms");
   private final Quantity[] phases = new Quantity[GcPhase.values().length];
   private final Sequence marked = new Sequence();
@@ -30,6 +34,9 @@ public final class CycleForecast {
   private long allocatedAtStart;
   private long reclaimedAtStart;
   private long usedBytes;
+  private long dryStartNanos;
+  private long longestDryNanos;
+  private long reclaimedAtRelief;
 
   CycleForecast(HeapFlow flow) {
     this.flow = flow;
@@ -40,6 +47,7 @@ public final class CycleForecast {
 
   void update(HeapReading heap) {
     usedBytes = heap.usedBytes;
+    followDrySpell(heap);
     boolean ended = heap.cycles != cycles;
     cycles = heap.cycles;
     if (!ended && heap.phase == phase) {
@@ -49,6 +57,8 @@ public final class CycleForecast {
       phases[phase.ordinal()].add((heap.nowNanos - phaseStartNanos) / 1e6);
       if (ended) {
         cycle.add((heap.nowNanos - cycleStartNanos) / 1e6);
+        drySpell.add(longestDryNanos / 1e6);
+        longestDryNanos = 0;
         marked.add(Math.max(0, heap.usedBytes - (flow.allocatedBytes() - allocatedAtStart)));
         reclaimed.add(Math.max(0, flow.reclaimedBytes() - reclaimedAtStart));
       }
@@ -60,6 +70,30 @@ public final class CycleForecast {
     }
     phase = heap.phase;
     phaseStartNanos = heap.nowNanos;
+  }
+
+  private void followDrySpell(HeapReading heap) {
+    if (phase != GcPhase.IDLE) {
+      longestDryNanos = Math.max(longestDryNanos, heap.nowNanos - dryStartNanos);
+    }
+    long reclaimedBytes = flow.reclaimedBytes();
+    if (phase == GcPhase.IDLE || reclaimedBytes - reclaimedAtRelief > heap.maxBytes / RELIEF_DIVISOR) {
+      dryStartNanos = heap.nowNanos;
+      reclaimedAtRelief = reclaimedBytes;
+    }
+  }
+
+  /** Returns how long the collector may work without freeing anything: the worst of late. */
+  public double drySpellSeconds() {
+    Sequence spells = drySpell.samples();
+    return spells.trusted() ? Math.max(SHORTEST_SECONDS, spells.recentMax() / 1e3) : cycleSeconds();
+  }
+
+  /** Returns the time until memory is likely to be freed; that of a whole spell while idle. */
+  public double secondsUntilRelief(long nowNanos) {
+    Sequence spells = drySpell.samples();
+    double usual = spells.count() == 0 ? cycleSeconds() / 2 : spells.mean() / 1e3;
+    return Math.max(0, usual - (nowNanos - dryStartNanos) / 1e9);
   }
 
   public double cycleSeconds() {
@@ -97,6 +131,7 @@ public final class CycleForecast {
 
   void addTo(List<Forecast> rows) {
     cycle.addTo(rows);
+    drySpell.addTo(rows);
     for (Quantity each : phases) {
       each.addTo(rows);
     }

@@ -1,5 +1,6 @@
 package dev.allocpacer.gc;
 
+
 /**
  * Follows G1 round its cycle. No bean tells when marking starts, so this relies on the order of
  * things: remark and cleanup end the marking, one young collection prepares the mixed ones, and the
@@ -12,13 +13,18 @@ final class G1Stage {
     MARKING,
     REMARKED,
     CLEANED_UP,
-    MIXED
+    MIXED,
+    ABORTED
   }
 
   private Stage stage = Stage.YOUNG_ONLY;
 
   /** Returns true if the pause was a cleanup, which ends the concurrent cycle. */
   boolean markingPause() {
+    if (stage == Stage.ABORTED) {
+      // The cycle that a full collection cut short may still take one empty pause.
+      return false;
+    }
     stage = stage == Stage.REMARKED ? Stage.CLEANED_UP : Stage.REMARKED;
     return stage == Stage.CLEANED_UP;
   }
@@ -32,8 +38,10 @@ final class G1Stage {
   }
 
   void fullCollection() {
-    stage = Stage.YOUNG_ONLY;
+    stage = Stage.ABORTED;
   }
+
+  
 
   boolean marking() {
     return stage == Stage.MARKING || stage == Stage.REMARKED;

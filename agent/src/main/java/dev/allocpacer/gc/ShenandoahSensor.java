@@ -13,6 +13,13 @@ final class ShenandoahSensor implements HeapSensor {
       Runtime.version().feature() <= 25 && VmFlags.isOn("ShenandoahPacing", true);
 
   private final long reservePercent = VmFlags.number("ShenandoahEvacReserve", 5);
+  /**
+   * The young generation's reserve, and the most that promotions and mixed collections may set
+   * aside beside it. No bean tells how much they really have, so all of it is taken to be gone.
+   */
+  private final long generationalReservePercent =
+      reservePercent * 100 / Math.max(10, 100 - VmFlags.number("ShenandoahOldEvacRatioPercent", 75));
+
   private final GarbageCollectorMXBean cycles = Beans.collector("Shenandoah Cycles");
   private final GarbageCollectorMXBean pauses = Beans.collector("Shenandoah Pauses");
   private final CycleTracker tracker =
@@ -37,6 +44,9 @@ final class ShenandoahSensor implements HeapSensor {
       generations.read(into);
       into.oldCycles += into.oldUsedBytes < oldBefore ? 1 : 0;
       into.youngCollections = into.cycles - into.oldCycles;
+    }
+    if (generations.exist()) {
+      into.reserveBytes = (into.maxBytes - into.oldUsedBytes) / 100 * generationalReservePercent;
     }
   }
 

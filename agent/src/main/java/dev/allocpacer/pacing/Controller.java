@@ -51,7 +51,7 @@ final class Controller {
   private volatile Steering steering;
   private Reason announced = Reason.NONE;
   private long companyNanos;
-  private boolean hadCompany;
+  
 
   Controller(
       Board board,
@@ -72,6 +72,7 @@ final class Controller {
     this.journal = journal;
     steering = Steering.of(board.rules.settings, forecasts, collector, null);
     heap.nowNanos = System.nanoTime();
+    companyNanos = heap.nowNanos - ALONE_NANOS;
   }
 
   void reconfigure(Settings settings) {
@@ -108,16 +109,17 @@ final class Controller {
     demand.largestBytes = Math.max(largest, (long) (demand.largestBytes * kept));
     if (board.company) {
       board.company = false;
-      hadCompany = true;
+      
       companyNanos = heap.nowNanos;
     }
-    demand.alone = !hadCompany || heap.nowNanos - companyNanos > ALONE_NANOS;
+    demand.alone = heap.nowNanos - companyNanos > ALONE_NANOS;
     return counted;
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the controller writes the epoch.
   private void apply(double seconds) {
     budget.lease().renew(heap.nowNanos);
+    
     board.shareCause = allowance.reason == Reason.GC_OVERHEAD ? Cause.GC_OVERHEAD : Cause.HEAP;
     shares.grant(allowance, Math.min(seconds, LONGEST_GRANT_SECONDS));
     demand.queueing = turns.tick(allowance.turns, heap.nowNanos, board.rules.maxDelayNanos);

@@ -114,10 +114,7 @@ public final class Pacer {
   }
 
   public PacerView view() {
-    if (board.stopped) {
-      // The last word must have every byte. Until then, a second's delay saves a pass.
-      census.take();
-    }
+    census.take();
     return new PacerView(
         controller.gauges.view(failure.get()),
         ledger.view(),
@@ -137,6 +134,7 @@ public final class Pacer {
     }
     long startNanos = System.nanoTime();
     long sleepNanos = controller.tick();
+    
     events.ticked(System.nanoTime() - startNanos);
     return sleepNanos;
   }
@@ -149,7 +147,9 @@ public final class Pacer {
     return sleepNanos;
   }
 
+  
   private long cleanDirectMemory() {
+    
     if (!direct.cleanIfWanted(System::gc) && !directStoodDown) {
       directStoodDown = true;
       String cause = "collections free almost no direct memory: the buffers are in use";

@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing;
 
+
 /** Runs on an application thread when its credit is used up: settles, charges, and may wait. */
 final class Refills {
   /** A thread this far below its account's usual rate is not one of the heavy ones in it. */
@@ -56,8 +57,8 @@ final class Refills {
       return;
     }
     if (board.lastRefiller != state.id) {
+      board.company = board.lastRefiller != 0;
       board.lastRefiller = state.id;
-      board.company = true;
     }
     if (large) {
       sampler.sample(identity.account.sites, nowNanos);
@@ -65,8 +66,10 @@ final class Refills {
         turns.join(state, nowNanos);
       }
     }
+    if (YIELD && lane.held && !state.virtual) { Thread.yield(); }
     waiter.settle(state, identity, nowNanos);
   }
+ static final boolean YIELD = Boolean.getBoolean("t.yield");
 
   /** Closes the books on the task so far: charges what it used, and refunds what it did not. */
   void close(ThreadState state) {

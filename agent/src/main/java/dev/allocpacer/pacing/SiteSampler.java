@@ -38,7 +38,10 @@ final class SiteSampler {
         each.hasNext() && frames.size() < FRAMES; ) {
       StackWalker.StackFrame frame = each.next();
       Class<?> type = frame.getDeclaringClass();
-      if (type == AllocPacerHook.class) {
+      if (pastHook && type.getClassLoader() == SiteSampler.class.getClassLoader()) {
+        // The thread is loading a class, and the allocation is the rewriter's.
+        return List.of();
+      } else if (type == AllocPacerHook.class) {
         pastHook = true;
       } else if (pastHook) {
         pastJdk |= type.getClassLoader() != null;

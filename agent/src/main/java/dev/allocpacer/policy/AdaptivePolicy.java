@@ -2,6 +2,7 @@ package dev.allocpacer.policy;
 
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 import org.jspecify.annotations.Nullable;
 
@@ -20,17 +21,22 @@ public final class AdaptivePolicy implements Policy {
   private static final double LINGER_CYCLES = 4;
 
   /** Heavy allocators may always take this share of the room's headroom in a cycle. */
-  private static final double FLOOR_SHARE = Tune.of("floor", 0.15);
+  private static final double FLOOR_SHARE = Tune.of("floor", 0.1);
 
   /** The fastest that a quiet application might suddenly allocate, for choosing the next tick. */
   private static final double SUDDEN_BYTES_PER_SECOND = 4e9;
 
+  /** Below this rate a JVM is at rest, and its ticks must cost next to nothing. */
+  private static final double QUIET_BYTES_PER_SECOND = 1e6;
+
+  private static final double QUIET_TICK_SECONDS = 0.05;
+
   private final Forecasts forecasts;
   private final @Nullable Room room;
-  private final Verdict verdict;
+  private final Verdict verdict = new Verdict();
   private final TurnCount turns = new TurnCount();
   private Reason engaged = Reason.NONE;
-  private boolean stoodDown;
+  
   private boolean watching;
   private long watchedNanos;
   private long neededNanos;
@@ -38,11 +44,11 @@ public final class AdaptivePolicy implements Policy {
 
   public AdaptivePolicy(Forecasts forecasts, Collector collector) {
     this.forecasts = forecasts;
-    verdict = new Verdict(forecasts.flow());
+    
     room =
         switch (collector) {
-          case ZGC, ZGC_GENERATIONAL, SHENANDOAH, SHENANDOAH_GENERATIONAL ->
-              new HeapRoom(forecasts);
+          case ZGC, ZGC_GENERATIONAL -> HeapRoom.ofZgc(forecasts);
+ case SHENANDOAH, SHENANDOAH_GENERATIONAL -> HeapRoom.ofShenandoah(forecasts);
           case G1 -> new OldGenerationRoom(forecasts);
           // Nothing is concurrent, so there is nothing to wait for.
           case SERIAL, PARALLEL, OTHER -> null;
@@ -61,12 +67,13 @@ public final class AdaptivePolicy implements Policy {
     room.measure(heap, demand, verdict.caution());
     allowance.runwaySeconds = Room.runway(room.freeBytes, rate);
     // At most half of the room can go unseen between two ticks.
-    allowance.tickSeconds =
-        room.freeBytes / (2 * Math.max(4 * rate, rate < 1e6 ? 0 : SUDDEN_BYTES_PER_SECOND) + 1);
+    allowance.tickSeconds = room.freeBytes / (2 * Math.max(2 * rate, SUDDEN_BYTES_PER_SECOND));
+    if (rate < QUIET_BYTES_PER_SECOND && heap.phase == GcPhase.IDLE) {
+      allowance.tickSeconds = Math.max(allowance.tickSeconds, QUIET_TICK_SECONDS);
+    }
     Reason standDown =
-        verdict.judge(heap, demand, room, engaged != Reason.NONE && !stoodDown, trouble);
-    stoodDown = standDown != Reason.NONE;
-    if (stoodDown) {
+        verdict.judge(heap, demand, room, engaged != Reason.NONE, trouble);
+    if (standDown != Reason.NONE) {
       allowance.reason = standDown;
       return;
     }
@@ -81,10 +88,10 @@ public final class AdaptivePolicy implements Policy {
       allowance.turns =
           turns.update(
               heap.nowNanos, trouble || demand.waiting, demand.queueing, room.cycleSeconds);
-      if (room.waitingHelps) {
+       if (room.waitingHelps) {
         double spare = Math.max(0, room.spareBytes());
         double floor =
-            FLOOR_SHARE * room.headroomBytes * room.heapBytesPerByte() / room.cycleSeconds;
+            FLOOR_SHARE * room.headroomBytes  / room.cycleSeconds;
         allowance.bound(engaged, spare / room.spendSeconds, spare / 4 + demand.largestBytes, floor);
       }
     }

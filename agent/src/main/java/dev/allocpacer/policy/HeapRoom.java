@@ -1,38 +1,85 @@
 package dev.allocpacer.policy;
 
+import dev.allocpacer.forecast.CycleForecast;
 import dev.allocpacer.forecast.Forecasts;
+import dev.allocpacer.forecast.GenerationForecast;
+import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 
 /** The room under ZGC and Shenandoah, which fail when the whole heap runs out during a cycle. */
 final class HeapRoom extends Room {
-  static final double MARGIN = Tune.of("margin", 0.02);
-  static final double LIGHT_PADDING = Tune.of("pad", 1.25);
-  static final double SPEND = Tune.of("spend", 0.1);
-  static final double GRANULES = Tune.of("granules", 2);
+  /**
+   * The part of the heap that is kept for error. Whatever is still free when a cycle starts is
+   * throughput lost, so it is small, and trouble widens it.
+   */
+  private static final double MARGIN = Tune.of("margin", 0.012);
+
+  /** Pages or regions that are in use but not yet full, and so kept too. */
+  private static final double GRANULES = 2;
+
+  /** Light allocators may run this much faster, or the collector slower, than of late. */
+  private static final double LIGHT_PADDING = 1.25;
+
+  /** Beyond this part of the heap, headroom would starve heavy allocators for little gain. */
+  private static final double MOST_HEADROOM = 0.25;
 
   /** With less runway than this, there is no time for a second look. */
   private static final double REACTION_SECONDS = 0.03;
 
-  private final Forecasts forecasts;
+  /** Several ticks, so that the allowed rate falls smoothly. */
+  private static final double SHORTEST_SPEND_SECONDS = 0.012;
 
-  HeapRoom(Forecasts forecasts) {
+  private final Forecasts forecasts;
+  private final double spendCycles;
+
+  private HeapRoom(Forecasts forecasts, double spendCycles) {
     this.forecasts = forecasts;
+    this.spendCycles = spendCycles;
+  }
+
+  /** ZGC frees memory as it relocates. What is used before it next marks is back a cycle sooner. */
+  static HeapRoom ofZgc(Forecasts forecasts) {
+    return new HeapRoom(forecasts, Tune.of("spend", 0.03));
+  }
+
+  /** Shenandoah frees memory as a cycle ends, so haste gains nothing and takes the processors. */
+  static HeapRoom ofShenandoah(Forecasts forecasts) {
+    return new HeapRoom(forecasts, Tune.of("spend", 0.15));
   }
 
   @Override
   void measure(HeapReading heap, Demand demand, double caution) {
-    freeBytes = (double) heap.freeBytes();
-    cycleSeconds = forecasts.cycles().cycleSeconds();
-    spendSeconds = Math.max(0.02, SPEND * cycleSeconds);
+    CycleForecast cycles = forecasts.cycles();
+    freeBytes = heap.freeBytes();
+    cycleSeconds = cycles.cycleSeconds();
+    spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, spendCycles * cycleSeconds);
     double margin = caution * (MARGIN * heap.maxBytes + GRANULES * heap.granuleBytes);
-    double light = LIGHT_PADDING * demand.lightBytesPerSecond * cycleSeconds;
-    headroomBytes = Math.min(heap.maxBytes / 4.0, margin + light + demand.largestBytes);
+    double light = LIGHT_PADDING * demand.lightBytesPerSecond * cycles.drySpellSeconds();
+    headroomBytes = Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + demand.largestBytes);
     waitingHelps = true;
-    double runway = runway(freeBytes, forecasts.flow().bytesPerSecond());
-    double remaining = forecasts.cycles().remainingSeconds(heap.nowNanos);
-    forecast = Reason.NONE;
-    if (runway < Math.max(REACTION_SECONDS, remaining / 4)) {
-      forecast = Reason.RUNWAY;
+    forecast = forecast(heap);
+  }
+
+  private Reason forecast(HeapReading heap) {
+    // While Shenandoah copies, part of what is in use has come out of its reserve.
+    boolean copying = heap.phase == GcPhase.EVACUATION || heap.phase == GcPhase.UPDATE_REFS;
+    double surelyFree = copying ? heap.maxBytes - heap.usedBytes : freeBytes;
+    double runway = runway(surelyFree, forecasts.flow().bytesPerSecond());
+    // A shortfall by half is beyond the error of the forecast.
+    double relief = forecasts.cycles().secondsUntilRelief(heap.nowNanos);
+    if (runway < Math.max(REACTION_SECONDS, relief / 2)) {
+      return Reason.RUNWAY;
     }
+    GenerationForecast generations = forecasts.generations();
+    return heap.oldCycleRunning
+            && generations.statistics().valid()
+            && generations.secondsUntilFull(heap) < generations.oldCycleRemainingSeconds(heap)
+        ? Reason.OLD_FILLING
+        : Reason.NONE;
+  }
+
+  @Override
+  boolean cautionHelps() {
+    return true;
   }
 }

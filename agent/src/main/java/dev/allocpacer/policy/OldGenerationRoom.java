@@ -4,16 +4,21 @@ import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.forecast.GenerationForecast;
 import dev.allocpacer.gc.HeapReading;
 
-/** The room under G1, which fails when the old generation fills before its marking has ended. */
+/**
+ * The room under G1, which fails when the old generation fills before its marking has ended. It is
+ * measured in bytes of allocation, of which only the survivors reach the old generation.
+ */
 final class OldGenerationRoom extends Room {
-  static final double MARGIN = Tune.of("g1margin", 0.2);
-  static final double SPEND = Tune.of("g1spend", 0.15);
+  /** Kept free of old data: G1's reserve, the smallest eden, and room for mixed collections. */
+  private static final double MARGIN = Tune.of("g1margin", 0.2);
+
+  private static final double SPEND_CYCLES = Tune.of("g1spend", 0.1);
+  private static final double SHORTEST_SPEND_SECONDS = 0.02;
 
   /** Bounds the room of an application that promotes next to nothing. */
   private static final double LEAST_SURVIVAL = 0.01;
 
   private final Forecasts forecasts;
-  private double survival = 1;
 
   OldGenerationRoom(Forecasts forecasts) {
     this.forecasts = forecasts;
@@ -22,24 +27,22 @@ final class OldGenerationRoom extends Room {
   @Override
   void measure(HeapReading heap, Demand demand, double caution) {
     GenerationForecast generations = forecasts.generations();
-    survival = Math.max(LEAST_SURVIVAL, generations.survivalRatio());
+    double survival = Math.max(LEAST_SURVIVAL, generations.survivalRatio());
     cycleSeconds = forecasts.cycles().cycleSeconds();
-    spendSeconds = Math.max(0.02, SPEND * cycleSeconds);
-    double oldFree = (double) (heap.maxBytes - heap.oldUsedBytes - heap.survivorBytes);
-    freeBytes = oldFree / survival - generations.pendingBytes();
-    headroomBytes =
-        MARGIN * Math.pow(caution, 0.3) * heap.maxBytes / survival
-            + demand.lightBytesPerSecond * cycleSeconds;
+    spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, SPEND_CYCLES * cycleSeconds);
+    double oldFree = heap.maxBytes - heap.oldUsedBytes - heap.survivorBytes;
+    freeBytes = Math.max(0, oldFree / survival - generations.pendingBytes());
+    headroomBytes = MARGIN * heap.maxBytes / survival + demand.lightBytesPerSecond * cycleSeconds;
+    // Outside marking, the collections that free the old generation need allocation to start.
     waitingHelps = heap.oldCycleRunning;
     double remaining = forecasts.cycles().remainingSeconds(heap.nowNanos);
-    forecast = Reason.NONE;
-    if (waitingHelps && spareBytes() < 0 && generations.secondsUntilFull(heap) < remaining) {
-      forecast = Reason.OLD_FILLING;
-    }
+    boolean filling = spareBytes() < 0 && generations.secondsUntilFull(heap) < remaining;
+    forecast = waitingHelps && filling ? Reason.OLD_FILLING : Reason.NONE;
   }
 
+  /** An emptier old generation means a larger eden, whose survivors need the room again. */
   @Override
-  double heapBytesPerByte() {
-    return survival;
+  boolean cautionHelps() {
+    return false;
   }
 }

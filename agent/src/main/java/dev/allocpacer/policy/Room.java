@@ -25,13 +25,13 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Why trouble is to be expected; {@link Reason#NONE} if it is not. */
   Reason forecast = Reason.NONE;
 
+  /** Tells whether a wider margin is the answer to trouble that occurs despite pacing. */
+  abstract boolean cautionHelps();
+
   /** Measures the room, with the safety margin multiplied by {@code caution}. */
   abstract void measure(HeapReading heap, Demand demand, double caution);
 
-  /** Returns the bytes of heap that one byte of this room stands for. */
-  double heapBytesPerByte() {
-    return 1;
-  }
+  
 
   final double spareBytes() {
     return freeBytes - headroomBytes;

@@ -1,6 +1,5 @@
 package dev.allocpacer.policy;
 
-import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.HeapReading;
 
 /** Keeps checking that waiting helps, and learns how much caution the collector needs. */
@@ -11,94 +10,95 @@ final class Verdict {
   private static final double MOST_CAUTION = 5;
 
   /** The margin narrows again over about a hundred clean cycles. */
-  private static final double CAUTION_KEPT = 0.99;
+  private static final double CAUTION_KEPT = 0.985;
 
-  /** Troubled cycles in a row, at the widest margin, after which pacing is taken to be useless. */
-  private static final int HOPELESS_CYCLES = 3;
+  /**
+   * Each troubled cycle that caution cannot answer counts one, and the count fades by the cycle.
+   * The bound is reached by three such cycles in a row, or by trouble in every other one.
+   */
+  private static final double FAILURES_KEPT = 0.8;
 
-  /** Predicted cycles without any collection ending, after which the collector counts as stuck. */
+  private static final double HOPELESS = 2;
+
+  /** What is allocated during one cycle is freed only by the next, so one barren cycle is normal. */
+  private static final int BARREN_CYCLES = 2;
+
+  /** With no collection ending in this many predicted cycles, and seconds, the collector is stuck. */
   private static final double STUCK_CYCLES = 8;
 
   private static final double STUCK_SECONDS = 3;
-  private static final double FIRST_REST_SECONDS = 10;
+  private static final double FIRST_REST_SECONDS = 30;
   private static final double LONGEST_REST_SECONDS = 600;
 
-  private final HeapFlow flow;
   private Reason standDown = Reason.NONE;
   private double caution = 1;
+  private double failures;
   private double restSeconds = FIRST_REST_SECONDS;
   private long restUntilNanos;
-  private int hopelessCycles;
   private long collections;
   private long oldCycles;
   private long movedNanos;
-  private boolean pacedAllCycle;
-  private boolean troubledCycle;
-  private boolean hadSpare = true;
   private int barrenCycles;
-  private long reclaimedAtCycle;
+  private int fruitfulCycles;
 
-  Verdict(HeapFlow flow) {
-    this.flow = flow;
-  }
+  // Of the cycle under way.
+  private boolean pacedThroughout;
+  private boolean troubled;
+  private boolean hadSpare = true;
 
   double caution() {
     return caution;
   }
 
   /** Returns why not to pace, or {@link Reason#NONE}. */
-  Reason judge(HeapReading heap, Demand demand, Room room, boolean pacing, boolean trouble) {
-    pacedAllCycle &= pacing && demand.enforced;
-    troubledCycle |= trouble;
+  Reason judge(HeapReading heap, Demand demand, Room room, boolean engaged, boolean trouble) {
+    boolean pacing = engaged && standDown == Reason.NONE && !demand.alone;
+    pacedThroughout &= pacing && demand.enforced;
+    troubled |= trouble;
     hadSpare |= room.spareBytes() > room.headroomBytes / 4;
     if (heap.oldCycles != oldCycles) {
       oldCycles = heap.oldCycles;
-      cycleEnded(heap, room, pacing);
+      cycleEnded(heap.nowNanos, room, pacing);
     }
-    if (heap.collections() != collections || room.spareBytes() > 0 || !pacing) {
-      collections = heap.collections();
+    boolean moving = heap.collections() != collections || room.spareBytes() > 0;
+    collections = heap.collections();
+    if (moving || !pacing || !demand.enforced) {
       movedNanos = heap.nowNanos;
-      liftIf(Reason.STUCK, pacing || room.spareBytes() > 0);
     } else if ((heap.nowNanos - movedNanos) / 1e9
         > Math.max(STUCK_SECONDS, STUCK_CYCLES * room.cycleSeconds)) {
       standDown = Reason.STUCK;
     }
-    liftIf(Reason.STUCK, heap.oldCycles != oldCycles);
-    liftIf(Reason.NOT_HELPING, heap.nowNanos - restUntilNanos > 0);
-    liftIf(Reason.LEAK, room.spareBytes() > room.headroomBytes);
+    boolean over =
+        switch (standDown) {
+          case STUCK -> moving;
+          case NOT_HELPING -> heap.nowNanos - restUntilNanos > 0;
+          case LEAK ->
+              fruitfulCycles >= BARREN_CYCLES || room.spareBytes() > 4 * room.headroomBytes;
+          default -> false;
+        };
+    standDown = over ? Reason.NONE : standDown;
     return standDown;
   }
 
-  private void cycleEnded(HeapReading heap, Room room, boolean pacing) {
-    liftIf(Reason.STUCK, true);
-    double reclaimed = (double) (flow.reclaimedBytes() - reclaimedAtCycle);
-    reclaimedAtCycle = flow.reclaimedBytes();
-    // Two cycles, because what is allocated during one is freed only by the next.
-    barrenCycles = hadSpare ? 0 : barrenCycles + 1;
-    if (pacing && barrenCycles >= 2) {
+  private void cycleEnded(long nowNanos, Room room, boolean pacing) {
+    barrenCycles = hadSpare || !pacing ? 0 : barrenCycles + 1;
+    fruitfulCycles = room.spareBytes() > room.headroomBytes ? fruitfulCycles + 1 : 0;
+    if (barrenCycles >= BARREN_CYCLES) {
       standDown = Reason.LEAK;
     }
-    liftIf(Reason.LEAK, reclaimed > 4 * room.headroomBytes && hadSpare);
-    if (pacedAllCycle && troubledCycle) {
-      hopelessCycles += caution >= MOST_CAUTION ? 1 : 0;
-      caution = Math.min(MOST_CAUTION, caution * CAUTION_STEP);
-    } else {
-      hopelessCycles = 0;
+    failures *= FAILURES_KEPT;
+    if (!pacedThroughout || !troubled) {
       caution = Math.max(1, caution * CAUTION_KEPT);
-    }
-    if (hopelessCycles >= HOPELESS_CYCLES) {
+    } else if (room.cautionHelps() && caution < MOST_CAUTION / CAUTION_STEP) {
+      caution *= CAUTION_STEP;
+    } else if (++failures > HOPELESS) {
+      failures = 0;
       standDown = Reason.NOT_HELPING;
-      restUntilNanos = heap.nowNanos + (long) (restSeconds * 1e9);
+      restUntilNanos = nowNanos + (long) (restSeconds * 1e9);
       restSeconds = Math.min(LONGEST_REST_SECONDS, restSeconds * 2);
     }
-    pacedAllCycle = true;
-    troubledCycle = false;
+    pacedThroughout = true;
+    troubled = false;
     hadSpare = false;
-  }
-
-  private void liftIf(Reason reason, boolean over) {
-    if (standDown == reason && over) {
-      standDown = Reason.NONE;
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.allocpacer.stats;
 
+
 /** The last ten samples of a quantity, with a decaying mean and variance to predict the next. */
 public final class Sequence {
   private static final int KEPT = 10;
@@ -57,6 +58,15 @@ public final class Sequence {
       sum += recent[(int) ((count - back) % KEPT)];
     }
     return taken == 0 ? 0 : sum / taken;
+  }
+
+  /** Returns the largest of the last ten samples, or 0 if there are none. */
+  public double recentMax() {
+    double max = 0;
+    for (double sample : recent) {
+      max = Math.max(max, sample);
+    }
+    return max;
   }
 
   double predict() {
