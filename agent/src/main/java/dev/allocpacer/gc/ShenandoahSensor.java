@@ -22,15 +22,25 @@ final class ShenandoahSensor implements HeapSensor {
 
   private final GarbageCollectorMXBean cycles = Beans.collector("Shenandoah Cycles");
   private final GarbageCollectorMXBean pauses = Beans.collector("Shenandoah Pauses");
+  /** From 25 there is no pause between evacuation and updating, unless its own pacer needs one. */
+  private final boolean pausesBeforeUpdating = Runtime.version().feature() < 25 || ownPacer;
+
   private final CycleTracker tracker =
-      new CycleTracker(GcPhase.MARK, GcPhase.EVACUATION, GcPhase.UPDATE_REFS, GcPhase.UPDATE_REFS);
+      pausesBeforeUpdating
+          ? new CycleTracker(
+              GcPhase.MARK, GcPhase.EVACUATION, GcPhase.UPDATE_REFS, GcPhase.UPDATE_REFS)
+          : new CycleTracker(GcPhase.MARK, GcPhase.EVACUATION, GcPhase.UPDATE_REFS);
   private final Generations generations = new Generations();
+  private boolean copying;
+  private long copyingSinceNanos;
+  private long lastCopyingNanos = Long.MAX_VALUE;
 
   @Override
   public void read(HeapReading into) {
     long cyclesBefore = into.cycles;
     into.cycles = cycles.getCollectionCount();
-    into.phase = tracker.update(into.cycles, pauses.getCollectionCount());
+    GcPhase phase = tracker.update(into.cycles, pauses.getCollectionCount());
+    into.phase = pausesBeforeUpdating ? phase : splitEvacuation(phase);
     into.pauseMillis = pauses.getCollectionTime();
     Beans.readHeap(into);
     into.reserveBytes = into.maxBytes / 100 * reservePercent;
@@ -48,6 +58,20 @@ final class ShenandoahSensor implements HeapSensor {
     if (generations.exist()) {
       into.reserveBytes = (into.maxBytes - into.oldUsedBytes) / 100 * generationalReservePercent;
     }
+  }
+
+  /** Takes evacuation to be the first third of the stretch that it shares with updating. */
+  private GcPhase splitEvacuation(GcPhase phase) {
+    long nowNanos = System.nanoTime();
+    if (phase == GcPhase.EVACUATION && !copying) {
+      copyingSinceNanos = nowNanos;
+    } else if (phase != GcPhase.EVACUATION && copying) {
+      lastCopyingNanos = nowNanos - copyingSinceNanos;
+    }
+    copying = phase == GcPhase.EVACUATION;
+    return copying && nowNanos - copyingSinceNanos > lastCopyingNanos / 3
+        ? GcPhase.UPDATE_REFS
+        : phase;
   }
 
   @Override

@@ -48,7 +48,8 @@ final class Census {
       Identity identity = states.get(i).identify(accounts, board.rules);
       long bytes = states.get(i).takeUnreported(counters[i]);
       identity.pool.threadsCounted++;
-      if (!baseline) {
+      // While armed, virtual threads are charged under their own names.
+      if (!baseline && !(states.get(i).carrier && board.armed)) {
         identity.account.allocatedBytes.addAndGet(bytes);
         identity.account.unhookedBytes += identity.service ? 0 : bytes;
       }

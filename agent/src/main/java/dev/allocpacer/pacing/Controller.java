@@ -26,7 +26,7 @@ final class Controller {
   /** A thread is alone once no other has refilled for this long. */
   private static final long ALONE_NANOS = 10_000_000_000L;
 
-  /** The largest recent allocation is forgotten by half in about this time. */
+  /** The largest recent allocation and crowd are forgotten over about this time. */
   private static final double LARGEST_SECONDS = 2;
 
   final Forecasts forecasts = new Forecasts();
@@ -48,6 +48,7 @@ final class Controller {
   private final Allowance allowance = new Allowance();
   private final long jvmStartNanos =
       System.nanoTime() - ManagementFactory.getRuntimeMXBean().getUptime() * 1_000_000;
+  private final int processors = Runtime.getRuntime().availableProcessors();
   private volatile Steering steering;
   private Reason announced = Reason.NONE;
   private long companyNanos;
@@ -107,6 +108,7 @@ final class Controller {
     board.largestBytes = 0;
     double kept = LARGEST_SECONDS / (LARGEST_SECONDS + seconds);
     demand.largestBytes = Math.max(largest, (long) (demand.largestBytes * kept));
+    demand.crowding = Math.max((double) board.waiters.get() / processors, demand.crowding * kept);
     if (board.company) {
       board.company = false;
       

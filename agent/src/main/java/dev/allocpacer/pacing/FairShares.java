@@ -43,7 +43,7 @@ final class FairShares {
         double heavyRate = account.heavy.bytesPerSecond();
         double both = heavyRate + account.light.bytesPerSecond();
         enlist(account.heavy, false, demand);
-        enlist(account.light, heavyRate >= HEAVY_LANE_SHARE * both, demand);
+        enlist(account.light, heavyRate >= Math.max(1, HEAVY_LANE_SHARE * both), demand);
       }
     }
     double level = NEAR_LEVEL * fairLevel();
@@ -52,7 +52,12 @@ final class FairShares {
     heavyCount = 0;
     for (int i = 0; i < activeCount; i++) {
       Lane lane = active[i];
-      lane.heavy = !spared[i] && lane.demandBytesPerSecond() >= level;
+      // A heavy lane answers for the light lane that is spared on its account, which is next.
+      double wanted = lane.demandBytesPerSecond();
+      if (i + 1 < activeCount && spared[i + 1]) {
+        wanted += active[i + 1].demandBytesPerSecond();
+      }
+      lane.heavy = !spared[i] && wanted >= level;
       if (lane.heavy) {
         heavyCount++;
         demand.heavyBytesPerSecond += lane.demandBytesPerSecond();
@@ -79,7 +84,7 @@ final class FairShares {
       double capacity = 0;
       int above = 0;
       for (int i = 0; i < activeCount; i++) {
-        if (!spared[i] && active[i].demandBytesPerSecond() >= level) {
+        if (active[i].demandBytesPerSecond() >= level) {
           capacity += active[i].bytesPerSecond();
           above++;
         }

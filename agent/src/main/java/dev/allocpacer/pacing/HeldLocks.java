@@ -32,6 +32,7 @@ final class HeldLocks {
   long deferringSinceNanos;
   long deferredAtBytes;
   int deferrals;
+  long clearLooks;
 
   void note(Object synchronizer) {
     if (synchronizer.getClass() == WORKER) {

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Who a thread is for as long as its name, its scope and the options stay the same. */
 final class Identity {
+  private static final String OUR_POOL = JvmThreads.OUR_PREFIX + "*";
+
   private final String threadName;
   private final @Nullable String scopeName;
   final Rules rules;
@@ -48,7 +50,7 @@ final class Identity {
     Account pool =
         before != null && before.threadName.equals(threadName) && !before.pool.retired
             ? before.pool
-            : accounts.pool(threadName);
+            : accounts.pool(threadName.startsWith(JvmThreads.OUR_PREFIX) ? OUR_POOL : threadName);
     Account account = scopeName == null ? pool : accounts.scope(scopeName);
     return new Identity(thread, threadName, scopeName, pool, account, rules);
   }

@@ -38,6 +38,11 @@ final class JvmThreads {
     return VIRTUAL != null && VIRTUAL.isInstance(thread);
   }
 
+  /** A carrier's counter includes what the virtual threads on it allocate. */
+  static boolean isCarrier(Thread thread) {
+    return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
+  }
+
   /** Tells the JVM's own threads, carriers and ours, none of which may ever wait. */
   static boolean isService(Thread thread) {
     if (isVirtual(thread)) {

@@ -48,13 +48,13 @@ final class Lane {
   }
 
   double bytesPerSecond() {
-    return overall.perSecond();
+    return Math.max(0, overall.perSecond());
   }
 
   /** Returns the rate at which it would allocate if it never waited. */
   double demandBytesPerSecond() {
     double running = Math.max(LEAST_RUNNING_SHARE, 1 - blocked.perSecond());
-    return Math.max(lately.perSecond(), overall.perSecond() / running);
+    return Math.max(lately.perSecond(), bytesPerSecond() / running);
   }
 
   void reset() {

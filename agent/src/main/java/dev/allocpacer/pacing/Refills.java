@@ -39,6 +39,10 @@ final class Refills {
   void refill(ThreadState state, long siteBytes) {
     long nowNanos = System.nanoTime();
     Identity identity = state.identify(accounts, board.rules);
+    if (identity.service) {
+      state.credit.extend(state.id, Credit.MOST_BYTES);
+      return;
+    }
     Task task = state.task;
     long usedBytes = settle(state, identity, Math.max(0, siteBytes), nowNanos);
     // An array that cannot fit is about to fail, and takes nothing.
@@ -49,13 +53,10 @@ final class Refills {
     boolean large = task.bytes + pendingBytes > Task.SMALL_BYTES;
     double rate = task.bytesPerSecond(nowNanos);
     Lane lane = laneOf(identity, large, rate, usedBytes);
-    lane.counted.addAndGet(usedBytes);
+    count(task, identity, lane, usedBytes);
     long creditBytes = Credit.sizeFor(large ? rate : 0, state.virtual);
     state.credit.extend(state.id, creditBytes);
     prepay(state, identity, lane, usedBytes, creditBytes + pendingBytes, nowNanos);
-    if (identity.service) {
-      return;
-    }
     if (board.lastRefiller != state.id) {
       board.company = board.lastRefiller != 0;
       board.lastRefiller = state.id;
@@ -69,17 +70,35 @@ final class Refills {
     if (YIELD && lane.held && !state.virtual) { Thread.yield(); }
     waiter.settle(state, identity, nowNanos);
   }
- static final boolean YIELD = Boolean.getBoolean("t.yield");
+  static final boolean YIELD = Boolean.getBoolean("t.yield");
+
+  /** The start of a task that turns out heavy counts as heavy, or headroom would be kept for it. */
+  @SuppressWarnings("ReferenceEquality") // An account has one lane of each kind.
+  private static void count(Task task, Identity identity, Lane lane, long usedBytes) {
+    Account account = identity.account;
+    long movedBytes = 0;
+    if (lane == account.light) {
+      task.lightBytes = Math.min(task.bytes, Task.SMALL_BYTES);
+    } else if (lane == account.heavy && task.lightBytes > 0) {
+      movedBytes = task.bytes - usedBytes > Task.SMALL_BYTES ? 0 : task.lightBytes;
+      task.lightBytes = 0;
+      account.light.counted.addAndGet(-movedBytes);
+    }
+    lane.counted.addAndGet(usedBytes + movedBytes);
+  }
 
   /** Closes the books on the task so far: charges what it used, and refunds what it did not. */
   void close(ThreadState state) {
     long nowNanos = System.nanoTime();
     Identity identity = state.identify(accounts, board.rules);
-    long usedBytes = settle(state, identity, 0, nowNanos);
-    if (board.armed) {
+    if (state.carrier) {
+ return;
+ }
+ long usedBytes = settle(state, identity, 0, nowNanos);
+    if (board.armed && !identity.service) {
       Task task = state.task;
       Lane lane = laneOf(identity, task.large(), task.bytesPerSecond(nowNanos), usedBytes);
-      lane.counted.addAndGet(usedBytes);
+      count(task, identity, lane, usedBytes);
       prepay(state, identity, lane, usedBytes, 0, nowNanos);
       state.credit.extend(state.id, Credit.sizeFor(0, state.virtual));
     }

@@ -43,7 +43,7 @@ final class SiteSampler {
         return List.of();
       } else if (type == AllocPacerHook.class) {
         pastHook = true;
-      } else if (pastHook) {
+      } else if (pastHook && type != Thread.class) {
         pastJdk |= type.getClassLoader() != null;
         if (pastJdk || frames.size() < LEADING_JDK_FRAMES) {
           frames.add(describe(frame));

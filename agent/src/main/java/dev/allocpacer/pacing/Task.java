@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing;
 
+
 /**
  * The piece of work that a thread is on. A thread that passes no boundary is one long task. A task
  * is small until it has allocated {@link #SMALL_BYTES}, whatever ran on the thread before it.
@@ -20,6 +21,9 @@ final class Task {
 
   long bytes;
 
+  /** Those of them that were counted as light while it was small. */
+  long lightBytes;
+
   /** Whether its start was seen, so that it can be expected to end. */
   boolean bounded;
 
@@ -36,6 +40,7 @@ final class Task {
 
   void begin() {
     bytes = 0;
+    lightBytes = 0;
     bounded = true;
     fresh = true;
     turn = Turn.NOT_ASKED;

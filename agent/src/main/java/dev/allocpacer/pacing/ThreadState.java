@@ -9,6 +9,7 @@ final class ThreadState {
   final Thread thread;
   final long id;
   final boolean virtual;
+  final boolean carrier;
   final Credit credit = new Credit();
   final Task task = new Task();
   final Debt debt = new Debt();
@@ -40,6 +41,7 @@ final class ThreadState {
     this.thread = thread;
     this.id = id;
     virtual = JvmThreads.isVirtual(thread);
+    carrier = JvmThreads.isCarrier(thread);
   }
 
   /** Returns the bytes up to the counter that no report has yet, and marks them as reported. */

@@ -21,6 +21,14 @@ final class Waiter {
 
   private static final int LOCK_GRACE_HEAP_DIVISOR = 128;
 
+  private static final int CROWD = 32;
+
+  /** After this many clear stacks in a row, one in this many is looked at while there is a crowd. */
+  private static final int TRUSTED_LOOKS = 8;
+
+  /** A thread that was once found under a lock needs this many more to be trusted. */
+  private static final int WARY_LOOKS = 1000;
+
   private final Board board;
   private final Gates gates;
   private final WaitLedger ledger;
@@ -94,7 +102,7 @@ final class Waiter {
       ledger.deferred();
       return;
     }
-    StackProbe.Finding finding = probe.look();
+    StackProbe.Finding finding = look(state);
     boolean underLock = finding == StackProbe.Finding.MONITOR || state.locks.anyHeld();
     if (finding == StackProbe.Finding.UNSAFE
         || (underLock && !graceIsOver(state, cause, nowNanos))) {
@@ -110,6 +118,19 @@ final class Waiter {
     } finally {
       pool.tasksWaiting.addAndGet(-counted);
     }
+  }
+
+  /** In a crowd the looks would add up, so a thread that is never under a lock skips most. */
+  private StackProbe.Finding look(ThreadState state) {
+    HeldLocks locks = state.locks;
+    if (locks.clearLooks >= TRUSTED_LOOKS
+        && board.waiters.get() > CROWD
+        && ++locks.clearLooks % TRUSTED_LOOKS != 0) {
+      return StackProbe.Finding.CLEAR;
+    }
+    StackProbe.Finding finding = probe.look();
+    locks.clearLooks = finding == StackProbe.Finding.CLEAR ? locks.clearLooks + 1 : -WARY_LOOKS;
+    return finding;
   }
 
   private boolean graceIsOver(ThreadState state, Cause cause, long nowNanos) {

@@ -20,7 +20,7 @@ public final class AdaptivePolicy implements Policy {
 
   private static final double LINGER_CYCLES = 4;
 
-  /** Heavy allocators may always take this share of the room's headroom in a cycle. */
+  /** Heavy allocators may always take this share of the room's headroom while nothing is freed. */
   private static final double FLOOR_SHARE = Tune.of("floor", 0.1);
 
   /** The fastest that a quiet application might suddenly allocate, for choosing the next tick. */
@@ -30,6 +30,17 @@ public final class AdaptivePolicy implements Policy {
   private static final double QUIET_BYTES_PER_SECOND = 1e6;
 
   private static final double QUIET_TICK_SECONDS = 0.05;
+
+  /**
+   * A crowd that is let go all at once takes the processors from the collector and from light
+   * threads. At this many waiters for each processor, spending is spread over this much of a cycle.
+   */
+  private static final double FULL_CROWDING = 8;
+
+  private static final double CROWD_CYCLES = Tune.of("crowd", 0.3);
+
+  /** Covers a late tick, or a waiter's sleep. */
+  private static final double BURST_SECONDS = 0.02;
 
   private final Forecasts forecasts;
   private final @Nullable Room room;
@@ -89,12 +100,17 @@ public final class AdaptivePolicy implements Policy {
           turns.update(
               heap.nowNanos, trouble || demand.waiting, demand.queueing, room.cycleSeconds);
        if (room.waitingHelps) {
-        double spare = Math.max(0, room.spareBytes());
-        double floor =
-            FLOOR_SHARE * room.headroomBytes  / room.cycleSeconds;
-        allowance.bound(engaged, spare / room.spendSeconds, spare / 4 + demand.largestBytes, floor);
+        hold(room, demand, allowance);
       }
     }
+  }
+
+  private void hold(Room room, Demand demand, Allowance allowance) {
+    double spare = Math.max(0, room.spareBytes());
+    double crowd = Math.max(0, Math.min(1, (demand.crowding - 1) / FULL_CROWDING));
+    double rate = spare / Math.max(room.spendSeconds, crowd * CROWD_CYCLES * room.cycleSeconds);
+    double burst = Math.min(spare / 4, rate * BURST_SECONDS) + demand.largestBytes;
+    allowance.bound(engaged, rate, burst, FLOOR_SHARE * room.headroomBytes / room.drySeconds);
   }
 
   private void engageOrLetGo(HeapReading heap, Demand demand, Room room, boolean trouble) {

@@ -1,5 +1,6 @@
 package dev.allocpacer.policy;
 
+
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
   /** The rate of those who do not wait, for whom headroom is kept. */
@@ -10,6 +11,9 @@ public final class Demand {
 
   /** The largest single allocation of late. */
   public long largestBytes;
+
+  /** The most threads that have waited at once of late, for each processor. */
+  public double crowding;
 
   /** Whether any thread waits for the budget at this moment. */
   public boolean waiting;

@@ -1,6 +1,5 @@
 package dev.allocpacer.policy;
 
-import dev.allocpacer.forecast.CycleForecast;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.forecast.GenerationForecast;
 import dev.allocpacer.gc.GcPhase;
@@ -29,8 +28,13 @@ final class HeapRoom extends Room {
   /** Several ticks, so that the allowed rate falls smoothly. */
   private static final double SHORTEST_SPEND_SECONDS = 0.012;
 
+  /** The part of the headroom that is kept however long the collector idles. */
+  private static final double IDLE_HEADROOM = 0.6;
+
   private final Forecasts forecasts;
   private final double spendCycles;
+  private long cycles = -1;
+  private long workedNanos;
 
   private HeapRoom(Forecasts forecasts, double spendCycles) {
     this.forecasts = forecasts;
@@ -49,13 +53,22 @@ final class HeapRoom extends Room {
 
   @Override
   void measure(HeapReading heap, Demand demand, double caution) {
-    CycleForecast cycles = forecasts.cycles();
+    
     freeBytes = heap.freeBytes();
-    cycleSeconds = cycles.cycleSeconds();
+    cycleSeconds = forecasts.cycles().cycleSeconds();
+    drySeconds = forecasts.cycles().drySpellSeconds();
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, spendCycles * cycleSeconds);
     double margin = caution * (MARGIN * heap.maxBytes + GRANULES * heap.granuleBytes);
-    double light = LIGHT_PADDING * demand.lightBytesPerSecond * cycles.drySpellSeconds();
+    double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
     headroomBytes = Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + demand.largestBytes);
+    if (heap.phase != GcPhase.IDLE || heap.cycles != cycles) {
+      cycles = heap.cycles;
+      workedNanos = heap.nowNanos;
+    }
+    // A collector that stays idle is waiting for the heap to fill, so the headroom gives way.
+    double idleSeconds = (heap.nowNanos - workedNanos) / 1e9;
+    double patience = Math.max(REACTION_SECONDS, cycleSeconds / 4);
+    headroomBytes *= Math.max(IDLE_HEADROOM, Math.min(1, 1.25 - idleSeconds / patience / 2));
     waitingHelps = true;
     forecast = forecast(heap);
   }
@@ -67,7 +80,7 @@ final class HeapRoom extends Room {
     double runway = runway(surelyFree, forecasts.flow().bytesPerSecond());
     // A shortfall by half is beyond the error of the forecast.
     double relief = forecasts.cycles().secondsUntilRelief(heap.nowNanos);
-    if (runway < Math.max(REACTION_SECONDS, relief / 2)) {
+    if (runway < Math.max(REACTION_SECONDS, relief / 2) || surelyFree < heap.granuleBytes) {
       return Reason.RUNWAY;
     }
     GenerationForecast generations = forecasts.generations();

@@ -29,6 +29,7 @@ final class OldGenerationRoom extends Room {
     GenerationForecast generations = forecasts.generations();
     double survival = Math.max(LEAST_SURVIVAL, generations.survivalRatio());
     cycleSeconds = forecasts.cycles().cycleSeconds();
+    drySeconds = cycleSeconds;
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, SPEND_CYCLES * cycleSeconds);
     double oldFree = heap.maxBytes - heap.oldUsedBytes - heap.survivorBytes;
     freeBytes = Math.max(0, oldFree / survival - generations.pendingBytes());

@@ -19,6 +19,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** The predicted length of a cycle. */
   double cycleSeconds;
 
+  /** The longest that the collector may work without freeing anything. */
+  double drySeconds;
+
   /** Whether waiting can help now. It cannot while the collector itself waits for allocation. */
   boolean waitingHelps;
 
