@@ -27,10 +27,13 @@ record MarkingPauses(LongSupplier count, LongSupplier millis) {
       return new MarkingPauses(bean::getCollectionCount, bean::getCollectionTime);
     }
     try {
-      ByteBuffer counters = ownCounters().order(ByteOrder.nativeOrder());
+      Class<?> type = Class.forName("jdk.internal.perf.Perf");
+      Object perf = type.getMethod("getPerf").invoke(null);
+      Object memory = type.getMethod("attach", int.class, String.class).invoke(perf, 0, "r");
+      ByteBuffer counters = ((ByteBuffer) memory).order(ByteOrder.nativeOrder());
       int count = offsetOf(counters, COUNTER + "invocations");
       int ticks = offsetOf(counters, COUNTER + "time");
-      long ticksPerMilli = counters.getLong(offsetOf(counters, "sun.os.hrt.frequency")) / 1000;
+      long ticksPerMilli = (Long) type.getMethod("highResFrequency").invoke(perf) / 1000;
       return new MarkingPauses(
           () -> counters.getLong(count), () -> counters.getLong(ticks) / ticksPerMilli);
     } catch (ReflectiveOperationException | RuntimeException unavailable) {
@@ -38,11 +41,7 @@ record MarkingPauses(LongSupplier count, LongSupplier millis) {
     }
   }
 
-  private static ByteBuffer ownCounters() throws ReflectiveOperationException {
-    Class<?> type = Class.forName("jdk.internal.perf.Perf");
-    Object perf = type.getMethod("getPerf").invoke(null);
-    return (ByteBuffer) type.getMethod("attach", int.class, String.class).invoke(perf, 0, "r");
-  }
+  
 
   private static int offsetOf(ByteBuffer counters, String name) throws NoSuchFieldException {
     ByteBuffer wanted = StandardCharsets.US_ASCII.encode(name + '\0');

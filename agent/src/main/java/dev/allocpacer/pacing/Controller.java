@@ -124,7 +124,7 @@ final class Controller {
     
     board.shareCause = allowance.reason == Reason.GC_OVERHEAD ? Cause.GC_OVERHEAD : Cause.HEAP;
     shares.grant(allowance, Math.min(seconds, LONGEST_GRANT_SECONDS));
-    demand.queueing = turns.tick(allowance.turns, heap.nowNanos, board.rules.maxDelayNanos);
+    demand.queueing = turns.tick(allowance, heap.nowNanos, board.rules.maxDelayNanos);
     TaxSetup restart = allowance.restart;
     if (restart != null) {
       budget.taxed().restart(restart.budgetUnits(), restart.tax());

@@ -47,7 +47,7 @@ final class FairShares {
       }
     }
     double level = NEAR_LEVEL * fairLevel();
-    demand.lightBytesPerSecond = exempt.bytesPerSecond();
+    demand.lightBytesPerSecond = exempt.lastingBytesPerSecond();
     demand.heavyBytesPerSecond = 0;
     heavyCount = 0;
     for (int i = 0; i < activeCount; i++) {
@@ -62,7 +62,7 @@ final class FairShares {
         heavyCount++;
         demand.heavyBytesPerSecond += lane.demandBytesPerSecond();
       } else {
-        demand.lightBytesPerSecond += lane.bytesPerSecond();
+        demand.lightBytesPerSecond += lane.lastingBytesPerSecond();
       }
     }
     return counted;

@@ -51,6 +51,11 @@ final class Lane {
     return Math.max(0, overall.perSecond());
   }
 
+  /** Returns the rate to keep headroom for, which soon forgets a burst that is over. */
+  double lastingBytesPerSecond() {
+    return Math.min(bytesPerSecond(), 2 * Math.max(0, lately.perSecond()));
+  }
+
   /** Returns the rate at which it would allocate if it never waited. */
   double demandBytesPerSecond() {
     double running = Math.max(LEAST_RUNNING_SHARE, 1 - blocked.perSecond());

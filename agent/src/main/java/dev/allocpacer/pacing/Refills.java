@@ -64,13 +64,13 @@ final class Refills {
     if (large) {
       sampler.sample(identity.account.sites, nowNanos);
       if (task.turn == Task.Turn.NOT_ASKED && takesTurns(task, identity)) {
-        turns.join(state, nowNanos);
+        turns.join(state, identity.account.tasks.largeTaskBytes(), nowNanos);
       }
     }
-    if (YIELD && lane.held && !state.virtual) { Thread.yield(); }
+    
     waiter.settle(state, identity, nowNanos);
   }
-  static final boolean YIELD = Boolean.getBoolean("t.yield");
+  
 
   /** The start of a task that turns out heavy counts as heavy, or headroom would be kept for it. */
   @SuppressWarnings("ReferenceEquality") // An account has one lane of each kind.

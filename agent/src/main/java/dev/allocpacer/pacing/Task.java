@@ -32,6 +32,9 @@ final class Task {
 
   volatile Turn turn = Turn.NOT_ASKED;
 
+  /** What it needs room for before its turn. Guarded by the queue's lock. */
+  double expectedBytes;
+
   /** Changes at each refill, which shows the controller that the task is making use of its turn. */
   volatile int progress;
 

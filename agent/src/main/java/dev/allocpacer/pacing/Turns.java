@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing;
 
 import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.policy.Tune;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +15,13 @@ final class Turns {
   /** A task that has not refilled for this many ticks is blocked elsewhere and frees its turn. */
   private static final int IDLE_TICKS = 5;
 
-  /** A task that has run this many times the longest wait is a batch job, not one to queue for. */
+  /** After this many times max-delay, a task neither waits for a turn nor keeps others waiting. */
   private static final int LONG_RUNNING_DELAYS = 4;
+
+  /** A task starts when there is room for this many times the usual one, up to this much. */
+  private static final double PADDING = Tune.of("taskpad", 1.1);
+
+  private static final double MOST_OF_HEAP = 0.1;
 
   /** In order of arrival. */
   private final @Nullable ThreadState[] tasks = new ThreadState[CAPACITY];
@@ -23,14 +29,17 @@ final class Turns {
   private final long[] sinceNanos = new long[CAPACITY];
   private final int[] progressSeen = new int[CAPACITY];
   private final int[] idleTicks = new int[CAPACITY];
+  private final double mostExpectedBytes = MOST_OF_HEAP * Runtime.getRuntime().maxMemory();
   private int count;
+  private double roomBytes;
   private volatile int turns = Allowance.ANY_NUMBER;
 
   boolean inForce() {
     return turns != Allowance.ANY_NUMBER;
   }
 
-  synchronized void join(ThreadState state, long nowNanos) {
+  /** Queues a task that is expected to allocate this much in all. */
+  synchronized void join(ThreadState state, double expectedBytes, long nowNanos) {
     if (count == CAPACITY) {
       state.task.turn = Task.Turn.ADMITTED;
       return;
@@ -38,6 +47,7 @@ final class Turns {
     state.task.turn = Task.Turn.QUEUED;
     tasks[count] = state;
     sinceNanos[count] = nowNanos;
+    state.task.expectedBytes = Math.min(mostExpectedBytes, PADDING * expectedBytes);
     idleTicks[count++] = 0;
     admit();
   }
@@ -54,8 +64,9 @@ final class Turns {
   }
 
   /** Takes the controller's decision, and returns whether any task waits for a turn. */
-  synchronized boolean tick(int allowed, long nowNanos, long maxDelayNanos) {
-    turns = allowed;
+  synchronized boolean tick(Allowance allowance, long nowNanos, long maxDelayNanos) {
+    turns = allowance.turns;
+    roomBytes = allowance.taskRoomBytes;
     for (int i = count - 1; i >= 0; i--) {
       ThreadState state = Objects.requireNonNull(tasks[i]);
       int progress = state.task.progress;
@@ -79,9 +90,10 @@ final class Turns {
     for (int i = 0; i < count; i++) {
       ThreadState state = Objects.requireNonNull(tasks[i]);
       if (state.task.turn == Task.Turn.QUEUED) {
-        if (running++ >= turns) {
+        if (running++ >= turns || state.task.expectedBytes > roomBytes) {
           return true;
         }
+        roomBytes -= state.task.expectedBytes;
         state.task.turn = Task.Turn.ADMITTED;
         idleTicks[i] = 0;
       }

@@ -167,7 +167,6 @@ final class Waiter {
       LockSupport.unpark(state.thread);
     }
     long nanos = System.nanoTime() - startNanos;
-    giveUpTurn(state);
     state.task.waited(nanos);
     state.waitedNanos += nanos;
     OpenScope.addWait(state.scope, nanos);
@@ -234,7 +233,7 @@ final class Waiter {
     return nowNanos;
   }
 
-  /** A task waits for its turn once. If that does not come, it goes ahead without. */
+  /** Lets a task go ahead without a turn. */
   private static void giveUpTurn(ThreadState state) {
     if (state.task.turn == Task.Turn.QUEUED) {
       state.task.turn = Task.Turn.ADMITTED;

@@ -98,7 +98,7 @@ public final class AdaptivePolicy implements Policy {
       allowance.tickSeconds = 0;
       allowance.turns =
           turns.update(
-              heap.nowNanos, trouble || demand.waiting, demand.queueing, room.cycleSeconds);
+              heap.nowNanos, trouble || demand.waiting || room.spareBytes() < room.headroomBytes, demand.queueing, room.cycleSeconds);
        if (room.waitingHelps) {
         hold(room, demand, allowance);
       }
@@ -110,6 +110,9 @@ public final class AdaptivePolicy implements Policy {
     double crowd = Math.max(0, Math.min(1, (demand.crowding - 1) / FULL_CROWDING));
     double rate = spare / Math.max(room.spendSeconds, crowd * CROWD_CYCLES * room.cycleSeconds);
     double burst = Math.min(spare / 4, rate * BURST_SECONDS) + demand.largestBytes;
+    if (!room.collectorIdles) {
+ allowance.taskRoomBytes = spare;
+ }
     allowance.bound(engaged, rate, burst, FLOOR_SHARE * room.headroomBytes / room.drySeconds);
   }
 

@@ -22,6 +22,9 @@ public final class Allowance {
   /** How many heavy tasks may run at once. */
   public int turns;
 
+  /** A heavy task starts only if it is expected to fit in this, so that it need not stop midway. */
+  public double taskRoomBytes;
+
   /** The time until the room that matters is gone at the present rate; may be infinite. */
   public double runwaySeconds;
 
@@ -48,6 +51,7 @@ public final class Allowance {
     bytesPerSecond = Double.POSITIVE_INFINITY;
     burstBytes = Double.POSITIVE_INFINITY;
     turns = ANY_NUMBER;
+    taskRoomBytes = Double.POSITIVE_INFINITY;
     runwaySeconds = Double.POSITIVE_INFINITY;
     tickSeconds = Double.POSITIVE_INFINITY;
     floorBytesPerSecond = 0;

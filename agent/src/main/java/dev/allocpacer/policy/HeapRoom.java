@@ -19,6 +19,12 @@ final class HeapRoom extends Room {
   /** Light allocators may run this much faster, or the collector slower, than of late. */
   private static final double LIGHT_PADDING = 1.25;
 
+  /**
+   * Headroom is kept for the largest recent array. With generations it is kept for several, since
+   * a young generation without room promotes them, and then only an old cycle frees them.
+   */
+  private static final double LARGEST_WITH_GENERATIONS = Tune.of("largest", 6);
+
   /** Beyond this part of the heap, headroom would starve heavy allocators for little gain. */
   private static final double MOST_HEADROOM = 0.25;
 
@@ -60,7 +66,8 @@ final class HeapRoom extends Room {
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, spendCycles * cycleSeconds);
     double margin = caution * (MARGIN * heap.maxBytes + GRANULES * heap.granuleBytes);
     double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
-    headroomBytes = Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + demand.largestBytes);
+    double largest = (heap.oldMaxBytes > 0 ? LARGEST_WITH_GENERATIONS : 1) * demand.largestBytes;
+    headroomBytes = Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + largest);
     if (heap.phase != GcPhase.IDLE || heap.cycles != cycles) {
       cycles = heap.cycles;
       workedNanos = heap.nowNanos;
@@ -69,6 +76,7 @@ final class HeapRoom extends Room {
     double idleSeconds = (heap.nowNanos - workedNanos) / 1e9;
     double patience = Math.max(REACTION_SECONDS, cycleSeconds / 4);
     headroomBytes *= Math.max(IDLE_HEADROOM, Math.min(1, 1.25 - idleSeconds / patience / 2));
+    collectorIdles = idleSeconds > REACTION_SECONDS / 2;
     waitingHelps = true;
     forecast = forecast(heap);
   }

@@ -25,6 +25,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Whether waiting can help now. It cannot while the collector itself waits for allocation. */
   boolean waitingHelps;
 
+  /** Whether the collector has been doing nothing for a while. */
+  boolean collectorIdles;
+
   /** Why trouble is to be expected; {@link Reason#NONE} if it is not. */
   Reason forecast = Reason.NONE;
 

@@ -1,9 +1,9 @@
 package dev.allocpacer.policy;
 
 
-final class Tune {
+public final class Tune {
   
- static double of(String name, double otherwise) {
+  public static double of(String name, double otherwise) {
     return Double.parseDouble(System.getProperty("t." + name, "" + otherwise));
   }
 }
