@@ -24,6 +24,8 @@ public final class GenerationForecast {
   private final Score consumption = new Score("Old generation's consumption", "bytes/s");
   private final Score untilFull = new Score("Time until the old generation is full", "ms");
   private final Score oldDuration = new Score("Old cycle duration", "ms");
+  private final Score oldPeriod = new Score("Time between old cycles", "ms");
+  private final Score youngDuration = new Score("Young collection, running average", "ms");
   private final HeapFlow flow;
 
   /** The reading at the end of the last collection. */
@@ -34,6 +36,8 @@ public final class GenerationForecast {
   private long oldStartNanos;
   private long oldUsedAtStart;
   private long oldEndNanos;
+  private long remarkMillis;
+  private long cleanupMillis;
 
   GenerationForecast(HeapFlow flow) {
     this.flow = flow;
@@ -87,12 +91,16 @@ public final class GenerationForecast {
     if (statistics.valid()) {
       consumption.record(statistics.consumptionRate(), grown / seconds);
       scoreTimeUntilFull(grown / seconds);
+ if (heap.youngPauseMillis > 0) {
+ youngDuration.record(1e3 * statistics.youngDurationSeconds(), pauseMillis);
+ }
     }
     statistics.youngCollection(
         seconds / collections,
         pauseMillis / 1e3,
         promoted / collections,
         (grown - promoted) / collections);
+    youngDuration.expect(1e3 * statistics.youngDurationSeconds());
     consumption.expect(statistics.consumptionRate());
     untilFull.expect(1e3 * secondsUntilFull(heap));
   }
@@ -119,15 +127,16 @@ public final class GenerationForecast {
     long usedAtStart = oldRunning ? oldUsedAtStart : last.oldUsedBytes;
     if (statistics.valid()) {
       oldDuration.record(1e3 * statistics.oldCycleSeconds(usedAtStart), 1e3 * seconds);
-    }
+ oldPeriod.record(1e3 * statistics.oldPeriodSeconds(), (heap.nowNanos - oldEndNanos) / 1e6);
+ }
     statistics.oldCycle((heap.nowNanos - oldEndNanos) / 1e9, seconds, usedAtStart);
     oldDuration.expect(1e3 * statistics.oldCycleSeconds(usedAtStart));
+    oldPeriod.expect(1e3 * statistics.oldPeriodSeconds());
     oldEndNanos = heap.nowNanos;
     oldRunning = false;
   }
 
-  private long remarkMillis;
-  private long cleanupMillis;
+  
 
   public PromotionStatistics statistics() {
     return statistics;
@@ -163,6 +172,8 @@ public final class GenerationForecast {
     consumption.addTo(rows);
     untilFull.addTo(rows);
     oldDuration.addTo(rows);
+    oldPeriod.addTo(rows);
+    youngDuration.addTo(rows);
     for (Quantity each :
         List.of(
             allocationRate,

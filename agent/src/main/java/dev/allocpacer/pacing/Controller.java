@@ -162,6 +162,6 @@ final class Controller {
           heap.collections(),
           demand.troubles);
     }
-    Trace.line(atMillis, heap, demand, allowance, forecasts);
+    
   }
 }

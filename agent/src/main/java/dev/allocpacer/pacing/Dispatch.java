@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing;
 
+import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,12 @@ final class Dispatch extends AllocPacerRuntime {
 
   @Override
   public void on(int event, @Nullable Object subject, long bytes) {
-    ThreadState state = threads.of(Thread.currentThread());
+    Thread thread = Thread.currentThread();
+    if (AllocPacerHook.idOf(thread) == 0) {
+      // A thread that attaches from native code is still running its own constructor.
+      return;
+    }
+    ThreadState state = threads.of(thread);
     if (state.busy) {
       return;
     }
@@ -58,6 +64,10 @@ final class Dispatch extends AllocPacerRuntime {
   private void boundary(ThreadState state) {
     // Within a scope, the application has said what the task is.
     if (state.scope == null) {
+      if (state.locks.deferring) {
+        // The task ran up debt under a lock, and this is its last chance to pay.
+        refills.payDebt(state);
+      }
       state.locks.forget();
       refills.nextTask(state);
     }
@@ -119,8 +129,11 @@ final class Dispatch extends AllocPacerRuntime {
     state.busy = true;
     try {
       if (scope.named) {
+        if (!state.task.large() || state.locks.deferring) {
+          // A task that has not paid as it went pays now, or short ones would never wait.
+          refills.payDebt(state);
+        }
         switchTask(state, scope);
-        state.scope = left;
       } else {
         state.scope = left;
         long before = state.waitedNanos;

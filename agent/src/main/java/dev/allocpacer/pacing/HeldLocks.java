@@ -35,7 +35,9 @@ final class HeldLocks {
   long clearLooks;
 
   void note(Object synchronizer) {
-    if (synchronizer.getClass() == WORKER) {
+    // To remember a lock of the application's own making would pin its class loader.
+    Class<?> type = synchronizer.getClass();
+    if (type == WORKER || !type.getModule().equals(Object.class.getModule())) {
       return;
     }
     if (recent == null) {

@@ -10,6 +10,7 @@ final class JvmThreads {
   static final String OUR_PREFIX = "allocpacer-";
 
   private static final ThreadMXBean BEAN = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  private static final ThreadGroup SYSTEM = systemGroup();
   private static final @Nullable Class<?> VIRTUAL = virtualThreadClass();
 
   private JvmThreads() {}
@@ -51,22 +52,26 @@ final class JvmThreads {
     ThreadGroup group = thread.getThreadGroup();
     String name = thread.getName();
     return group == null
-        || group.getParent() == null
+        || group.equals(SYSTEM)
         || thread.getClass().getName().startsWith("jdk.internal.misc.")
-        || name == null
+        
         || name.startsWith(OUR_PREFIX)
         || name.startsWith("JFR ");
   }
 
   /** Returns the live platform threads, with spare nulls at the end. */
   static @Nullable Thread[] all() {
-    ThreadGroup root = Thread.currentThread().getThreadGroup();
-    while (root.getParent() != null) {
-      root = root.getParent();
-    }
     Thread[] threads = new Thread[BEAN.getThreadCount() + 16];
-    root.enumerate(threads);
+    SYSTEM.enumerate(threads);
     return threads;
+  }
+
+  private static ThreadGroup systemGroup() {
+    ThreadGroup group = Thread.currentThread().getThreadGroup();
+    while (group.getParent() != null) {
+      group = group.getParent();
+    }
+    return group;
   }
 
   private static @Nullable Class<?> virtualThreadClass() {

@@ -66,7 +66,14 @@ public final class Pacer {
 
   /** Connects the hook. A limit is in force when this returns. */
   public void start() {
-    notes.forEach(log::info);
+    for (String note : notes) {
+      // With no report wanted, a healthy JVM hears nothing from us.
+      if (board.rules.settings.reports().isEmpty()) {
+        log.info(note);
+      } else {
+        log.warn(note);
+      }
+    }
     refills.warmUp();
     census.take();
     dispatch.on(AllocPacerRuntime.REFILL, null, 0);
@@ -95,7 +102,7 @@ public final class Pacer {
     cleanerLoop.join();
     // The controller may have armed the sites once more in its last tick.
     AllocPacerHook.connect(null);
-    Trace.dump();
+    
   }
 
   /** Stops pacing for good, and says so the first time. */

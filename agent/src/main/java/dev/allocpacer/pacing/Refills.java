@@ -104,7 +104,7 @@ final class Refills {
     }
   }
 
-  /** Waits for what a no-wait scope has run up. */
+  /** Waits for what the task has run up without waiting. */
   void payDebt(ThreadState state) {
     close(state);
     waiter.settle(state, state.identify(accounts, board.rules), System.nanoTime());

@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -61,8 +60,7 @@ final class ThreadState {
   Identity identify(Accounts accounts, Rules rules) {
     OpenScope open = scope;
     String scopeName = open == null ? null : open.name;
-    // A thread that attaches from native code runs its own constructor before it has a name.
-    String name = Objects.requireNonNullElse(thread.getName(), "");
+    String name = thread.getName();
     Identity known = identity;
     if (known == null || !known.holds(name, scopeName, rules)) {
       known = Identity.of(thread, name, scopeName, known, accounts, rules);

@@ -1,7 +1,6 @@
 package dev.allocpacer.pacing;
 
 import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.policy.Tune;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ final class Turns {
   private static final int LONG_RUNNING_DELAYS = 4;
 
   /** A task starts when there is room for this many times the usual one, up to this much. */
-  private static final double PADDING = Tune.of("taskpad", 1.1);
+  private static final double PADDING = 1.1;
 
   private static final double MOST_OF_HEAP = 0.1;
 

@@ -68,6 +68,7 @@ final class Waiter {
     }
     OpenScope scope = state.scope;
     if (scope != null && scope.noWait) {
+      giveUpTurn(state);
       return;
     }
     if (!identity.rules.enforced) {

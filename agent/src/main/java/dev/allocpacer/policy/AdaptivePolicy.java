@@ -21,7 +21,7 @@ public final class AdaptivePolicy implements Policy {
   private static final double LINGER_CYCLES = 4;
 
   /** Heavy allocators may always take this share of the room's headroom while nothing is freed. */
-  private static final double FLOOR_SHARE = Tune.of("floor", 0.1);
+  private static final double FLOOR_SHARE = 0.1;
 
   /** The fastest that a quiet application might suddenly allocate, for choosing the next tick. */
   private static final double SUDDEN_BYTES_PER_SECOND = 4e9;
@@ -37,7 +37,7 @@ public final class AdaptivePolicy implements Policy {
    */
   private static final double FULL_CROWDING = 8;
 
-  private static final double CROWD_CYCLES = Tune.of("crowd", 0.3);
+  private static final double CROWD_CYCLES = 0.3;
 
   /** Covers a late tick, or a waiter's sleep. */
   private static final double BURST_SECONDS = 0.02;

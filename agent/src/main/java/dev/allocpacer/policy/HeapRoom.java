@@ -11,7 +11,7 @@ final class HeapRoom extends Room {
    * The part of the heap that is kept for error. Whatever is still free when a cycle starts is
    * throughput lost, so it is small, and trouble widens it.
    */
-  private static final double MARGIN = Tune.of("margin", 0.012);
+  private static final double MARGIN = 0.012;
 
   /** Pages or regions that are in use but not yet full, and so kept too. */
   private static final double GRANULES = 2;
@@ -23,7 +23,7 @@ final class HeapRoom extends Room {
    * Headroom is kept for the largest recent array. With generations it is kept for several, since
    * a young generation without room promotes them, and then only an old cycle frees them.
    */
-  private static final double LARGEST_WITH_GENERATIONS = Tune.of("largest", 6);
+  private static final double LARGEST_WITH_GENERATIONS = 6;
 
   /** Beyond this part of the heap, headroom would starve heavy allocators for little gain. */
   private static final double MOST_HEADROOM = 0.25;
@@ -49,12 +49,12 @@ final class HeapRoom extends Room {
 
   /** ZGC frees memory as it relocates. What is used before it next marks is back a cycle sooner. */
   static HeapRoom ofZgc(Forecasts forecasts) {
-    return new HeapRoom(forecasts, Tune.of("spend", 0.03));
+    return new HeapRoom(forecasts, 0.03);
   }
 
   /** Shenandoah frees memory as a cycle ends, so haste gains nothing and takes the processors. */
   static HeapRoom ofShenandoah(Forecasts forecasts) {
-    return new HeapRoom(forecasts, Tune.of("spend", 0.15));
+    return new HeapRoom(forecasts, 0.15);
   }
 
   @Override

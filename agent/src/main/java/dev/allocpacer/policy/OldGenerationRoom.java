@@ -10,9 +10,9 @@ import dev.allocpacer.gc.HeapReading;
  */
 final class OldGenerationRoom extends Room {
   /** Kept free of old data: G1's reserve, the smallest eden, and room for mixed collections. */
-  private static final double MARGIN = Tune.of("g1margin", 0.2);
+  private static final double MARGIN = 0.2;
 
-  private static final double SPEND_CYCLES = Tune.of("g1spend", 0.1);
+  private static final double SPEND_CYCLES = 0.1;
   private static final double SHORTEST_SPEND_SECONDS = 0.02;
 
   /** Bounds the room of an application that promotes next to nothing. */

@@ -1,0 +1,83 @@
+package dev.allocpacer.pacing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.allocpacer.budget.Budget;
+import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.TimelinePoint;
+import dev.allocpacer.snapshot.Waits;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BoundedStateTest {
+  private final Accounts accounts = new Accounts(new Budget(Accounts.SHARES));
+
+  @ParameterizedTest
+  @CsvSource({"pool-12-thread-3, pool-#-thread-#", "main, main", "7, #", "'', (unnamed)"})
+  void aPoolIsAThreadsNameWithoutItsNumbers(String thread, String pool) {
+    assertThat(Accounts.poolName(thread)).isEqualTo(pool);
+  }
+
+  @Test
+  void theHundredHeaviestAreListedAndNoByteIsLostHoweverManyNamesComeAndGo() {
+    long total = 0;
+    for (int i = 1; i <= 5000; i++) {
+      accounts.scope("scope " + i).allocatedBytes.addAndGet(i);
+      total += i;
+      if (i % 100 == 0) {
+        accounts.retireLightest();
+      }
+    }
+    List<Allocator> rows = accounts.view();
+    assertThat(rows).hasSize(101);
+    assertThat(rows.get(0).name()).isEqualTo("scope 5000");
+    assertThat(rows.get(100).name()).isEqualTo("(other)");
+    assertThat(rows.stream().mapToLong(Allocator::allocatedBytes).sum()).isEqualTo(total);
+  }
+
+  @Test
+  void threadsThatHaveEndedAreForgotten() throws InterruptedException {
+    ThreadTable table = new ThreadTable();
+    table.of(Thread.currentThread());
+    for (int i = 0; i < 50; i++) {
+      Thread thread = new Thread(() -> table.of(Thread.currentThread()));
+      thread.start();
+      thread.join();
+    }
+    table.sweep();
+    assertThat(table.size()).isOne();
+  }
+
+  @Test
+  void theTimelineKeepsItsSizeAndItsTotalsAsItAges() {
+    Timeline timeline = new Timeline();
+    long last = 0;
+    for (long millis = 0; millis < 36_000_000; millis += 100) {
+      if (timeline.tick(millis, 0.1, new HeapReading(), new Allowance())) {
+        timeline.add(millis, millis * 5, 0, millis / 100, 0);
+        last = millis;
+      }
+    }
+    List<TimelinePoint> points = timeline.view();
+    assertThat(points).hasSizeBetween(Timeline.CAPACITY / 2, Timeline.CAPACITY);
+    assertThat(points).allMatch(point -> point.allocatedBytesPerSecond() == 5000);
+    assertThat(points.stream().mapToLong(TimelinePoint::collections).sum()).isEqualTo(last / 100);
+  }
+
+  @Test
+  void theHistogramHasEveryLevelBetweenTheLowestAndTheHighest() {
+    WaitLedger ledger = new WaitLedger();
+    for (long micros : new long[] {1000, 1900, 8000}) {
+      ledger.waited(accounts.pool("a"), Cause.HEAP, micros * 1000);
+    }
+    assertThat(ledger.view().histogram())
+        .containsExactly(
+            new Waits.Level(1, 2, 2, 2.9),
+            new Waits.Level(2, 4, 0, 0),
+            new Waits.Level(4, 8, 0, 0),
+            new Waits.Level(8, 16, 1, 8));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.allocpacer.pacing;
+
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.HeapSensor;
+import dev.allocpacer.hook.AllocPacerBridge;
+import dev.allocpacer.hook.AllocPacerHook;
+import dev.allocpacer.log.Log;
+import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Waits;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** A pacer in the test's own JVM, with the hook called by hand in place of rewritten sites. */
+final class RunningPacer implements AutoCloseable, PacerEvents {
+  static volatile Object sink;
+
+  final List<String> lines = new CopyOnWriteArrayList<>();
+  final Pacer pacer;
+
+  /** Runs in each of the controller's ticks. */
+  volatile Runnable onRead = () -> {};
+
+  RunningPacer(String options) {
+    HeapSensor sensor =
+        heap -> {
+          heap.maxBytes = 1L << 30;
+          onRead.run();
+        };
+    Log log = new Log(Log.Level.WARN, lines::add);
+    pacer = new Pacer(Settings.parse(options), log, Collector.SERIAL, sensor, this);
+    pacer.start();
+  }
+
+  static void allocate(int kilobytes) {
+    for (int i = 0; i < kilobytes; i++) {
+      sink = new byte[AllocPacerHook.array1(1008)];
+    }
+  }
+
+  /** Opens a scope as the Pacing class does; null opens a no-wait scope. */
+  static OpenScope open(String name) {
+    return (OpenScope) AllocPacerBridge.SCOPES_V1.get().apply(name);
+  }
+
+  /** Runs the body on a new thread of this name, and rethrows what it throws. */
+  static void on(String threadName, Runnable body) throws Exception {
+    start(threadName, body).get();
+  }
+
+  static Future<?> start(String threadName, Runnable body) {
+    ExecutorService thread = Executors.newSingleThreadExecutor(run -> new Thread(run, threadName));
+    Future<?> result = thread.submit(body);
+    thread.shutdown();
+    return result;
+  }
+
+  static void await(BooleanSupplier condition) {
+    while (!condition.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(2_000_000);
+    }
+  }
+
+  Waits waits() {
+    return pacer.view().pacing();
+  }
+
+  Allocator allocator(String name) {
+    return pacer.view().allocators().stream()
+        .filter(allocator -> allocator.name().equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Override
+  public void ticked(long nanos) {}
+
+  @Override
+  public void waited(long nanos) {}
+
+  @Override
+  public void close() {
+    pacer.stop();
+  }
+}
