@@ -89,11 +89,9 @@ public final class CycleForecast {
     return spells.trusted() ? Math.max(SHORTEST_SECONDS, spells.recentMax() / 1e3) : cycleSeconds();
   }
 
-  /** Returns the time until memory is likely to be freed; that of a whole spell while idle. */
+  /** Returns the time until memory is likely to be freed; 0 until a cycle has been seen. */
   public double secondsUntilRelief(long nowNanos) {
-    Sequence spells = drySpell.samples();
-    double usual = spells.count() == 0 ? cycleSeconds() / 2 : spells.mean() / 1e3;
-    return Math.max(0, usual - (nowNanos - dryStartNanos) / 1e9);
+    return Math.max(0, drySpell.samples().mean() / 1e3 - (nowNanos - dryStartNanos) / 1e9);
   }
 
   public double cycleSeconds() {

@@ -16,17 +16,29 @@ final class FairShares {
   /** A light lane is spared while holding the heavy lane beside it holds this much of the two. */
   private static final double HEAVY_LANE_SHARE = 0.25;
 
+  /** A light thread that catches up after a pause looks heavy for about this much. */
+  private static final double EXCUSED_HEAP_SHARE = 0.025;
+
+  private static final double MOST_EXCUSED_BYTES = 32 << 20;
+
+  /** While the collector frees nothing, the rates say little about what it can sustain. */
+  private static final double LEAST_HEAPS_PER_SECOND = 0.2;
+
   /** Bytes of threads that never wait, which are light whatever their rate. */
   final Lane exempt;
 
   private final Accounts accounts;
+  private final double excusedBytes;
+  private final double leastCapacity;
   private final Lane[] active = new Lane[Accounts.SHARES];
   private final boolean[] spared = new boolean[Accounts.SHARES];
   private int activeCount;
   private int heavyCount;
   private long balanceBytes;
 
-  FairShares(Accounts accounts, Share unused) {
+  FairShares(Accounts accounts, Share unused, long maxHeapBytes) {
+    excusedBytes = Math.min(MOST_EXCUSED_BYTES, EXCUSED_HEAP_SHARE * maxHeapBytes);
+    leastCapacity = LEAST_HEAPS_PER_SECOND * maxHeapBytes;
     this.accounts = accounts;
     exempt = new Lane(unused);
   }
@@ -53,14 +65,14 @@ final class FairShares {
     for (int i = 0; i < activeCount; i++) {
       Lane lane = active[i];
       // A heavy lane answers for the light lane that is spared on its account, which is next.
-      double wanted = lane.demandBytesPerSecond();
+      double wanted = lane.demandBytesPerSecond;
       if (i + 1 < activeCount && spared[i + 1]) {
-        wanted += active[i + 1].demandBytesPerSecond();
+        wanted += active[i + 1].demandBytesPerSecond;
       }
       lane.heavy = !spared[i] && wanted >= level;
       if (lane.heavy) {
         heavyCount++;
-        demand.heavyBytesPerSecond += lane.demandBytesPerSecond();
+        demand.heavyBytesPerSecond += lane.demandBytesPerSecond;
       } else {
         demand.lightBytesPerSecond += lane.lastingBytesPerSecond();
       }
@@ -72,6 +84,7 @@ final class FairShares {
     boolean waiting = lane.waiters.get() > 0;
     demand.waiting |= waiting;
     if (waiting || lane.held || lane.bytesPerSecond() >= 1) {
+      lane.estimateDemand(excusedBytes);
       spared[activeCount] = spare;
       active[activeCount++] = lane;
     }
@@ -79,18 +92,24 @@ final class FairShares {
 
   /** Returns the rate at which the lanes that want more would use up what is being allocated. */
   private double fairLevel() {
+    double slack = leastCapacity;
+    double top = 0;
+    for (int i = 0; i < activeCount; i++) {
+      slack -= active[i].bytesPerSecond();
+      top = Math.max(top, active[i].demandBytesPerSecond);
+    }
     double level = 0;
     for (int before = -1; ; ) {
-      double capacity = 0;
+      double capacity = Math.max(0, slack);
       int above = 0;
       for (int i = 0; i < activeCount; i++) {
-        if (active[i].demandBytesPerSecond() >= level) {
+        if (active[i].demandBytesPerSecond >= level) {
           capacity += active[i].bytesPerSecond();
           above++;
         }
       }
       if (above == 0 || above == before) {
-        return level;
+        return Math.max(1, Math.min(level, top));
       }
       before = above;
       level = Math.max(level, capacity / above);

@@ -32,6 +32,7 @@ final class Lane {
   private final DecayingRate lately = new DecayingRate(SHORT_SECONDS);
   private final DecayingRate overall = new DecayingRate(LONG_SECONDS);
   private final DecayingRate blocked = new DecayingRate(LONG_SECONDS);
+  double demandBytesPerSecond;
   boolean heavy;
 
   Lane(Share share) {
@@ -56,10 +57,13 @@ final class Lane {
     return Math.min(bytesPerSecond(), 2 * Math.max(0, lately.perSecond()));
   }
 
-  /** Returns the rate at which it would allocate if it never waited. */
-  double demandBytesPerSecond() {
+  /** Works out the rate at which it would allocate if it never waited, but for one short burst. */
+  void estimateDemand(double excusedBytes) {
     double running = Math.max(LEAST_RUNNING_SHARE, 1 - blocked.perSecond());
-    return Math.max(lately.perSecond(), bytesPerSecond() / running);
+    // A lane that is being held has shown what it is, and is excused nothing.
+    double excused = held ? 0 : excusedBytes;
+    demandBytesPerSecond =
+        Math.max(lately.perSecondBeyond(excused), overall.perSecondBeyond(excused) / running);
   }
 
   void reset() {

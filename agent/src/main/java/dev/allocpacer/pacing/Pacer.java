@@ -52,7 +52,7 @@ public final class Pacer {
     accounts = new Accounts(budget);
     journal = new Journal(log, housekeepingLoop::wake);
     direct = DirectBudget.ofThisJvm(board, collector, cleanerLoop::wake);
-    FairShares shares = new FairShares(accounts, budget.share(Accounts.SHARES));
+    FairShares shares = new FairShares(accounts, budget.share(Accounts.SHARES), Runtime.getRuntime().maxMemory());
     Gates gates = new Gates(board, budget, direct);
     waiter = new Waiter(board, gates, ledger, events, housekeepingLoop::wake);
     refills = new Refills(board, accounts, shares.exempt, gates, turns, waiter);

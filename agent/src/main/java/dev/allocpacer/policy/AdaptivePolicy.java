@@ -15,10 +15,7 @@ public final class AdaptivePolicy implements Policy {
   /** Sites are armed this long before the headroom is reached, to learn who is heavy. */
   private static final double ARMING_SECONDS = 0.1;
 
-  /** Arming and pacing outlast their cause by this long, or by a few cycles, so as not to flap. */
-  private static final double LINGER_SECONDS = 3;
-
-  private static final double LINGER_CYCLES = 4;
+  
 
   /** Heavy allocators may always take this share of the room's headroom while nothing is freed. */
   private static final double FLOOR_SHARE = 0.1;
@@ -44,17 +41,19 @@ public final class AdaptivePolicy implements Policy {
 
   private final Forecasts forecasts;
   private final @Nullable Room room;
-  private final Verdict verdict = new Verdict();
+  private final Verdict verdict;
+  private final Need need = new Need();
   private final TurnCount turns = new TurnCount();
   private Reason engaged = Reason.NONE;
   
   private boolean watching;
   private long watchedNanos;
-  private long neededNanos;
+  
   private long troubles;
 
   public AdaptivePolicy(Forecasts forecasts, Collector collector) {
     this.forecasts = forecasts;
+    verdict = new Verdict(forecasts.flow());
     
     room =
         switch (collector) {
@@ -122,9 +121,7 @@ public final class AdaptivePolicy implements Policy {
       engaged = cause;
       turns.restart(heap.nowNanos);
     }
-    if (cause != Reason.NONE || demand.waiting || demand.queueing) {
-      neededNanos = heap.nowNanos;
-    } else if (lingered(heap.nowNanos - neededNanos, room)) {
+    if (engaged != Reason.NONE && !need.update(heap, demand, room, cause)) {
       engaged = Reason.NONE;
     }
   }
@@ -134,13 +131,11 @@ public final class AdaptivePolicy implements Policy {
       watching = true;
       watchedNanos = nowNanos;
     }
-    watching &= !lingered(nowNanos - watchedNanos, room);
+    watching &= !Need.lingered(nowNanos - watchedNanos, room);
     if (watching) {
       allowance.arm(Reason.WATCHING);
     }
   }
 
-  private static boolean lingered(long nanos, Room room) {
-    return nanos / 1e9 > Math.max(LINGER_SECONDS, LINGER_CYCLES * room.cycleSeconds);
-  }
+  
 }

@@ -84,11 +84,11 @@ final class HeapRoom extends Room {
   private Reason forecast(HeapReading heap) {
     // While Shenandoah copies, part of what is in use has come out of its reserve.
     boolean copying = heap.phase == GcPhase.EVACUATION || heap.phase == GcPhase.UPDATE_REFS;
-    double surelyFree = copying ? heap.maxBytes - heap.usedBytes : freeBytes;
-    double runway = runway(surelyFree, forecasts.flow().bytesPerSecond());
+    surelyFreeBytes = copying ? heap.maxBytes - heap.usedBytes : freeBytes;
+    double runway = runway(surelyFreeBytes, forecasts.flow().bytesPerSecond());
     // A shortfall by half is beyond the error of the forecast.
     double relief = forecasts.cycles().secondsUntilRelief(heap.nowNanos);
-    if (runway < Math.max(REACTION_SECONDS, relief / 2) || surelyFree < heap.granuleBytes) {
+    if (runway < Math.max(REACTION_SECONDS, relief / 2) || surelyFreeBytes < heap.granuleBytes) {
       return Reason.RUNWAY;
     }
     GenerationForecast generations = forecasts.generations();

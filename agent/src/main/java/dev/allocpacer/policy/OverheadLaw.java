@@ -20,6 +20,11 @@ public final class OverheadLaw {
   /** The rate at which a heap's worth of allocation takes this long is the floor. */
   private static final double FLOOR_SECONDS = 200;
 
+  /** A pause that runs over is made up for within this time, at no less than this much of the rate. */
+  private static final double OWED_SECONDS = 20;
+
+  private static final double LEAST_CORRECTION = 0.5;
+
   private static final double BURST_SECONDS = 0.05;
 
   private final HeapFlow flow;
@@ -52,7 +57,7 @@ public final class OverheadLaw {
     }
     double pauseSeconds = (heap.pauseMillis - lastPauseMillis) / 1e3;
     savedSeconds += share * (heap.nowNanos - lastNanos) / 1e9 - pauseSeconds;
-    savedSeconds = Math.max(-mostSaved, Math.min(mostSaved, savedSeconds));
+    savedSeconds = Math.max(-share * OWED_SECONDS, Math.min(mostSaved, savedSeconds));
     lastNanos = heap.nowNanos;
     lastPauseMillis = heap.pauseMillis;
     if (pauseSeconds > 0) {
@@ -64,7 +69,7 @@ public final class OverheadLaw {
     }
     engaged = savedSeconds < 0 || (engaged && savedSeconds < mostSaved);
     if (engaged && paused.perSecond() > 0 && !allowance.reason.standsDown()) {
-      double correction = 1 + savedSeconds / mostSaved / 2;
+      double correction = Math.max(LEAST_CORRECTION, 1 + savedSeconds / mostSaved / 2);
       double rate = share * allocated.perSecond() / paused.perSecond() * correction;
       double floor = heap.maxBytes / FLOOR_SECONDS;
       allowance.bound(Reason.GC_OVERHEAD, rate, Math.max(rate, floor) * BURST_SECONDS, floor);

@@ -10,6 +10,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** What may be allocated before the collector fails. */
   double freeBytes;
 
+  /** What could surely be allocated with no harm done; it does not count a reserve twice. */
+  double surelyFreeBytes;
+
   /** The part of that which is kept from heavy allocators. */
   double headroomBytes;
 

@@ -1,5 +1,6 @@
 package dev.allocpacer.policy;
 
+import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.HeapReading;
 
 /** Keeps checking that waiting helps, and learns how much caution the collector needs. */
@@ -30,6 +31,8 @@ final class Verdict {
   private static final double FIRST_REST_SECONDS = 30;
   private static final double LONGEST_REST_SECONDS = 600;
 
+  private final HeapFlow flow;
+  private long reclaimedBytes;
   private Reason standDown = Reason.NONE;
   private double caution = 1;
   private double failures;
@@ -45,6 +48,10 @@ final class Verdict {
   private boolean pacedThroughout;
   private boolean troubled;
   private boolean hadSpare = true;
+
+  Verdict(HeapFlow flow) {
+    this.flow = flow;
+  }
 
   double caution() {
     return caution;
@@ -81,7 +88,9 @@ final class Verdict {
   }
 
   private void cycleEnded(long nowNanos, Room room, boolean pacing) {
-    barrenCycles = hadSpare || !pacing ? 0 : barrenCycles + 1;
+    boolean barren = !hadSpare && flow.reclaimedBytes() - reclaimedBytes < 2 * room.headroomBytes;
+    reclaimedBytes = flow.reclaimedBytes();
+    barrenCycles = barren && pacing ? barrenCycles + 1 : 0;
     fruitfulCycles = room.spareBytes() > room.headroomBytes ? fruitfulCycles + 1 : 0;
     if (barrenCycles >= BARREN_CYCLES) {
       standDown = Reason.LEAK;

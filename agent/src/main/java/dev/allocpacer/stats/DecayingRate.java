@@ -1,5 +1,6 @@
 package dev.allocpacer.stats;
 
+
 /** An amount per second over roughly the last window, from samples at uneven intervals. */
 public final class DecayingRate {
   private final double windowSeconds;
@@ -18,6 +19,11 @@ public final class DecayingRate {
 
   public double perSecond() {
     return seconds > 0 ? amount / seconds : 0;
+  }
+
+  /** Returns the rate with a one-off amount left out. */
+  public double perSecondBeyond(double excused) {
+    return seconds > 0 ? Math.max(0, amount - excused) / seconds : 0;
   }
 
   public void reset() {

@@ -14,7 +14,7 @@ class FairSharesTest {
 
   private final Budget budget = new Budget(Accounts.SHARES + 1);
   private final Accounts accounts = new Accounts(budget);
-  private final FairShares shares = new FairShares(accounts, budget.share(Accounts.SHARES));
+  private final FairShares shares = new FairShares(accounts, budget.share(Accounts.SHARES), 640 << 20);
 
   /** Returns the MB a second that each lane gets once settled, when it wants the given rate. */
   private double[] serve(double allowedMb, List<Lane> lanes, double... wantedMb) {
@@ -52,9 +52,19 @@ class FairSharesTest {
   @Test
   void whatOnePoolCannotUseGoesToTheOther() {
     double[] got =
-        serve(400, List.of(accounts.pool("a").heavy, accounts.pool("b").heavy), 3000, 170);
-    assertThat(got[0]).isCloseTo(230, withinPercentage(2));
-    assertThat(got[1]).isCloseTo(170, withinPercentage(2));
+        serve(600, List.of(accounts.pool("a").heavy, accounts.pool("b").heavy), 3000, 280);
+ assertThat(got[0]).isCloseTo(320, withinPercentage(2));
+ assertThat(got[1]).isCloseTo(280, withinPercentage(2));
+  }
+
+  @Test
+  void aLightPoolThatCatchesUpWhileTheHeavyOneIsStalledStaysLight() {
+    Lane light = accounts.pool("light").heavy;
+    for (int tick = 0; tick < 10; tick++) {
+      light.counted.addAndGet(1 << 20);
+      shares.measure(TICK, new Demand());
+      assertThat(light.heavy).isFalse();
+    }
   }
 
   @Test

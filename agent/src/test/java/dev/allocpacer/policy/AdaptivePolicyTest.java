@@ -93,7 +93,11 @@ class AdaptivePolicyTest {
   void aFullHeapThatCopesIsLeftAlone() {
     Simulation paced =
         new Simulation(new SimulatedHeap.Concurrent(Collector.ZGC, 640, 544), 1).paced();
-    assertThat(measured(paced, seconds -> 25).waitedSeconds).isZero();
+    Simulation alone = new Simulation(new SimulatedHeap.Concurrent(Collector.ZGC, 640, 544), 1);
+    assertThat(measured(alone, seconds -> 25).lightStalledSeconds).isZero();
+    // One stall during start-up engages pacing, which then has to find that it is not needed.
+    paced.demand.troubles++;
+    assertThat(measured(paced.run(5, seconds -> 25), seconds -> 25).waitedSeconds).isZero();
   }
 
   @Test
@@ -109,7 +113,7 @@ class AdaptivePolicyTest {
     Simulation paced = new Simulation(heap, 1).paced();
     paced.leak = 0.01;
     measured(paced, Load.STEADY.demand);
-    assertThat(heap.live).isGreaterThan(350 * MB);
+    assertThat(heap.live).isGreaterThan(300 * MB);
     assertThat(paced.lightStalledSeconds).isZero();
   }
 

@@ -36,6 +36,7 @@ final class Simulation {
   private OverheadLaw overhead;
   private double seconds;
   private double balance;
+  private double heavyDemand;
   private double counted;
   private long troublesPosted;
   private long troublesAtStart;
@@ -96,6 +97,7 @@ final class Simulation {
   private void decide() {
     forecasts.update(heap.reading, allowance.armed ? (long) counted : 0);
     demand.lightBytesPerSecond = allowance.armed ? lightMbPerSecond * MB : 0;
+    demand.heavyBytesPerSecond = allowance.armed ? heavyDemand : 0;
     allowance.reset();
     policy.decide(heap.reading, demand, allowance);
     if (overhead != null) {
@@ -111,6 +113,7 @@ final class Simulation {
     double light = lightMbPerSecond * MB * STEP_SECONDS;
     counted = heap.allocate(light);
     lightStalledSeconds += counted < light ? STEP_SECONDS : 0;
+    heavyDemand = heavyBytesPerSecond;
     double wanted = heavyBytesPerSecond * STEP_SECONDS;
     double allowed = allowance.bounded() ? Math.min(wanted, balance) : wanted;
     demand.waiting = allowed < wanted;
