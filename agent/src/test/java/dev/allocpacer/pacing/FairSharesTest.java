@@ -19,7 +19,7 @@ class FairSharesTest {
   /** Returns the MB a second that each lane gets once settled, when it wants the given rate. */
   private double[] serve(double allowedMb, List<Lane> lanes, double... wantedMb) {
     Allowance allowance = new Allowance();
-    allowance.bytesPerSecond = allowedMb * MB;
+    Demand demand = new Demand();
     allowance.burstBytes = allowedMb * MB / 50;
     double[] got = new double[lanes.size()];
     for (int tick = -5000; tick < 1000; tick++) {
@@ -32,8 +32,9 @@ class FairSharesTest {
         lane.counted.addAndGet(bytes);
         got[i] += tick < 0 ? 0 : bytes / MB / (1000 * TICK);
       }
-      shares.measure(TICK, new Demand());
-      shares.grant(allowance, TICK);
+      shares.measure(TICK, demand);
+ allowance.bytesPerSecond = Math.max(MB, allowedMb * MB - demand.lightBytesPerSecond);
+ shares.grant(allowance, TICK);
     }
     return got;
   }
@@ -43,8 +44,8 @@ class FairSharesTest {
     List<Lane> lanes =
         List.of(accounts.pool("a").heavy, accounts.pool("b").heavy, accounts.pool("c").heavy);
     double[] got = serve(400, lanes, 3000, 900, 20);
-    assertThat(got[0]).isCloseTo(200, withinPercentage(2));
-    assertThat(got[1]).isCloseTo(200, withinPercentage(2));
+    assertThat(got[0]).isCloseTo(190, withinPercentage(2));
+    assertThat(got[1]).isCloseTo(190, withinPercentage(2));
     assertThat(got[2]).isCloseTo(20, withinPercentage(1));
     assertThat(lanes.get(2).held).isFalse();
   }

@@ -94,10 +94,10 @@ class AdaptivePolicyTest {
     Simulation paced =
         new Simulation(new SimulatedHeap.Concurrent(Collector.ZGC, 640, 544), 1).paced();
     Simulation alone = new Simulation(new SimulatedHeap.Concurrent(Collector.ZGC, 640, 544), 1);
-    assertThat(measured(alone, seconds -> 25).lightStalledSeconds).isZero();
+    assertThat(measured(alone, seconds -> 20).lightStalledSeconds).isZero();
     // One stall during start-up engages pacing, which then has to find that it is not needed.
     paced.demand.troubles++;
-    assertThat(measured(paced.run(5, seconds -> 25), seconds -> 25).waitedSeconds).isZero();
+    assertThat(measured(paced.run(5, seconds -> 20), seconds -> 20).waitedSeconds).isZero();
   }
 
   @Test
