@@ -77,7 +77,8 @@ public final class CycleForecast {
       longestDryNanos = Math.max(longestDryNanos, heap.nowNanos - dryStartNanos);
     }
     long reclaimedBytes = flow.reclaimedBytes();
-    if (phase == GcPhase.IDLE || reclaimedBytes - reclaimedAtRelief > heap.maxBytes / RELIEF_DIVISOR) {
+    if (phase == GcPhase.IDLE
+        || reclaimedBytes - reclaimedAtRelief > heap.maxBytes / RELIEF_DIVISOR) {
       dryStartNanos = heap.nowNanos;
       reclaimedAtRelief = reclaimedBytes;
     }

@@ -91,9 +91,9 @@ public final class GenerationForecast {
     if (statistics.valid()) {
       consumption.record(statistics.consumptionRate(), grown / seconds);
       scoreTimeUntilFull(grown / seconds);
- if (heap.youngPauseMillis > 0) {
- youngDuration.record(1e3 * statistics.youngDurationSeconds(), pauseMillis);
- }
+      if (heap.youngPauseMillis > 0) {
+        youngDuration.record(1e3 * statistics.youngDurationSeconds(), pauseMillis);
+      }
     }
     statistics.youngCollection(
         seconds / collections,
@@ -127,16 +127,14 @@ public final class GenerationForecast {
     long usedAtStart = oldRunning ? oldUsedAtStart : last.oldUsedBytes;
     if (statistics.valid()) {
       oldDuration.record(1e3 * statistics.oldCycleSeconds(usedAtStart), 1e3 * seconds);
- oldPeriod.record(1e3 * statistics.oldPeriodSeconds(), (heap.nowNanos - oldEndNanos) / 1e6);
- }
+      oldPeriod.record(1e3 * statistics.oldPeriodSeconds(), (heap.nowNanos - oldEndNanos) / 1e6);
+    }
     statistics.oldCycle((heap.nowNanos - oldEndNanos) / 1e9, seconds, usedAtStart);
     oldDuration.expect(1e3 * statistics.oldCycleSeconds(usedAtStart));
     oldPeriod.expect(1e3 * statistics.oldPeriodSeconds());
     oldEndNanos = heap.nowNanos;
     oldRunning = false;
   }
-
-  
 
   public PromotionStatistics statistics() {
     return statistics;

@@ -49,7 +49,7 @@ final class G1Sensor implements HeapSensor {
       oldWasCollected();
     }
     into.oldCycleRunning = stage.marking();
-    
+
     into.phase = into.oldCycleRunning ? GcPhase.TRAVERSAL : GcPhase.IDLE;
   }
 

@@ -1,6 +1,5 @@
 package dev.allocpacer.gc;
 
-
 /**
  * Follows G1 round its cycle. No bean tells when marking starts, so this relies on the order of
  * things: remark and cleanup end the marking, one young collection prepares the mixed ones, and the
@@ -40,8 +39,6 @@ final class G1Stage {
   void fullCollection() {
     stage = Stage.ABORTED;
   }
-
-  
 
   boolean marking() {
     return stage == Stage.MARKING || stage == Stage.REMARKED;

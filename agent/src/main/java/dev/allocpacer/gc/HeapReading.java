@@ -1,6 +1,5 @@
 package dev.allocpacer.gc;
 
-
 /**
  * One look at the heap, the same for every collector. The controller reuses one instance, so that a
  * tick allocates nothing. Counts and pause times are running totals.
@@ -33,8 +32,6 @@ public final class HeapReading {
   /** Whether such a cycle is under way. */
   public boolean oldCycleRunning;
 
-  
-
   /** Stop-the-world collections of the whole heap, where a bean counts them apart. */
   public long fullCollections;
 
@@ -64,7 +61,7 @@ public final class HeapReading {
     mixedCollections = other.mixedCollections;
     oldCycles = other.oldCycles;
     oldCycleRunning = other.oldCycleRunning;
-    
+
     fullCollections = other.fullCollections;
     pauseMillis = other.pauseMillis;
     youngPauseMillis = other.youngPauseMillis;

@@ -41,8 +41,6 @@ record MarkingPauses(LongSupplier count, LongSupplier millis) {
     }
   }
 
-  
-
   private static int offsetOf(ByteBuffer counters, String name) throws NoSuchFieldException {
     ByteBuffer wanted = StandardCharsets.US_ASCII.encode(name + '\0');
     int entry = counters.getInt(FIRST_ENTRY);

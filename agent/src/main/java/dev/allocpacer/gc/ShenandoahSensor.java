@@ -13,15 +13,19 @@ final class ShenandoahSensor implements HeapSensor {
       Runtime.version().feature() <= 25 && VmFlags.isOn("ShenandoahPacing", true);
 
   private final long reservePercent = VmFlags.number("ShenandoahEvacReserve", 5);
+
   /**
    * The young generation's reserve, and the most that promotions and mixed collections may set
    * aside beside it. No bean tells how much they really have, so all of it is taken to be gone.
    */
   private final long generationalReservePercent =
-      reservePercent * 100 / Math.max(10, 100 - VmFlags.number("ShenandoahOldEvacRatioPercent", 75));
+      reservePercent
+          * 100
+          / Math.max(10, 100 - VmFlags.number("ShenandoahOldEvacRatioPercent", 75));
 
   private final GarbageCollectorMXBean cycles = Beans.collector("Shenandoah Cycles");
   private final GarbageCollectorMXBean pauses = Beans.collector("Shenandoah Pauses");
+
   /** From 25 there is no pause between evacuation and updating, unless its own pacer needs one. */
   private final boolean pausesBeforeUpdating = Runtime.version().feature() < 25 || ownPacer;
 

@@ -14,8 +14,6 @@ final class Board {
   /** Once set, nobody waits again. */
   volatile boolean stopped;
 
-  
-
   /** What a wait for a share is reported as. */
   volatile Cause shareCause = Cause.HEAP;
 

@@ -52,7 +52,6 @@ final class Controller {
   private volatile Steering steering;
   private Reason announced = Reason.NONE;
   private long companyNanos;
-  
 
   Controller(
       Board board,
@@ -111,7 +110,7 @@ final class Controller {
     demand.crowding = Math.max((double) board.waiters.get() / processors, demand.crowding * kept);
     if (board.company) {
       board.company = false;
-      
+
       companyNanos = heap.nowNanos;
     }
     demand.alone = heap.nowNanos - companyNanos > ALONE_NANOS;
@@ -121,7 +120,7 @@ final class Controller {
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the controller writes the epoch.
   private void apply(double seconds) {
     budget.lease().renew(heap.nowNanos);
-    
+
     board.shareCause = allowance.reason == Reason.GC_OVERHEAD ? Cause.GC_OVERHEAD : Cause.HEAP;
     shares.grant(allowance, Math.min(seconds, LONGEST_GRANT_SECONDS));
     demand.queueing = turns.tick(allowance, heap.nowNanos, board.rules.maxDelayNanos);
@@ -162,6 +161,5 @@ final class Controller {
           heap.collections(),
           demand.troubles);
     }
-    
   }
 }

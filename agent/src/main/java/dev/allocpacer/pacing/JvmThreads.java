@@ -54,7 +54,6 @@ final class JvmThreads {
     return group == null
         || group.equals(SYSTEM)
         || thread.getClass().getName().startsWith("jdk.internal.misc.")
-        
         || name.startsWith(OUR_PREFIX)
         || name.startsWith("JFR ");
   }

@@ -52,7 +52,8 @@ public final class Pacer {
     accounts = new Accounts(budget);
     journal = new Journal(log, housekeepingLoop::wake);
     direct = DirectBudget.ofThisJvm(board, collector, cleanerLoop::wake);
-    FairShares shares = new FairShares(accounts, budget.share(Accounts.SHARES), Runtime.getRuntime().maxMemory());
+    FairShares shares =
+        new FairShares(accounts, budget.share(Accounts.SHARES), Runtime.getRuntime().maxMemory());
     Gates gates = new Gates(board, budget, direct);
     waiter = new Waiter(board, gates, ledger, events, housekeepingLoop::wake);
     refills = new Refills(board, accounts, shares.exempt, gates, turns, waiter);
@@ -102,7 +103,6 @@ public final class Pacer {
     cleanerLoop.join();
     // The controller may have armed the sites once more in its last tick.
     AllocPacerHook.connect(null);
-    
   }
 
   /** Stops pacing for good, and says so the first time. */
@@ -141,7 +141,7 @@ public final class Pacer {
     }
     long startNanos = System.nanoTime();
     long sleepNanos = controller.tick();
-    
+
     events.ticked(System.nanoTime() - startNanos);
     return sleepNanos;
   }
@@ -154,9 +154,8 @@ public final class Pacer {
     return sleepNanos;
   }
 
-  
   private long cleanDirectMemory() {
-    
+
     if (!direct.cleanIfWanted(System::gc) && !directStoodDown) {
       directStoodDown = true;
       String cause = "collections free almost no direct memory: the buffers are in use";

@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-
 /** Runs on an application thread when its credit is used up: settles, charges, and may wait. */
 final class Refills {
   /** A thread this far below its account's usual rate is not one of the heavy ones in it. */
@@ -67,10 +66,9 @@ final class Refills {
         turns.join(state, identity.account.tasks.largeTaskBytes(), nowNanos);
       }
     }
-    
+
     waiter.settle(state, identity, nowNanos);
   }
-  
 
   /** The start of a task that turns out heavy counts as heavy, or headroom would be kept for it. */
   @SuppressWarnings("ReferenceEquality") // An account has one lane of each kind.
@@ -92,9 +90,9 @@ final class Refills {
     long nowNanos = System.nanoTime();
     Identity identity = state.identify(accounts, board.rules);
     if (state.carrier) {
- return;
- }
- long usedBytes = settle(state, identity, 0, nowNanos);
+      return;
+    }
+    long usedBytes = settle(state, identity, 0, nowNanos);
     if (board.armed && !identity.service) {
       Task task = state.task;
       Lane lane = laneOf(identity, task.large(), task.bytesPerSecond(nowNanos), usedBytes);

@@ -23,7 +23,9 @@ final class Waiter {
 
   private static final int CROWD = 32;
 
-  /** After this many clear stacks in a row, one in this many is looked at while there is a crowd. */
+  /**
+   * After this many clear stacks in a row, one in this many is looked at while there is a crowd.
+   */
   private static final int TRUSTED_LOOKS = 8;
 
   /** A thread that was once found under a lock needs this many more to be trusted. */

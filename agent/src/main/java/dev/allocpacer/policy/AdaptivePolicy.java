@@ -15,8 +15,6 @@ public final class AdaptivePolicy implements Policy {
   /** Sites are armed this long before the headroom is reached, to learn who is heavy. */
   private static final double ARMING_SECONDS = 0.1;
 
-  
-
   /** Heavy allocators may always take this share of the room's headroom while nothing is freed. */
   private static final double FLOOR_SHARE = 0.1;
 
@@ -45,20 +43,20 @@ public final class AdaptivePolicy implements Policy {
   private final Need need = new Need();
   private final TurnCount turns = new TurnCount();
   private Reason engaged = Reason.NONE;
-  
+
   private boolean watching;
   private long watchedNanos;
-  
+
   private long troubles;
 
   public AdaptivePolicy(Forecasts forecasts, Collector collector) {
     this.forecasts = forecasts;
     verdict = new Verdict(forecasts.flow());
-    
+
     room =
         switch (collector) {
           case ZGC, ZGC_GENERATIONAL -> HeapRoom.ofZgc(forecasts);
- case SHENANDOAH, SHENANDOAH_GENERATIONAL -> HeapRoom.ofShenandoah(forecasts);
+          case SHENANDOAH, SHENANDOAH_GENERATIONAL -> HeapRoom.ofShenandoah(forecasts);
           case G1 -> new OldGenerationRoom(forecasts);
           // Nothing is concurrent, so there is nothing to wait for.
           case SERIAL, PARALLEL, OTHER -> null;
@@ -81,8 +79,7 @@ public final class AdaptivePolicy implements Policy {
     if (rate < QUIET_BYTES_PER_SECOND && heap.phase == GcPhase.IDLE) {
       allowance.tickSeconds = Math.max(allowance.tickSeconds, QUIET_TICK_SECONDS);
     }
-    Reason standDown =
-        verdict.judge(heap, demand, room, engaged != Reason.NONE, trouble);
+    Reason standDown = verdict.judge(heap, demand, room, engaged != Reason.NONE, trouble);
     if (standDown != Reason.NONE) {
       allowance.reason = standDown;
       return;
@@ -97,8 +94,11 @@ public final class AdaptivePolicy implements Policy {
       allowance.tickSeconds = 0;
       allowance.turns =
           turns.update(
-              heap.nowNanos, trouble || demand.waiting || room.spareBytes() < room.headroomBytes, demand.queueing, room.cycleSeconds);
-       if (room.waitingHelps) {
+              heap.nowNanos,
+              trouble || demand.waiting || room.spareBytes() < room.headroomBytes,
+              demand.queueing,
+              room.cycleSeconds);
+      if (room.waitingHelps) {
         hold(room, demand, allowance);
       }
     }
@@ -110,8 +110,8 @@ public final class AdaptivePolicy implements Policy {
     double rate = spare / Math.max(room.spendSeconds, crowd * CROWD_CYCLES * room.cycleSeconds);
     double burst = Math.min(spare / 4, rate * BURST_SECONDS) + demand.largestBytes;
     if (!room.collectorIdles) {
- allowance.taskRoomBytes = spare;
- }
+      allowance.taskRoomBytes = spare;
+    }
     allowance.bound(engaged, rate, burst, FLOOR_SHARE * room.headroomBytes / room.drySeconds);
   }
 
@@ -136,6 +136,4 @@ public final class AdaptivePolicy implements Policy {
       allowance.arm(Reason.WATCHING);
     }
   }
-
-  
 }

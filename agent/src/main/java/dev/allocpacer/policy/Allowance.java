@@ -17,8 +17,6 @@ public final class Allowance {
   /** How much of that rate may be saved up. */
   public double burstBytes;
 
-  
-
   /** How many heavy tasks may run at once. */
   public int turns;
 
@@ -46,7 +44,7 @@ public final class Allowance {
 
   public void reset() {
     armed = false;
-    
+
     reason = Reason.NONE;
     bytesPerSecond = Double.POSITIVE_INFINITY;
     burstBytes = Double.POSITIVE_INFINITY;

@@ -1,6 +1,5 @@
 package dev.allocpacer.policy;
 
-
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
   /** The rate of those who do not wait, for whom headroom is kept. */

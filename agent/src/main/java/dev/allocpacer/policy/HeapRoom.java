@@ -20,8 +20,8 @@ final class HeapRoom extends Room {
   private static final double LIGHT_PADDING = 1.25;
 
   /**
-   * Headroom is kept for the largest recent array. With generations it is kept for several, since
-   * a young generation without room promotes them, and then only an old cycle frees them.
+   * Headroom is kept for the largest recent array. With generations it is kept for several, since a
+   * young generation without room promotes them, and then only an old cycle frees them.
    */
   private static final double LARGEST_WITH_GENERATIONS = 6;
 
@@ -59,7 +59,7 @@ final class HeapRoom extends Room {
 
   @Override
   void measure(HeapReading heap, Demand demand, double caution) {
-    
+
     freeBytes = heap.freeBytes();
     cycleSeconds = forecasts.cycles().cycleSeconds();
     drySeconds = forecasts.cycles().drySpellSeconds();

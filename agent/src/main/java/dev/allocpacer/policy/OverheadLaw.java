@@ -20,7 +20,9 @@ public final class OverheadLaw {
   /** The rate at which a heap's worth of allocation takes this long is the floor. */
   private static final double FLOOR_SECONDS = 200;
 
-  /** A pause that runs over is made up for within this time, at no less than this much of the rate. */
+  /**
+   * A pause that runs over is made up for within this time, at no less than this much of the rate.
+   */
   private static final double OWED_SECONDS = 20;
 
   private static final double LEAST_CORRECTION = 0.5;

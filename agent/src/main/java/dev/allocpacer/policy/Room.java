@@ -40,8 +40,6 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Measures the room, with the safety margin multiplied by {@code caution}. */
   abstract void measure(HeapReading heap, Demand demand, double caution);
 
-  
-
   final double spareBytes() {
     return freeBytes - headroomBytes;
   }

@@ -21,10 +21,14 @@ final class Verdict {
 
   private static final double HOPELESS = 2;
 
-  /** What is allocated during one cycle is freed only by the next, so one barren cycle is normal. */
+  /**
+   * What is allocated during one cycle is freed only by the next, so one barren cycle is normal.
+   */
   private static final int BARREN_CYCLES = 2;
 
-  /** With no collection ending in this many predicted cycles, and seconds, the collector is stuck. */
+  /**
+   * With no collection ending in this many predicted cycles, and seconds, the collector is stuck.
+   */
   private static final double STUCK_CYCLES = 8;
 
   private static final double STUCK_SECONDS = 3;

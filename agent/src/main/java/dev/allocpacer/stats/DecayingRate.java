@@ -1,6 +1,5 @@
 package dev.allocpacer.stats;
 
-
 /** An amount per second over roughly the last window, from samples at uneven intervals. */
 public final class DecayingRate {
   private final double windowSeconds;

@@ -2,6 +2,7 @@ package dev.allocpacer.forecast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import dev.allocpacer.snapshot.Forecast;
 import java.util.ArrayList;
 import java.util.List;

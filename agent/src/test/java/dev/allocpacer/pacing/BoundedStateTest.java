@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.allocpacer.budget.Budget;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.policy.Allowance;

@@ -2,6 +2,7 @@ package dev.allocpacer.pacing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
 import dev.allocpacer.budget.Budget;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
@@ -14,7 +15,8 @@ class FairSharesTest {
 
   private final Budget budget = new Budget(Accounts.SHARES + 1);
   private final Accounts accounts = new Accounts(budget);
-  private final FairShares shares = new FairShares(accounts, budget.share(Accounts.SHARES), 640 << 20);
+  private final FairShares shares =
+      new FairShares(accounts, budget.share(Accounts.SHARES), 640 << 20);
 
   /** Returns the MB a second that each lane gets once settled, when it wants the given rate. */
   private double[] serve(double allowedMb, List<Lane> lanes, double... wantedMb) {
@@ -33,8 +35,8 @@ class FairSharesTest {
         got[i] += tick < 0 ? 0 : bytes / MB / (1000 * TICK);
       }
       shares.measure(TICK, demand);
- allowance.bytesPerSecond = Math.max(MB, allowedMb * MB - demand.lightBytesPerSecond);
- shares.grant(allowance, TICK);
+      allowance.bytesPerSecond = Math.max(MB, allowedMb * MB - demand.lightBytesPerSecond);
+      shares.grant(allowance, TICK);
     }
     return got;
   }
@@ -54,8 +56,8 @@ class FairSharesTest {
   void whatOnePoolCannotUseGoesToTheOther() {
     double[] got =
         serve(600, List.of(accounts.pool("a").heavy, accounts.pool("b").heavy), 3000, 280);
- assertThat(got[0]).isCloseTo(320, withinPercentage(2));
- assertThat(got[1]).isCloseTo(280, withinPercentage(2));
+    assertThat(got[0]).isCloseTo(320, withinPercentage(2));
+    assertThat(got[1]).isCloseTo(280, withinPercentage(2));
   }
 
   @Test

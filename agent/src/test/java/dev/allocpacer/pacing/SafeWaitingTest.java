@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.allocpacer.hook.AllocPacerHook;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.allocpacer.policy.Allowance;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,7 @@
 package dev.allocpacer.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.allocpacer.gc.Collector;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -1,6 +1,7 @@
 package dev.allocpacer.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.Collector;

@@ -2,6 +2,7 @@ package dev.allocpacer.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.GcPhase;

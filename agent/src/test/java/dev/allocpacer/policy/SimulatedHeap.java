@@ -104,7 +104,9 @@ abstract class SimulatedHeap {
     }
   }
 
-  /** An eden whose survivors fill an old generation. G1 marks it; Parallel only collects in full. */
+  /**
+   * An eden whose survivors fill an old generation. G1 marks it; Parallel only collects in full.
+   */
   static final class Generational extends SimulatedHeap {
     private static final double SURVIVAL = 0.1;
     private static final double COPIED_PER_MILLI = 1.5 * MB;

@@ -2,6 +2,7 @@ package dev.allocpacer.stats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
