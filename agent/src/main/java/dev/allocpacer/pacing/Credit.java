@@ -29,6 +29,9 @@ final class Credit {
   private long countdownSet;
   private double ratio = 1;
 
+  /** The size of the allocation that caused the last refill, which follows it. */
+  private long announcedBytes;
+
   /** Bytes paid for and not yet known to be used. */
   long prepaidBytes;
 
@@ -49,7 +52,9 @@ final class Credit {
         (fresh ? VIRTUAL_BYTES : countdownSet) - AllocPacerHook.countdown(threadId) - pendingBytes;
     long used;
     if (counterNow < 0) {
-      used = Math.max(0, estimated) + (fresh ? 0 : announcedBytes);
+      // A countdown that others began is charged only to the thread on which it runs out.
+      boolean inherited = fresh && AllocPacerHook.countdown(threadId) >= 0;
+      used = inherited ? 0 : Math.max(0, estimated) + (fresh ? 0 : announcedBytes);
     } else {
       used = counterNow - counter;
       if (fresh) {
@@ -69,9 +74,6 @@ final class Credit {
     countdownSet = AllocPacerHook.countdown(threadId);
     return used;
   }
-
-  /** The size of the allocation that caused the last refill, which follows it. */
-  private long announcedBytes;
 
   /** Returns the credit for a thread that allocates at this rate. */
   static long sizeFor(double bytesPerSecond, boolean virtual) {

@@ -2,6 +2,7 @@ package dev.allocpacer.pacing;
 
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where application threads enter the agent: from the hook, and from the {@code Pacing} API. */
@@ -42,15 +43,11 @@ final class Dispatch extends AllocPacerRuntime {
     if (state.busy) {
       return;
     }
-    // This one is frequent and calls nothing that has hooks, so it does without the guard.
-    if (event == LOCKING && subject != null) {
-      state.locks.note(subject);
-      return;
-    }
     state.busy = true;
     try {
       switch (event) {
         case REFILL -> refills.refill(state, bytes);
+        case LOCKING -> state.locks.note(Objects.requireNonNull(subject));
         case TASK_BOUNDARY -> boundary(state);
         case RESERVE_DIRECT -> reserveDirect(state, bytes);
         case THREAD_EXIT -> exit(state);
@@ -64,7 +61,7 @@ final class Dispatch extends AllocPacerRuntime {
   private void boundary(ThreadState state) {
     // Within a scope, the application has said what the task is.
     if (state.scope == null) {
-      if (state.locks.deferring) {
+      if (state.safety.deferring) {
         // The task ran up debt under a lock, and this is its last chance to pay.
         refills.payDebt(state);
       }
@@ -129,7 +126,7 @@ final class Dispatch extends AllocPacerRuntime {
     state.busy = true;
     try {
       if (scope.named) {
-        if (!state.task.large() || state.locks.deferring) {
+        if (!state.task.large() || state.safety.deferring) {
           // A task that has not paid as it went pays now, or short ones would never wait.
           refills.payDebt(state);
         }

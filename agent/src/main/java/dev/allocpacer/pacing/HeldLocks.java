@@ -27,12 +27,11 @@ final class HeldLocks {
   private @Nullable Object @Nullable [] recent;
   private int next;
 
-  // How waits under locks have gone; see Waiter.
-  boolean deferring;
-  long deferringSinceNanos;
-  long deferredAtBytes;
-  int deferrals;
-  long clearLooks;
+  /** Links the handles' call sites, which allocates. */
+  static void warmUp() {
+    ownerOf(new AbstractOwnableSynchronizer() {});
+    readHolds(HeldLocks.class);
+  }
 
   void note(Object synchronizer) {
     // To remember a lock of the application's own making would pin its class loader.

@@ -9,6 +9,7 @@ import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.snapshot.Episode;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
@@ -97,6 +98,7 @@ public final class Pacer {
 
   /** Releases all waiters, disconnects the hook and ends our threads. The view stays readable. */
   public void stop() {
+    failedInHook();
     disconnect();
     controlLoop.join();
     housekeepingLoop.join();
@@ -107,6 +109,9 @@ public final class Pacer {
 
   /** Stops pacing for good, and says so the first time. */
   public void fail(String what, Throwable fault) {
+    if (log.shows(Log.Level.DEBUG)) {
+      log.debug(Arrays.toString(fault.getStackTrace()));
+    }
     failWith(what + " failed (" + fault + ")");
   }
 
@@ -134,9 +139,7 @@ public final class Pacer {
   }
 
   private long control() {
-    Throwable fault = dispatch.fault;
-    if (fault != null) {
-      fail("a refill", fault);
+    if (failedInHook()) {
       return 0;
     }
     long startNanos = System.nanoTime();
@@ -144,6 +147,14 @@ public final class Pacer {
 
     events.ticked(System.nanoTime() - startNanos);
     return sleepNanos;
+  }
+
+  private boolean failedInHook() {
+    Throwable fault = dispatch.fault;
+    if (fault != null) {
+      fail("a refill", fault);
+    }
+    return fault != null;
   }
 
   private long keepHouse() {

@@ -1,11 +1,13 @@
 package dev.allocpacer.pacing;
 
 /**
- * How much direct memory a group has reserved in the present round, and among how many members. A
- * round is one budget's worth of reservations. Updates may race, and the figures are then a little
- * low, which does no harm.
+ * How much direct memory a group has reserved of late, and among how many members. Time is counted
+ * in rounds of a quarter of the maximum. Updates may race, and the figures are then a little low.
  */
 final class RecentUse {
+  /** The figures span several cleanings, or a light user would look heavy while the others wait. */
+  private static final double KEPT_PER_ROUND = 0.875;
+
   /** One member's part. */
   static final class Member {
     private long round = -1;
@@ -38,6 +40,6 @@ final class RecentUse {
   }
 
   private static long carried(long bytes, long from, long to) {
-    return bytes >> Math.min(Long.SIZE - 1, Math.max(0, to - from));
+    return from < 0 ? 0 : (long) (bytes * Math.pow(KEPT_PER_ROUND, Math.max(0, to - from)));
   }
 }

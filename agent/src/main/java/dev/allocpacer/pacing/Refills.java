@@ -30,7 +30,7 @@ final class Refills {
   }
 
   void warmUp() {
-    sampler.sample(new SiteSamples(), System.nanoTime());
+    sampler.warmUp();
     waiter.warmUp();
   }
 
@@ -49,13 +49,16 @@ final class Refills {
     if (pendingBytes > Credit.MOST_BYTES && pendingBytes > board.largestBytes) {
       board.largestBytes = pendingBytes;
     }
-    boolean large = task.bytes + pendingBytes > Task.SMALL_BYTES;
+    task.announcedLarge |= task.bytes + pendingBytes > Task.SMALL_BYTES;
+    boolean large = task.large();
     double rate = task.bytesPerSecond(nowNanos);
     Lane lane = laneOf(identity, large, rate, usedBytes);
     count(task, identity, lane, usedBytes);
     long creditBytes = Credit.sizeFor(large ? rate : 0, state.virtual);
     state.credit.extend(state.id, creditBytes);
-    prepay(state, identity, lane, usedBytes, creditBytes + pendingBytes, nowNanos);
+    // A virtual thread leaves its countdown to the next one, so it pays only for what is used.
+    long aheadBytes = (state.virtual ? 0 : creditBytes) + pendingBytes;
+    prepay(state, identity, lane, usedBytes, aheadBytes, nowNanos);
     if (board.lastRefiller != state.id) {
       board.company = board.lastRefiller != 0;
       board.lastRefiller = state.id;
@@ -131,7 +134,7 @@ final class Refills {
     }
     gates.payTax(state.debt, true);
     state.debt.clear();
-    state.locks.deferring = false;
+    state.safety.deferring = false;
     task.begin();
   }
 
@@ -150,6 +153,7 @@ final class Refills {
     if (firstLook) {
       state.debt.clear();
       task.bytes = 0;
+      task.announcedLarge = false;
     }
     if (firstLook || task.fresh) {
       // These bytes may belong to many earlier tasks, so the present one starts from nothing.

@@ -29,10 +29,6 @@ final class Rules {
     }
   }
 
-  boolean hasLimits() {
-    return limits.length > 0;
-  }
-
   boolean protects(String threadName, @Nullable String scopeName) {
     for (int i = 0; i < settings.protect().size(); i++) {
       if (matches(settings.protect().get(i), threadName, scopeName)) {

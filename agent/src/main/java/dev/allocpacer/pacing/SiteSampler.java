@@ -23,6 +23,16 @@ final class SiteSampler {
   private final Function<Stream<StackWalker.StackFrame>, List<String>> reading = SiteSampler::read;
   private final AtomicLong dueNanos = new AtomicLong(System.nanoTime());
 
+  /**
+   * Describes the whole stack of one of our own threads. The JDK sets up classes the first time
+   * that it describes one of its frames, and a refill may come in the middle of its doing so.
+   */
+  void warmUp() {
+    SiteSamples discarded = new SiteSamples();
+    discarded.add(walker.walk(stack -> stack.map(SiteSampler::describe).toList()));
+    sample(discarded, System.nanoTime());
+  }
+
   void sample(SiteSamples into, long nowNanos) {
     long due = dueNanos.get();
     if (nowNanos - due >= 0 && dueNanos.compareAndSet(due, nowNanos + INTERVAL_NANOS)) {
@@ -38,19 +48,25 @@ final class SiteSampler {
         each.hasNext() && frames.size() < FRAMES; ) {
       StackWalker.StackFrame frame = each.next();
       Class<?> type = frame.getDeclaringClass();
-      if (pastHook && type.getClassLoader() == SiteSampler.class.getClassLoader()) {
+      if (pastHook && type.getModule().equals(SiteSampler.class.getModule())) {
         // The thread is loading a class, and the allocation is the rewriter's.
         return List.of();
       } else if (type == AllocPacerHook.class) {
         pastHook = true;
       } else if (pastHook && type != Thread.class) {
-        pastJdk |= type.getClassLoader() != null;
+        pastJdk |= !isJdk(type.getModule());
         if (pastJdk || frames.size() < LEADING_JDK_FRAMES) {
           frames.add(describe(frame));
         }
       }
     }
     return frames;
+  }
+
+  /** Goes by the module, since a security manager guards class loaders. */
+  private static boolean isJdk(Module module) {
+    return module.isNamed()
+        && (module.getName().startsWith("java.") || module.getName().startsWith("jdk."));
   }
 
   private static String describe(StackWalker.StackFrame frame) {

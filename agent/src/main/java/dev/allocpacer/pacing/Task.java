@@ -23,6 +23,9 @@ final class Task {
   /** Those of them that were counted as light while it was small. */
   long lightBytes;
 
+  /** Whether an array that it was about to allocate made it large. */
+  boolean announcedLarge;
+
   /** Whether its start was seen, so that it can be expected to end. */
   boolean bounded;
 
@@ -43,6 +46,7 @@ final class Task {
   void begin() {
     bytes = 0;
     lightBytes = 0;
+    announcedLarge = false;
     bounded = true;
     fresh = true;
     turn = Turn.NOT_ASKED;
@@ -71,7 +75,7 @@ final class Task {
   }
 
   boolean large() {
-    return bytes > SMALL_BYTES;
+    return announcedLarge || bytes > SMALL_BYTES;
   }
 
   double bytesPerSecond(long nowNanos) {

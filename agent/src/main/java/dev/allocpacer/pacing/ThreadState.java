@@ -13,12 +13,13 @@ final class ThreadState {
   final Task task = new Task();
   final Debt debt = new Debt();
   final HeldLocks locks = new HeldLocks();
+  final Safety.History safety = new Safety.History();
 
   /** The JVM's counter up to which reports have this thread's bytes. The census moves it too. */
   final AtomicLong reportedBytes = new AtomicLong();
 
   /** Set while our code runs on this thread, whose own allocations must not re-enter it. */
-  volatile boolean busy;
+  boolean busy;
 
   volatile boolean waiting;
 

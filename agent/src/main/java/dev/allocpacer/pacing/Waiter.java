@@ -13,35 +13,17 @@ final class Waiter {
 
   private static final long LONGEST_SLEEP_NANOS = 25 * MILLI;
 
-  /**
-   * A lock held for longer than this, or across this much of the heap, encloses the whole job. The
-   * thread then waits under it after all, for as long as nobody else wants it.
-   */
-  private static final long LOCK_GRACE_NANOS = 250 * MILLI;
-
-  private static final int LOCK_GRACE_HEAP_DIVISOR = 128;
-
-  private static final int CROWD = 32;
-
-  /**
-   * After this many clear stacks in a row, one in this many is looked at while there is a crowd.
-   */
-  private static final int TRUSTED_LOOKS = 8;
-
-  /** A thread that was once found under a lock needs this many more to be trusted. */
-  private static final int WARY_LOOKS = 1000;
-
   private final Board board;
   private final Gates gates;
   private final WaitLedger ledger;
   private final PacerEvents events;
   private final Runnable wakeLockWatch;
-  private final StackProbe probe = new StackProbe();
-  private final long lockGraceBytes = Runtime.getRuntime().maxMemory() / LOCK_GRACE_HEAP_DIVISOR;
+  private final Safety safety;
   private volatile @Nullable WaitListener listener;
 
   Waiter(Board board, Gates gates, WaitLedger ledger, PacerEvents events, Runnable wakeLockWatch) {
     this.board = board;
+    safety = new Safety(board);
     this.gates = gates;
     this.ledger = ledger;
     this.events = events;
@@ -52,20 +34,15 @@ final class Waiter {
     listener = next;
   }
 
-  /** Loads and links what a wait uses, so that no application thread has to. */
   void warmUp() {
-    probe.look();
-    HeldLocks locks = new HeldLocks();
-    locks.note(this);
-    locks.anyWanted();
+    safety.warmUp();
   }
 
   /** Waits if the thread must and may, and otherwise leaves the debt for a later allocation. */
   void settle(ThreadState state, Identity identity, long nowNanos) {
     Cause cause = identity.exempt ? null : gates.blocking(state, nowNanos);
     if (cause == null) {
-      state.locks.deferring = false;
-      state.locks.deferrals = 0;
+      state.safety.paidUp();
       return;
     }
     OpenScope scope = state.scope;
@@ -105,53 +82,18 @@ final class Waiter {
       ledger.deferred();
       return;
     }
-    StackProbe.Finding finding = look(state);
-    boolean underLock = finding == StackProbe.Finding.MONITOR || state.locks.anyHeld();
-    if (finding == StackProbe.Finding.UNSAFE
-        || (underLock && !graceIsOver(state, cause, nowNanos))) {
-      defer(state);
+    Safety.Place place = safety.of(state, cause, nowNanos);
+    if (place == Safety.Place.UNSAFE) {
+      ledger.deferred();
       return;
     }
-    state.locks.deferring = underLock;
-    state.locks.deferrals = 0;
     int counted = takesPoolThread ? 1 : 0;
     pool.tasksWaiting.addAndGet(counted);
     try {
-      await(state, identity, cause, underLock);
+      await(state, identity, cause, place == Safety.Place.UNDER_LOCK);
     } finally {
       pool.tasksWaiting.addAndGet(-counted);
     }
-  }
-
-  /** In a crowd the looks would add up, so a thread that is never under a lock skips most. */
-  private StackProbe.Finding look(ThreadState state) {
-    HeldLocks locks = state.locks;
-    if (locks.clearLooks >= TRUSTED_LOOKS
-        && board.waiters.get() > CROWD
-        && ++locks.clearLooks % TRUSTED_LOOKS != 0) {
-      return StackProbe.Finding.CLEAR;
-    }
-    StackProbe.Finding finding = probe.look();
-    locks.clearLooks = finding == StackProbe.Finding.CLEAR ? locks.clearLooks + 1 : -WARY_LOOKS;
-    return finding;
-  }
-
-  private boolean graceIsOver(ThreadState state, Cause cause, long nowNanos) {
-    HeldLocks locks = state.locks;
-    if (!locks.deferring || locks.anyWanted()) {
-      locks.deferring = true;
-      locks.deferringSinceNanos = nowNanos;
-      locks.deferredAtBytes = state.task.bytes;
-    }
-    return nowNanos - locks.deferringSinceNanos > LOCK_GRACE_NANOS
-        || (cause != Cause.LIMIT && state.task.bytes - locks.deferredAtBytes > lockGraceBytes);
-  }
-
-  /** Looks again soon, at an uneven distance so as not to fall in step with a loop. */
-  private void defer(ThreadState state) {
-    ledger.deferred();
-    long distance = Credit.LEAST_BYTES << Math.min(state.locks.deferrals++ / 2, 6);
-    state.credit.extend(state.id, 1 + Math.floorMod(System.nanoTime() * 31, distance));
   }
 
   private void await(ThreadState state, Identity identity, Cause cause, boolean underLock) {
@@ -200,7 +142,7 @@ final class Waiter {
     while (cause != null && !state.thread.isInterrupted()) {
       long leftNanos = rules.maxDelayNanos - (nowNanos - startNanos);
       if (state.released || (underLock && state.locks.anyWanted())) {
-        state.locks.deferring = false;
+        state.safety.deferring = false;
         return;
       }
       if (leftNanos <= 0) {

@@ -70,7 +70,7 @@ public final class OverheadLaw {
       lastPauseNanos = heap.nowNanos;
     }
     engaged = savedSeconds < 0 || (engaged && savedSeconds < mostSaved);
-    if (engaged && paused.perSecond() > 0 && !allowance.reason.standsDown()) {
+    if (engaged && paused.perSecond() > 0 && allowance.reason != Reason.LEAK) {
       double correction = Math.max(LEAST_CORRECTION, 1 + savedSeconds / mostSaved / 2);
       double rate = share * allocated.perSecond() / paused.perSecond() * correction;
       double floor = heap.maxBytes / FLOOR_SECONDS;

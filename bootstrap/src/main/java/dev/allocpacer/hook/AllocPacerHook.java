@@ -20,6 +20,9 @@ public final class AllocPacerHook {
   /** Between compressed and full references. Refills correct estimates by the JVM's counter. */
   private static final int REFERENCE_BYTES = 6;
 
+  /** A countdown this far below zero has nobody refilling it. */
+  private static final long LOST_COUNTDOWN = -(1 << 20);
+
   private static final int STRIPES = 1024;
 
   /** A stripe has a cache line to itself. */
@@ -177,10 +180,21 @@ public final class AllocPacerHook {
     try {
       int stripe = stripeOf(idOf(Thread.currentThread()));
       // A negative length is about to throw, and earns no credit.
-      long left = COUNTDOWNS[stripe] - (bytes < 0 ? 0 : bytes);
+      long before = COUNTDOWNS[stripe];
+      long left = before - (bytes < 0 ? 0 : bytes);
       COUNTDOWNS[stripe] = left;
-      if (left < 0) {
-        tell(AllocPacerRuntime.REFILL, null, bytes);
+      // Only the site that crosses zero refills, so what a refill allocates cannot start another.
+      // A thread on the same stripe may write a negative count back late; that is caught further
+      // on.
+      if (left < 0 && (before >= 0 || left < LOST_COUNTDOWN)) {
+        COUNTDOWNS[stripe] = before >= 0 ? left : -1;
+        try {
+          tell(AllocPacerRuntime.REFILL, null, bytes);
+        } finally {
+          if (COUNTDOWNS[stripe] < 0) {
+            COUNTDOWNS[stripe] = 0;
+          }
+        }
       }
     } catch (StackOverflowError exhausted) {
       // The application meets its own overflow, in its own code.

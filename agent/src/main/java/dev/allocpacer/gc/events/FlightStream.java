@@ -3,6 +3,7 @@ package dev.allocpacer.gc.events;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -33,6 +34,7 @@ final class FlightStream {
   private final RecordingStream stream = new RecordingStream();
   private final Thread thread = new Thread(null, this::run, "allocpacer-phases", 0, false);
   private final CompletableFuture<Boolean> running = new CompletableFuture<>();
+  private final CountDownLatch reading = new CountDownLatch(1);
   private final AtomicBoolean ended = new AtomicBoolean();
   private final RecordedCollections collections;
   private final Recording recording;
@@ -51,6 +53,7 @@ final class FlightStream {
     stream.setReuse(true);
     stream.onError(onFault);
     stream.onFlush(collections::flushed);
+    stream.onFlush(reading::countDown);
     subscribe(setbacks);
   }
 
@@ -156,6 +159,8 @@ final class FlightStream {
     thread.setDaemon(true);
     thread.start();
     running.get(START_SECONDS, TimeUnit.SECONDS);
+    // A JVM that exits before the stream has opened its first file would lose every event.
+    reading.await(DRAIN_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** Whether this is Flight Recorder's own thread that stops every recording at exit. */

@@ -1,0 +1,57 @@
+package dev.allocpacer.it.pacing;
+
+import dev.allocpacer.Pacing;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/** Allocates under each kind of lock, in a callee, and prints the waits inside and afterwards. */
+public final class Locked {
+  private static volatile Object sink;
+
+  private Locked() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    // The JDK's locks get their hooks shortly after main begins.
+    while (Thread.getAllStackTraces().keySet().stream()
+        .noneMatch(thread -> thread.getName().equals("allocpacer-housekeeper"))) {
+      Thread.sleep(10);
+    }
+    do {
+      Thread.sleep(500);
+    } while (Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(thread -> thread.getName().equals("allocpacer-rewriter")));
+    ReentrantReadWriteLock shared = new ReentrantReadWriteLock();
+    for (Lock lock : List.of(new ReentrantLock(), shared.readLock(), shared.writeLock())) {
+      measure(
+          () -> {
+            lock.lock();
+            allocate();
+            lock.unlock();
+          });
+    }
+    measure(
+        () -> {
+          synchronized (shared) {
+            allocate();
+          }
+        });
+  }
+
+  private static void measure(Runnable locked) {
+    Pacing.Scope scope = Pacing.scope("work");
+    boolean inside;
+    try (scope) {
+      locked.run();
+      inside = !scope.waited().isZero();
+    }
+    System.out.println("inside " + inside + ", afterwards " + !scope.waited().isZero());
+  }
+
+  private static void allocate() {
+    for (int i = 0; i < 400; i++) {
+      sink = new byte[4000];
+    }
+  }
+}
