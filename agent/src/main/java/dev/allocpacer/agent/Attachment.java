@@ -89,14 +89,17 @@ final class Attachment {
    */
   void finishStart() {
     try {
+      // It mostly sleeps, so it runs beside the building of the pacer.
+      OwnThread warmUp = new WarmUp(hooks, log);
+      warmUp.start();
       Collector collector = Collector.detect();
       if (collector == Collector.OTHER) {
         abandon("this collector is not supported; use G1, ZGC, Shenandoah, Parallel or Serial");
         return;
       }
-      hooks.warmUp();
       Wiring parts = new Wiring(options, collector, hooks, log);
       wiring = parts;
+      warmUp.join();
       parts.startPacing();
       pacingStart.end();
       String early = awaitBegin();

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** How long concurrent cycles and their phases take, and how much they mark and reclaim. */
 public final class CycleForecast {
-  private static final int MARKING_HISTORY = 5;
+  private static final int HISTORY = 5;
 
   /** Before any cycle, a tenth of the heap is taken to be live. */
   private static final int FIRST_LIVE_DIVISOR = 10;
@@ -34,6 +34,7 @@ public final class CycleForecast {
   private long allocatedAtStart;
   private long reclaimedAtStart;
   private long usedBytes;
+  private boolean generational;
   private long dryStartNanos;
   private long longestDryNanos;
   private long reclaimedAtRelief;
@@ -47,6 +48,7 @@ public final class CycleForecast {
 
   void update(HeapReading heap) {
     usedBytes = heap.usedBytes;
+    generational = heap.oldMaxBytes > 0;
     followDrySpell(heap);
     boolean ended = heap.cycles != cycles;
     cycles = heap.cycles;
@@ -87,7 +89,9 @@ public final class CycleForecast {
   /** Returns how long the collector may work without freeing anything: the worst of late. */
   public double drySpellSeconds() {
     Sequence spells = drySpell.samples();
-    return spells.trusted() ? Math.max(SHORTEST_SECONDS, spells.recentMax() / 1e3) : cycleSeconds();
+    // With generations the long spell comes only with each old cycle, so more are remembered.
+    double longestMillis = spells.maxOfLast(generational ? 2 * HISTORY : HISTORY);
+    return spells.count() > 1 ? Math.max(SHORTEST_SECONDS, longestMillis / 1e3) : cycleSeconds();
   }
 
   /** Returns the time until memory is likely to be freed; 0 until a cycle has been seen. */
@@ -113,11 +117,11 @@ public final class CycleForecast {
   public double expectedLiveBytes(long maxBytes) {
     return marked.count() == 0
         ? (double) maxBytes / FIRST_LIVE_DIVISOR
-        : marked.meanOfLast(MARKING_HISTORY);
+        : marked.meanOfLast(HISTORY);
   }
 
   public double expectedReclaimedBytes() {
-    return reclaimed.meanOfLast(MARKING_HISTORY);
+    return reclaimed.meanOfLast(HISTORY);
   }
 
   private double seconds(Quantity millis) {

@@ -37,6 +37,9 @@ public final class AdaptivePolicy implements Policy {
   /** Covers a late tick, or a waiter's sleep. */
   private static final double BURST_SECONDS = 0.02;
 
+  /** Less than all, since threads hold credit that the heap does not show yet. */
+  private static final double BURST_SHARE = 0.75;
+
   private final Forecasts forecasts;
   private final @Nullable Room room;
   private final Verdict verdict;
@@ -108,7 +111,7 @@ public final class AdaptivePolicy implements Policy {
     double spare = Math.max(0, room.spareBytes());
     double crowd = Math.max(0, Math.min(1, (demand.crowding - 1) / FULL_CROWDING));
     double rate = spare / Math.max(room.spendSeconds, crowd * CROWD_CYCLES * room.cycleSeconds);
-    double burst = Math.min(spare / 4, rate * BURST_SECONDS) + demand.largestBytes;
+    double burst = Math.min(BURST_SHARE * spare, rate * BURST_SECONDS) + demand.largestBytes;
     if (!room.collectorIdles) {
       allowance.taskRoomBytes = spare;
     }

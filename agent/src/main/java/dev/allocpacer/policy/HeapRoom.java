@@ -11,7 +11,13 @@ final class HeapRoom extends Room {
    * The part of the heap that is kept for error. Whatever is still free when a cycle starts is
    * throughput lost, so it is small, and trouble widens it.
    */
-  private static final double MARGIN = 0.012;
+  private static final double MARGIN = 0.01;
+
+  /** After a stall or a long pause, light allocators need this much more to catch up. */
+  private static final double BACKLOG = 0.06;
+
+  /** These collectors pause for this long only when they have failed. */
+  private static final long LONG_PAUSE_MILLIS = 50;
 
   /** Pages or regions that are in use but not yet full, and so kept too. */
   private static final double GRANULES = 2;
@@ -31,8 +37,8 @@ final class HeapRoom extends Room {
   /** With less runway than this, there is no time for a second look. */
   private static final double REACTION_SECONDS = 0.03;
 
-  /** Several ticks, so that the allowed rate falls smoothly. */
-  private static final double SHORTEST_SPEND_SECONDS = 0.012;
+  /** Two ticks, so that what is granted in one shows in the heap before the rest is. */
+  private static final double SHORTEST_SPEND_SECONDS = 0.004;
 
   /** The part of the headroom that is kept however long the collector idles. */
   private static final double IDLE_HEADROOM = 0.6;
@@ -40,6 +46,8 @@ final class HeapRoom extends Room {
   private final Forecasts forecasts;
   private final double spendCycles;
   private long cycles = -1;
+  private long pauseMillis;
+  private double alarm;
   private long workedNanos;
 
   private HeapRoom(Forecasts forecasts, double spendCycles) {
@@ -49,7 +57,7 @@ final class HeapRoom extends Room {
 
   /** ZGC frees memory as it relocates. What is used before it next marks is back a cycle sooner. */
   static HeapRoom ofZgc(Forecasts forecasts) {
-    return new HeapRoom(forecasts, 0.03);
+    return new HeapRoom(forecasts, 0);
   }
 
   /** Shenandoah frees memory as a cycle ends, so haste gains nothing and takes the processors. */
@@ -65,6 +73,7 @@ final class HeapRoom extends Room {
     drySeconds = forecasts.cycles().drySpellSeconds();
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, spendCycles * cycleSeconds);
     double margin = caution * (MARGIN * heap.maxBytes + GRANULES * heap.granuleBytes);
+    margin += BACKLOG * alarm(heap) * heap.maxBytes;
     double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
     double largest = (heap.oldMaxBytes > 0 ? LARGEST_WITH_GENERATIONS : 1) * demand.largestBytes;
     headroomBytes = Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + largest);
@@ -79,6 +88,19 @@ final class HeapRoom extends Room {
     collectorIdles = idleSeconds > REACTION_SECONDS / 2;
     waitingHelps = true;
     forecast = forecast(heap);
+  }
+
+  /** Returns 1 while the heap is exhausted, and half as much after each cycle since. */
+  private double alarm(HeapReading heap) {
+    if (heap.cycles != cycles) {
+      alarm /= 2;
+    }
+    if (heap.maxBytes - heap.usedBytes < 2 * heap.granuleBytes
+        || heap.pauseMillis - pauseMillis > LONG_PAUSE_MILLIS) {
+      alarm = 1;
+    }
+    pauseMillis = heap.pauseMillis;
+    return alarm;
   }
 
   private Reason forecast(HeapReading heap) {

@@ -141,9 +141,13 @@ final class SiteFinder {
   }
 
   private int array(char elementType, int position, int next, int previous) {
-    boolean constant = previous >= Opcodes.ICONST_0 && previous <= Opcodes.ICONST_5;
-    if (constant && position != join) {
-      int length = previous - Opcodes.ICONST_0;
+    int length = -1;
+    if (previous >= Opcodes.ICONST_0 && previous <= Opcodes.ICONST_5) {
+      length = previous - Opcodes.ICONST_0;
+    } else if (previous == Opcodes.BIPUSH) {
+      length = file.bytes[code + position - 1];
+    }
+    if (length >= 0 && position != join) {
       small(HookCalls.ARRAY_HEADER_BYTES + length * HookCalls.elementBytes(elementType), next);
     } else if (sites) {
       edits.beforeInstructionAt(position);

@@ -1,5 +1,6 @@
 package dev.allocpacer.stats;
 
+
 /** The last ten samples of a quantity, with a decaying mean and variance to predict the next. */
 public final class Sequence {
   private static final int KEPT = 10;
@@ -59,11 +60,11 @@ public final class Sequence {
     return taken == 0 ? 0 : sum / taken;
   }
 
-  /** Returns the largest of the last ten samples, or 0 if there are none. */
-  public double recentMax() {
+  /** Returns the largest of the last samples, ten at most, or 0 if there are none. */
+  public double maxOfLast(int wanted) {
     double max = 0;
-    for (double sample : recent) {
-      max = Math.max(max, sample);
+    for (int back = 1; back <= Math.min(count, Math.min(wanted, KEPT)); back++) {
+      max = Math.max(max, recent[(int) ((count - back) % KEPT)]);
     }
     return max;
   }

@@ -54,7 +54,7 @@ class SequenceTest {
     for (int sample = 20; sample >= 1; sample--) {
       sequence.add(sample);
     }
-    assertThat(sequence.recentMax()).isEqualTo(10);
+    assertThat(sequence.maxOfLast(20)).isEqualTo(10);
     assertThat(sequence.meanOfLast(5)).isEqualTo(3);
   }
 }

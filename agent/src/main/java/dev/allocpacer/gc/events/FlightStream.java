@@ -34,12 +34,14 @@ final class FlightStream {
   private final RecordingStream stream = new RecordingStream();
   private final Thread thread = new Thread(null, this::run, "allocpacer-phases", 0, false);
   private final CompletableFuture<Boolean> running = new CompletableFuture<>();
-  private final CountDownLatch reading = new CountDownLatch(1);
   private final AtomicBoolean ended = new AtomicBoolean();
   private final RecordedCollections collections;
   private final Recording recording;
   private final Consumer<Throwable> onFault;
   private @Nullable FlightRecorderListener listener;
+
+  /** Counts down flushes until the stream is known to be reading the newest file. */
+  private volatile CountDownLatch catchingUp = new CountDownLatch(1);
 
   FlightStream(RecordedCollections collections, Setbacks setbacks, Consumer<Throwable> onFault) {
     this.collections = collections;
@@ -53,7 +55,7 @@ final class FlightStream {
     stream.setReuse(true);
     stream.onError(onFault);
     stream.onFlush(collections::flushed);
-    stream.onFlush(reading::countDown);
+    stream.onFlush(() -> catchingUp.countDown());
     subscribe(setbacks);
   }
 
@@ -146,6 +148,9 @@ final class FlightStream {
               // next.
               if (isShutdownHook() && changed.getDumpOnExit()) {
                 finish();
+              } else {
+                // A new file has begun. One flush may still end the old one.
+                catchingUp = new CountDownLatch(2);
               }
             } else if (!running.isDone()) {
               onRunning.run();
@@ -160,7 +165,7 @@ final class FlightStream {
     thread.start();
     running.get(START_SECONDS, TimeUnit.SECONDS);
     // A JVM that exits before the stream has opened its first file would lose every event.
-    reading.await(DRAIN_MILLIS, TimeUnit.MILLISECONDS);
+    catchingUp.await(DRAIN_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** Whether this is Flight Recorder's own thread that stops every recording at exit. */
@@ -194,10 +199,13 @@ final class FlightStream {
     }
   }
 
-  /** Stops the recording and lets the stream read to its end. */
+  /** Stops the recording and lets the stream read to the end of its file, but no further. */
   private void finish() {
-    stopRecording();
     try {
+      if (!ended.get() && thread.isAlive()) {
+        catchingUp.await(DRAIN_MILLIS, TimeUnit.MILLISECONDS);
+      }
+      stopRecording();
       thread.join(DRAIN_MILLIS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -108,7 +108,7 @@ public final class GcEvents {
     }
   }
 
-  /** Records what is still in flight and unsubscribes. It takes at most three seconds. */
+  /** Records what is still in flight and unsubscribes. It takes at most five seconds. */
   public synchronized void stop() {
     if (stopped) {
       return;
