@@ -60,9 +60,9 @@ final class HeapRoom extends Room {
     return new HeapRoom(forecasts, 0);
   }
 
-  /** Shenandoah frees memory as a cycle ends, so haste gains nothing and takes the processors. */
+  /** Shenandoah frees memory as a cycle ends, so haste gains little and takes the processors. */
   static HeapRoom ofShenandoah(Forecasts forecasts) {
-    return new HeapRoom(forecasts, 0.15);
+    return new HeapRoom(forecasts, 0.06);
   }
 
   @Override
