@@ -28,20 +28,24 @@ final class FlightStream {
   /** The stream looks for new data at least once a second. */
   private static final long DRAIN_MILLIS = 2500;
 
+  /** Another recording that starts or stops begins a new file, which takes this long to reach. */
+  private static final long CATCH_UP_NANOS = 2_000_000_000;
+
   /** Bounds the files in Flight Recorder's repository, unless another recording needs more. */
   private static final long MAX_DISK_BYTES = 32L << 20;
 
   private final RecordingStream stream = new RecordingStream();
   private final Thread thread = new Thread(null, this::run, "allocpacer-phases", 0, false);
   private final CompletableFuture<Boolean> running = new CompletableFuture<>();
+  private final CountDownLatch reading = new CountDownLatch(1);
   private final AtomicBoolean ended = new AtomicBoolean();
   private final RecordedCollections collections;
   private final Recording recording;
   private final Consumer<Throwable> onFault;
   private @Nullable FlightRecorderListener listener;
 
-  /** Counts down flushes until the stream is known to be reading the newest file. */
-  private volatile CountDownLatch catchingUp = new CountDownLatch(1);
+  /** Until then the stream may still be on the file before the newest. */
+  private volatile long caughtUpNanos = System.nanoTime();
 
   FlightStream(RecordedCollections collections, Setbacks setbacks, Consumer<Throwable> onFault) {
     this.collections = collections;
@@ -55,7 +59,7 @@ final class FlightStream {
     stream.setReuse(true);
     stream.onError(onFault);
     stream.onFlush(collections::flushed);
-    stream.onFlush(() -> catchingUp.countDown());
+    stream.onFlush(reading::countDown);
     subscribe(setbacks);
   }
 
@@ -149,8 +153,7 @@ final class FlightStream {
               if (isShutdownHook() && changed.getDumpOnExit()) {
                 finish();
               } else {
-                // A new file has begun. One flush may still end the old one.
-                catchingUp = new CountDownLatch(2);
+                caughtUpNanos = System.nanoTime() + CATCH_UP_NANOS;
               }
             } else if (!running.isDone()) {
               onRunning.run();
@@ -165,7 +168,7 @@ final class FlightStream {
     thread.start();
     running.get(START_SECONDS, TimeUnit.SECONDS);
     // A JVM that exits before the stream has opened its first file would lose every event.
-    catchingUp.await(DRAIN_MILLIS, TimeUnit.MILLISECONDS);
+    reading.await(DRAIN_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** Whether this is Flight Recorder's own thread that stops every recording at exit. */
@@ -203,7 +206,7 @@ final class FlightStream {
   private void finish() {
     try {
       if (!ended.get() && thread.isAlive()) {
-        catchingUp.await(DRAIN_MILLIS, TimeUnit.MILLISECONDS);
+        TimeUnit.NANOSECONDS.sleep(caughtUpNanos - System.nanoTime());
       }
       stopRecording();
       thread.join(DRAIN_MILLIS);
