@@ -16,6 +16,10 @@ public enum Reason {
       "stood-down",
       "collections free almost nothing: there is a leak, or the live data needs a larger heap"),
   NOT_HELPING("stood-down", "the collector keeps falling behind although heavy allocators wait"),
+  FULL_COLLECTIONS(
+      "stood-down",
+      "full collections go on although heavy allocators wait; G1 may need more room to evacuate"
+          + " into, which -XX:G1ReservePercent=20 gives it"),
   STUCK("stood-down", "no collection has ended for a long time although heavy allocators wait");
 
   private final String state;
@@ -36,7 +40,7 @@ public enum Reason {
   }
 
   public boolean standsDown() {
-    return this == LEAK || this == NOT_HELPING || this == STUCK;
+    return compareTo(LEAK) >= 0;
   }
 
   /** Tells whether the change to or from this reason is worth a line in the report. */

@@ -14,12 +14,13 @@ final class Verdict {
   private static final double CAUTION_KEPT = 0.985;
 
   /**
-   * Each troubled cycle that caution cannot answer counts one, and the count fades by the cycle.
-   * The bound is reached by three such cycles in a row, or by trouble in every other one.
+   * A full collection on G1 despite pacing counts one, a troubled cycle at the widest margin a
+   * half, and the count fades by the cycle. Two full collections within about twenty cycles reach
+   * the bound: that often, they are the tail latency, and waiting only costs throughput.
    */
-  private static final double FAILURES_KEPT = 0.8;
+  private static final double FAILURES_KEPT = 0.95;
 
-  private static final double HOPELESS = 2;
+  private static final double HOPELESS = 1.35;
 
   /**
    * What is allocated during one cycle is freed only by the next, so one barren cycle is normal.
@@ -82,7 +83,7 @@ final class Verdict {
     boolean over =
         switch (standDown) {
           case STUCK -> moving;
-          case NOT_HELPING -> heap.nowNanos - restUntilNanos > 0;
+          case NOT_HELPING, FULL_COLLECTIONS -> heap.nowNanos - restUntilNanos > 0;
           case LEAK ->
               fruitfulCycles >= BARREN_CYCLES || room.spareBytes() > 4 * room.headroomBytes;
           default -> false;
@@ -104,9 +105,12 @@ final class Verdict {
       caution = Math.max(1, caution * CAUTION_KEPT);
     } else if (room.cautionHelps() && caution < MOST_CAUTION / CAUTION_STEP) {
       caution *= CAUTION_STEP;
-    } else if (++failures > HOPELESS) {
+    } else {
+      failures += room.cautionHelps() ? 0.5 : 1;
+    }
+    if (failures > HOPELESS) {
       failures = 0;
-      standDown = Reason.NOT_HELPING;
+      standDown = room.cautionHelps() ? Reason.NOT_HELPING : Reason.FULL_COLLECTIONS;
       restUntilNanos = nowNanos + (long) (restSeconds * 1e9);
       restSeconds = Math.min(LONGEST_REST_SECONDS, restSeconds * 2);
     }

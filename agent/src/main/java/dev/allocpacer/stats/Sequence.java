@@ -1,6 +1,5 @@
 package dev.allocpacer.stats;
 
-
 /** The last ten samples of a quantity, with a decaying mean and variance to predict the next. */
 public final class Sequence {
   private static final int KEPT = 10;

@@ -157,6 +157,18 @@ class AdaptivePolicyTest {
   }
 
   @Test
+  void occasionalFullCollectionsOnG1DespitePacingStandItDown() {
+    Simulation paced = new Simulation(new SimulatedHeap.Generational(Collector.G1, 640, 200), 1);
+    paced.paced().run(5, seconds -> 5000);
+    for (int failure = 0; failure < 2; failure++) {
+      assertThat(paced.allowance.reason.standsDown()).isFalse();
+      paced.demand.troubles++;
+      paced.run(6, seconds -> 5000);
+    }
+    assertThat(paced.allowance.reason).isEqualTo(Reason.FULL_COLLECTIONS);
+  }
+
+  @Test
   void aThreadThatIsAloneDoesNotWait() {
     Simulation paced = new Simulation(heap(Collector.ZGC), 1).paced();
     paced.demand.alone = true;
