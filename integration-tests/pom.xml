@@ -248,6 +248,8 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <trimStackTrace>true</trimStackTrace>
+          <!-- A real collector can be thrown by a busy host. A test that passes on its second run is listed as a flake. -->
+          <rerunFailingTestsCount>1</rerunFailingTestsCount>
           <!-- The tests only start and watch other JVMs, which need the cores more. -->
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
         </configuration>

@@ -96,7 +96,9 @@ final class DirectBudget {
     boolean heavyAccount = accounts.add(account.directUse.asMember, bytes, current);
     // A thread's first buffers are light, unless short-lived threads are all that its pool has.
     boolean heavyThread = account.directUse.add(state.directUse, bytes, current);
-    if (!heavyAccount || !heavyThread) {
+    // A share of little is no evidence: the heavy users may not have been seen yet.
+    boolean evident = account.directUse.bytes() >= maxBytes / 4;
+    if (!heavyAccount || !heavyThread || !evident) {
       lightBytes.addAndGet(bytes);
       return false;
     }

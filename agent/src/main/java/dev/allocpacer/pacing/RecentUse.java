@@ -39,6 +39,10 @@ final class RecentUse {
     return member.bytes * 2 * Math.max(2, members) >= bytes;
   }
 
+  long bytes() {
+    return bytes;
+  }
+
   private static long carried(long bytes, long from, long to) {
     return from < 0 ? 0 : (long) (bytes * Math.pow(KEPT_PER_ROUND, Math.max(0, to - from)));
   }

@@ -85,6 +85,10 @@ public final class AdaptivePolicy implements Policy {
     Reason standDown = verdict.judge(heap, demand, room, engaged != Reason.NONE, trouble);
     if (standDown != Reason.NONE) {
       allowance.reason = standDown;
+      if (standDown == Reason.LEAK) {
+        // Memory that is taken as fast as it is freed shows only in the refills' counts.
+        watch(heap.nowNanos, room, rate, allowance);
+      }
       return;
     }
     engageOrLetGo(heap, demand, room, trouble);

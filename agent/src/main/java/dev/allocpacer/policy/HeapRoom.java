@@ -77,6 +77,7 @@ final class HeapRoom extends Room {
     double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
     double largest = (heap.oldMaxBytes > 0 ? LARGEST_WITH_GENERATIONS : 1) * demand.largestBytes;
     headroomBytes = Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + largest);
+    barrenBytes = Math.min(2 * headroomBytes, MOST_HEADROOM / 2 * heap.maxBytes);
     if (heap.phase != GcPhase.IDLE || heap.cycles != cycles) {
       cycles = heap.cycles;
       workedNanos = heap.nowNanos;

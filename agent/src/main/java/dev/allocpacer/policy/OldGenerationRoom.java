@@ -34,6 +34,7 @@ final class OldGenerationRoom extends Room {
     double oldFree = heap.maxBytes - heap.oldUsedBytes - heap.survivorBytes;
     freeBytes = Math.max(0, oldFree / survival - generations.pendingBytes());
     headroomBytes = MARGIN * heap.maxBytes / survival + demand.lightBytesPerSecond * cycleSeconds;
+    barrenBytes = 2 * headroomBytes;
     surelyFreeBytes = Math.max(0, freeBytes - headroomBytes / 2);
     // Outside marking, the collections that free the old generation need allocation to start.
     waitingHelps = heap.oldCycleRunning;

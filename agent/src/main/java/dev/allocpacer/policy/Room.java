@@ -16,6 +16,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** The part of that which is kept from heavy allocators. */
   double headroomBytes;
 
+  /** A cycle that frees less than this is not worth the headroom that waiting for it costs. */
+  double barrenBytes;
+
   /** The time over which heavy allocators may use up the rest. */
   double spendSeconds;
 

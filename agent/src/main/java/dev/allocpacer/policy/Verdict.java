@@ -93,10 +93,13 @@ final class Verdict {
   }
 
   private void cycleEnded(long nowNanos, Room room, boolean pacing) {
-    boolean barren = !hadSpare && flow.reclaimedBytes() - reclaimedBytes < 2 * room.headroomBytes;
+    long reclaimed = flow.reclaimedBytes() - reclaimedBytes;
+    boolean barren = !hadSpare && reclaimed < room.barrenBytes;
     reclaimedBytes = flow.reclaimedBytes();
     barrenCycles = barren && pacing ? barrenCycles + 1 : 0;
-    fruitfulCycles = room.spareBytes() > room.headroomBytes ? fruitfulCycles + 1 : 0;
+    // Unpaced threads take freed memory at once, so free memory alone may never show a recovery.
+    boolean fruitful = reclaimed > 1.5 * room.barrenBytes || room.spareBytes() > room.headroomBytes;
+    fruitfulCycles = fruitful ? fruitfulCycles + 1 : 0;
     if (barrenCycles >= BARREN_CYCLES) {
       standDown = Reason.LEAK;
     }

@@ -124,7 +124,7 @@ class AdaptivePolicyTest {
     Simulation paced = new Simulation(heap, 1).paced();
     paced.leak = 0.5;
     assertThat(paced.run(15, Load.STEADY.demand).allowance.reason).isEqualTo(Reason.LEAK);
-    assertThat(paced.allowance.armed).isFalse();
+    assertThat(paced.allowance.bounded()).isFalse();
     paced.leak = 0;
     heap.live = 200 * MB;
     assertThat(measured(paced, Load.STEADY.demand).lightStalledSeconds).isZero();

@@ -23,7 +23,9 @@ class ClassRewriterTest {
   private static Consumer<MethodVisitor> arrays(int count) {
     return code -> {
       for (int i = 0; i < count; i++) {
-        code.visitIntInsn(Opcodes.BIPUSH, 9);
+        // A length that the rewriter does not take for a constant, in two bytes of code.
+        code.visitInsn(Opcodes.ICONST_3);
+        code.visitInsn(Opcodes.I2B);
         code.visitIntInsn(Opcodes.NEWARRAY, Opcodes.T_BYTE);
         code.visitInsn(Opcodes.POP);
       }

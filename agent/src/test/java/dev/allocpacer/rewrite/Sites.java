@@ -54,7 +54,11 @@ public final class Sites extends ArrayList<Object> implements Cloneable {
   }
 
   public static Object primitiveArrays() {
-    return List.of(new boolean[hundred], new char[7], new float[hundred], new long[hundred]);
+    return List.of(new boolean[hundred], new char[200], new float[hundred], new long[hundred]);
+  }
+
+  public static Object smallConstantArray() {
+    return new byte[100];
   }
 
   public static Object referenceArray() {

@@ -23,11 +23,12 @@ class LimitIT {
   }
 
   @Test
-  void theControllerAllocatesNothing() {
+  void theControllersTicksAllocateNothing() {
     Fork fork = Fork.on(Jdk.oldest()).gc(Gc.ZGC).heap("64m");
     fork.agent("policy=shenandoah", "limit=batch-*:200MB/s", "report=none");
     JsonNode result = fork.main(Capped.class, "2", "100", "2").run().succeeded().jsonLine();
-    assertThat(result.get("controllerBytes").asLong()).isZero();
+    // The JVM may link a call once. One object in each of the thousand ticks would be 16,000 bytes.
+    assertThat(result.get("controllerBytes").asLong()).isLessThan(3000);
   }
 
   @Test
