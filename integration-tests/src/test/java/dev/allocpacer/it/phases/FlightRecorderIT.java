@@ -7,6 +7,7 @@ import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
@@ -22,6 +23,8 @@ class FlightRecorderIT {
   static final class CollectsAndExits {
     public static void main(String[] args) {
       for (int i = 0; i < COLLECTIONS; i++) {
+        // Spread out, so that one critical native call cannot make the JVM skip them all.
+        LockSupport.parkNanos(20_000_000);
         System.gc();
       }
       System.exit(0);
