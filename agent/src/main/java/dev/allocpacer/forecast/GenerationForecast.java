@@ -2,6 +2,7 @@ package dev.allocpacer.forecast;
 
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.snapshot.Forecast;
+import dev.allocpacer.stats.Sequence;
 import java.util.List;
 
 /** What young collections promote and cost, and when the old generation will be full. */
@@ -143,6 +144,11 @@ public final class GenerationForecast {
   /** Returns the share of allocated bytes that reach the old generation; 1 until it is known. */
   public double survivalRatio() {
     return survival.samples().count() == 0 ? 1 : survival.predict();
+  }
+
+  /** Returns the samples behind that share, one for each young collection. */
+  public Sequence survivalSamples() {
+    return survival.samples();
   }
 
   /** Returns the bytes allocated since the last collection, which the next one will sift. */

@@ -40,7 +40,8 @@ final class Controller {
   private final HeapSensor sensor;
   private final FairShares shares;
   private final Turns turns;
-  private final WaitLedger ledger;
+  private final CollectionRequests requests;
+ private final WaitLedger ledger;
   private final Journal journal;
   private final Collector collector;
   private final HeapReading heap = new HeapReading();
@@ -59,8 +60,7 @@ final class Controller {
       Collector collector,
       HeapSensor sensor,
       FairShares shares,
-      Turns turns,
-      WaitLedger ledger,
+      Turns turns, CollectionRequests requests, WaitLedger ledger,
       Journal journal) {
     this.board = board;
     this.budget = budget;
@@ -68,6 +68,7 @@ final class Controller {
     this.sensor = sensor;
     this.shares = shares;
     this.turns = turns;
+ this.requests = requests;
     this.ledger = ledger;
     this.journal = journal;
     steering = Steering.of(board.rules.settings, forecasts, collector, null);
@@ -92,6 +93,8 @@ final class Controller {
     forecasts.update(heap, board.armed ? measureDemand(seconds) : 0);
     demand.troubles = troubles.get();
     demand.enforced = board.rules.enforced;
+    demand.canCollect = requests.concurrent && demand.enforced;
+    demand.collecting = requests.pending();
     steering.decide(heap, demand, allowance);
     apply(seconds);
     record(seconds);
@@ -123,7 +126,10 @@ final class Controller {
 
     board.shareCause = allowance.reason == Reason.GC_OVERHEAD ? Cause.GC_OVERHEAD : Cause.HEAP;
     shares.grant(allowance, Math.min(seconds, LONGEST_GRANT_SECONDS));
-    demand.queueing = turns.tick(allowance, heap.nowNanos, board.rules.maxDelayNanos);
+    turns.tick(allowance, demand, heap.nowNanos, board.rules.maxDelayNanos);
+    if (allowance.collect) {
+      requests.ask();
+    }
     TaxSetup restart = allowance.restart;
     if (restart != null) {
       budget.taxed().restart(restart.budgetUnits(), restart.tax());

@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.VmFlags;
 import dev.allocpacer.snapshot.DirectMemory;
 import java.lang.management.BufferPoolMXBean;
@@ -59,25 +58,18 @@ final class DirectBudget {
     headroomBytes = this.maxBytes / (LEAST_HEADROOM_DIVISOR / 2);
   }
 
-  static DirectBudget ofThisJvm(Board board, Collector collector, Runnable wakeCleaner) {
+  static DirectBudget ofThisJvm(Board board, boolean usable, Runnable wakeCleaner) {
     BufferPoolMXBean pool =
         ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
             .filter(bean -> bean.getName().equals("direct"))
             .findFirst()
             .orElseThrow();
     long flag = VmFlags.number("MaxDirectMemorySize", 0);
-    boolean concurrent =
-        switch (collector) {
-          case ZGC, ZGC_GENERATIONAL -> true;
-          case G1, SHENANDOAH, SHENANDOAH_GENERATIONAL ->
-              VmFlags.isOn("ExplicitGCInvokesConcurrent", false);
-          case SERIAL, PARALLEL, OTHER -> false;
-        };
     return new DirectBudget(
         board,
         pool::getTotalCapacity,
         flag > 0 ? flag : Runtime.getRuntime().maxMemory(),
-        concurrent && !VmFlags.isOn("DisableExplicitGC", false),
+        usable,
         wakeCleaner);
   }
 

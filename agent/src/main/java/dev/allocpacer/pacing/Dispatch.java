@@ -35,8 +35,13 @@ final class Dispatch extends AllocPacerRuntime {
   @Override
   public void on(int event, @Nullable Object subject, long bytes) {
     Thread thread = Thread.currentThread();
-    if (AllocPacerHook.idOf(thread) == 0) {
+    long id = AllocPacerHook.idOf(thread);
+ if (id == 0) {
       // A thread that attaches from native code is still running its own constructor.
+      return;
+    }
+    if (event == TASK_BOUNDARY && JvmThreads.isVirtual(thread) && threads.find(id) == null) {
+      // It has nothing to settle, and most virtual threads never need a state.
       return;
     }
     ThreadState state = threads.of(thread);
@@ -49,6 +54,7 @@ final class Dispatch extends AllocPacerRuntime {
         case REFILL -> refills.refill(state, bytes);
         case LOCKING -> state.locks.note(Objects.requireNonNull(subject));
         case TASK_BOUNDARY -> boundary(state);
+ case TASK_START -> start(state, subject);
         case RESERVE_DIRECT -> reserveDirect(state, bytes);
         case THREAD_EXIT -> exit(state);
         default -> {}
@@ -67,6 +73,17 @@ final class Dispatch extends AllocPacerRuntime {
       }
       state.locks.forget();
       refills.nextTask(state);
+    }
+  }
+
+  private void start(ThreadState state, @Nullable Object work) {
+    // An executor, a server and a servlet may each announce the same task. It keeps its turn.
+    if (work == null || state.task.large() || state.task.kind == TaskKinds.UNKNOWN) {
+      boundary(state);
+    }
+    if (work != null && state.scope == null) {
+      state.locks.forget();
+      refills.startTask(state, work);
     }
   }
 
@@ -101,6 +118,9 @@ final class Dispatch extends AllocPacerRuntime {
         switchTask(state, scope);
       }
       state.scope = scope;
+      if (name != null && !scope.noWait) {
+        refills.startTask(state, name);
+      }
       return scope;
     } catch (RuntimeException | LinkageError ours) {
       fault = ours;

@@ -169,5 +169,6 @@ final class FairShares {
     demand.lightBytesPerSecond = 0;
     demand.heavyBytesPerSecond = 0;
     demand.waiting = false;
+    demand.alone = false;
   }
 }

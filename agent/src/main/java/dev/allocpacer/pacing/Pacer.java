@@ -23,7 +23,7 @@ public final class Pacer {
   private final PacerEvents events;
   private final Loop controlLoop = new Loop("controller");
   private final Loop housekeepingLoop = new Loop("housekeeper");
-  private final Loop cleanerLoop = new Loop("direct-cleaner");
+  private final Loop cleanerLoop = new Loop("cleaner");
   private final ThreadTable threads = new ThreadTable();
   private final WaitLedger ledger = new WaitLedger();
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
@@ -31,7 +31,8 @@ public final class Pacer {
   private final Board board;
   private final Accounts accounts;
   private final Journal journal;
-  private final DirectBudget direct;
+  private final CollectionRequests requests;
+ private final DirectBudget direct;
   private final Waiter waiter;
   private final Refills refills;
   private final Dispatch dispatch;
@@ -52,14 +53,15 @@ public final class Pacer {
     board = new Board(new Rules(settings));
     accounts = new Accounts(budget);
     journal = new Journal(log, housekeepingLoop::wake);
-    direct = DirectBudget.ofThisJvm(board, collector, cleanerLoop::wake);
+    requests = new CollectionRequests(collector, cleanerLoop::wake);
+ direct = DirectBudget.ofThisJvm(board, requests.concurrent, cleanerLoop::wake);
     FairShares shares =
         new FairShares(accounts, budget.share(Accounts.SHARES), Runtime.getRuntime().maxMemory());
     Gates gates = new Gates(board, budget, direct);
     waiter = new Waiter(board, gates, ledger, events, housekeepingLoop::wake);
     refills = new Refills(board, accounts, shares.exempt, gates, turns, waiter);
     dispatch = new Dispatch(board, threads, accounts, refills, direct, waiter);
-    controller = new Controller(board, budget, collector, sensor, shares, turns, ledger, journal);
+    controller = new Controller(board, budget, collector, sensor, shares, turns, requests, ledger, journal);
     census = new Census(board, threads, accounts);
     housekeeping =
         new Housekeeping(board, census, new LockWatch(threads), journal, controller.ticks);
@@ -86,7 +88,7 @@ public final class Pacer {
     controller.tick();
     controlLoop.start(this::control, fault -> fail("the controller", fault));
     housekeepingLoop.start(this::keepHouse, fault -> fail("housekeeping", fault));
-    cleanerLoop.start(this::cleanDirectMemory, fault -> fail("cleaning direct memory", fault));
+    cleanerLoop.start(this::collect, fault -> fail("asking for a collection", fault));
   }
 
   /** Takes new options. Threads that wait under the old ones go on. */
@@ -165,7 +167,8 @@ public final class Pacer {
     return sleepNanos;
   }
 
-  private long cleanDirectMemory() {
+  private long collect() {
+ requests.serve();
 
     if (!direct.cleanIfWanted(System::gc) && !directStoodDown) {
       directStoodDown = true;

@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing;
 
+
 /** Runs on an application thread when its credit is used up: settles, charges, and may wait. */
 final class Refills {
   /** A thread this far below its account's usual rate is not one of the heavy ones in it. */
@@ -8,8 +9,7 @@ final class Refills {
   /** An account's usual rate follows about this many of its last bytes. */
   private static final double THREAD_RATE_BYTES = 32 << 20;
 
-  /** Tasks take turns only if they are large enough for their live data to burden the heap. */
-  private static final int TURN_HEAP_DIVISOR = 128;
+  
 
   private final Board board;
   private final Accounts accounts;
@@ -17,7 +17,8 @@ final class Refills {
   private final Gates gates;
   private final Turns turns;
   private final Waiter waiter;
-  private final SiteSampler sampler = new SiteSampler();
+  private final TaskKinds kinds = new TaskKinds();
+ private final SiteSampler sampler = new SiteSampler();
   private final long maxHeapBytes = Runtime.getRuntime().maxMemory();
 
   Refills(Board board, Accounts accounts, Lane exempt, Gates gates, Turns turns, Waiter waiter) {
@@ -65,9 +66,7 @@ final class Refills {
     }
     if (large) {
       sampler.sample(identity.account.sites, nowNanos);
-      if (task.turn == Task.Turn.NOT_ASKED && takesTurns(task, identity)) {
-        turns.join(state, identity.account.tasks.largeTaskBytes(), nowNanos);
-      }
+      joinIfHeavy(state, identity, identity.account.tasks.largeTaskBytes(), nowNanos);
     }
 
     waiter.settle(state, identity, nowNanos);
@@ -79,7 +78,7 @@ final class Refills {
     Account account = identity.account;
     long movedBytes = 0;
     if (lane == account.light) {
-      task.lightBytes = Math.min(task.bytes, Task.SMALL_BYTES);
+      task.lightBytes = Math.min(task.lightBytes + usedBytes, task.bytes + Credit.MOST_BYTES);
     } else if (lane == account.heavy && task.lightBytes > 0) {
       movedBytes = task.bytes - usedBytes > Task.SMALL_BYTES ? 0 : task.lightBytes;
       task.lightBytes = 0;
@@ -111,6 +110,20 @@ final class Refills {
     waiter.settle(state, state.identify(accounts, board.rules), System.nanoTime());
   }
 
+  /** Notes the kind of a task that is starting, and if that is heavy waits for a turn at once. */
+  void startTask(ThreadState state, Object work) {
+    if (!turns.inForce()) {
+      return;
+    }
+    Identity identity = state.identify(accounts, board.rules);
+    state.task.kind = TaskKinds.keyOf(identity.account, work);
+    long nowNanos = System.nanoTime();
+    if (joinIfHeavy(state, identity, kinds.sureBytes(state.task.kind), nowNanos)) {
+      gates.charge(state.debt, identity, exempt, 0, nowNanos);
+      waiter.settle(state, identity, nowNanos);
+    }
+  }
+
   /** Ends one task and begins the next, which inherits no debt. */
   void nextTask(ThreadState state) {
     Task task = state.task;
@@ -129,6 +142,7 @@ final class Refills {
     } else if (task.turn != Task.Turn.NOT_ASKED) {
       turns.leave(state);
     }
+    kinds.ended(task.kind, task.bytes, turns.isHeavy((double) task.bytes));
     if (identity != null) {
       identity.pool.tasks.boundary();
     }
@@ -186,11 +200,19 @@ final class Refills {
     return rate > 0 && rate < SLOW_THREAD * usual ? account.light : account.heavy;
   }
 
-  private boolean takesTurns(Task task, Identity identity) {
-    return turns.inForce()
-        && task.bounded
-        && !identity.exempt
-        && identity.rules.enforced
-        && identity.account.tasks.largeTaskBytes() * TURN_HEAP_DIVISOR > maxHeapBytes;
+  /** Queues the task for a turn if it is expected to be heavy, and returns whether it did. */
+  private boolean joinIfHeavy(
+      ThreadState state, Identity identity, double expectedBytes, long nowNanos) {
+    boolean joins =
+        turns.inForce()
+            && turns.isHeavy(expectedBytes)
+            && state.task.turn == Task.Turn.NOT_ASKED
+            && state.task.bounded
+            && !identity.exempt
+            && identity.rules.enforced;
+    if (joins) {
+      turns.join(state, expectedBytes, nowNanos);
+    }
+    return joins;
   }
 }

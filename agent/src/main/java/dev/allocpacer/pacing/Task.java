@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing;
 
+
 /**
  * The piece of work that a thread is on. A thread that passes no boundary is one long task. A task
  * is small until it has allocated {@link #SMALL_BYTES}, whatever ran on the thread before it.
@@ -29,6 +30,9 @@ final class Task {
   /** Whether its start was seen, so that it can be expected to end. */
   boolean bounded;
 
+  /** Its key in {@link TaskKinds}. */
+  int kind = TaskKinds.UNKNOWN;
+
   /** Whether a boundary has passed since the last refill. */
   boolean fresh;
 
@@ -49,6 +53,7 @@ final class Task {
     announcedLarge = false;
     bounded = true;
     fresh = true;
+ kind = TaskKinds.UNKNOWN;
     turn = Turn.NOT_ASKED;
   }
 

@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing;
 
 import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.policy.Demand;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class Turns {
   private static final int CAPACITY = 256;
 
+  /** Tasks take turns only if they are large enough for their live data to burden the heap. */
+  private static final int HEAVY_HEAP_DIVISOR = 128;
+
   /** A task that has not refilled for this many ticks is blocked elsewhere and frees its turn. */
   private static final int IDLE_TICKS = 5;
+
+  /** A runnable thread may only be waiting for a processor, so it is given this much longer. */
+  private static final int RUNNABLE_PATIENCE = 6;
 
   /** After this many times max-delay, a task neither waits for a turn nor keeps others waiting. */
   private static final int LONG_RUNNING_DELAYS = 4;
@@ -29,12 +36,17 @@ final class Turns {
   private final int[] progressSeen = new int[CAPACITY];
   private final int[] idleTicks = new int[CAPACITY];
   private final double mostExpectedBytes = MOST_OF_HEAP * Runtime.getRuntime().maxMemory();
-  private int count;
+  private final long heavyBytes = Runtime.getRuntime().maxMemory() / HEAVY_HEAP_DIVISOR;
+ private int count;
   private double roomBytes;
   private volatile int turns = Allowance.ANY_NUMBER;
 
   boolean inForce() {
     return turns != Allowance.ANY_NUMBER;
+  }
+
+  boolean isHeavy(double taskBytes) {
+    return taskBytes > heavyBytes;
   }
 
   /** Queues a task that is expected to allocate this much in all. */
@@ -62,8 +74,8 @@ final class Turns {
     admit();
   }
 
-  /** Takes the controller's decision, and returns whether any task waits for a turn. */
-  synchronized boolean tick(Allowance allowance, long nowNanos, long maxDelayNanos) {
+  /** Takes the controller's decision, and tells it how the tasks stand. */
+  synchronized void tick(Allowance allowance, Demand demand, long nowNanos, long maxDelayNanos) {
     turns = allowance.turns;
     roomBytes = allowance.taskRoomBytes;
     for (int i = count - 1; i >= 0; i--) {
@@ -71,21 +83,30 @@ final class Turns {
       int progress = state.task.progress;
       boolean moving = progress != progressSeen[i] || state.waiting;
       progressSeen[i] = progress;
-      idleTicks[i] = moving ? 0 : idleTicks[i] + 1;
+      int step = state.thread.getState() == Thread.State.RUNNABLE ? 1 : RUNNABLE_PATIENCE;
+      idleTicks[i] = moving ? 0 : idleTicks[i] + step;
       if (!inForce() || (nowNanos - sinceNanos[i]) / LONG_RUNNING_DELAYS > maxDelayNanos) {
         state.task.turn = Task.Turn.ADMITTED;
         remove(i);
       }
     }
-    return admit();
+    demand.queueing = admit();
+    demand.tasksRunning = running();
+    demand.taskLacksRoom = demand.queueing && demand.tasksRunning < turns;
   }
 
-  private boolean admit() {
+  private int running() {
     int running = 0;
     for (int i = 0; i < count; i++) {
       boolean admitted = Objects.requireNonNull(tasks[i]).task.turn == Task.Turn.ADMITTED;
-      running += admitted && idleTicks[i] < IDLE_TICKS ? 1 : 0;
+      running += admitted && idleTicks[i] < IDLE_TICKS * RUNNABLE_PATIENCE ? 1 : 0;
     }
+    return running;
+  }
+
+  /** Returns whether any task still waits for a turn. */
+  private boolean admit() {
+    int running = running();
     for (int i = 0; i < count; i++) {
       ThreadState state = Objects.requireNonNull(tasks[i]);
       if (state.task.turn == Task.Turn.QUEUED) {

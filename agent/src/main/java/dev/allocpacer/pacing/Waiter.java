@@ -74,7 +74,8 @@ final class Waiter {
     // Half of a pool that also serves small tasks stays free for them. A limit is the user's wish.
     Account pool = identity.pool;
     boolean takesPoolThread =
-        cause != Cause.LIMIT && state.task.large() && state.task.bounded && !state.virtual;
+        (cause == Cause.TURN || (cause != Cause.LIMIT && state.task.large()))
+ && state.task.bounded && !state.virtual;
     if (takesPoolThread
         && pool.tasks.servesSmallTasks()
         && pool.tasksWaiting.get() >= Math.max(1, pool.threads / 2)) {

@@ -45,6 +45,7 @@ public final class AdaptivePolicy implements Policy {
   private final Verdict verdict;
   private final Need need = new Need();
   private final TurnCount turns = new TurnCount();
+  private final Drain drain = new Drain();
   private Reason engaged = Reason.NONE;
 
   private boolean watching;
@@ -96,18 +97,25 @@ public final class AdaptivePolicy implements Policy {
       watch(heap.nowNanos, room, rate, allowance);
     } else if (demand.alone) {
       allowance.arm(Reason.ALONE);
+      if (engaged != Reason.TROUBLE) {
+        // A forecast made while data is loaded says nothing of the work that follows.
+        engaged = Reason.NONE;
+        watching = true;
+        watchedNanos = heap.nowNanos;
+      }
     } else {
       allowance.arm(engaged);
       allowance.tickSeconds = 0;
       allowance.turns =
           turns.update(
               heap.nowNanos,
-              trouble || demand.waiting || room.spareBytes() < room.headroomBytes,
+              trouble || demand.waiting || demand.taskLacksRoom || room.isTight(),
               demand.queueing,
               room.cycleSeconds);
       if (room.waitingHelps) {
         hold(room, demand, allowance);
       }
+      drain.decide(heap, demand, allowance);
     }
   }
 

@@ -23,6 +23,9 @@ public final class Allowance {
   /** A heavy task starts only if it is expected to fit in this, so that it need not stop midway. */
   public double taskRoomBytes;
 
+  /** Whether to ask for a collection of the whole heap now. */
+  public boolean collect;
+
   /** The time until the room that matters is gone at the present rate; may be infinite. */
   public double runwaySeconds;
 
@@ -50,6 +53,7 @@ public final class Allowance {
     burstBytes = Double.POSITIVE_INFINITY;
     turns = ANY_NUMBER;
     taskRoomBytes = Double.POSITIVE_INFINITY;
+    collect = false;
     runwaySeconds = Double.POSITIVE_INFINITY;
     tickSeconds = Double.POSITIVE_INFINITY;
     floorBytesPerSecond = 0;

@@ -1,5 +1,6 @@
 package dev.allocpacer.policy;
 
+
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
   /** The rate of those who do not wait, for whom headroom is kept. */
@@ -19,6 +20,18 @@ public final class Demand {
 
   /** Whether any heavy task waits for its turn at this moment. */
   public boolean queueing;
+
+  /** Whether the first of those waits for room, and not for another task to end. */
+  public boolean taskLacksRoom;
+
+  /** The heavy tasks that have their turn and are making use of it. */
+  public int tasksRunning;
+
+  /** Whether the agent may ask for a collection, because it would run beside the application. */
+  public boolean canCollect;
+
+  /** Whether one that the policy asked for has yet to end. */
+  public boolean collecting;
 
   /** Whether one thread does all the allocating, so that there is nobody to protect. */
   public boolean alone;

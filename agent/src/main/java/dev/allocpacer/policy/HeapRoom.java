@@ -25,11 +25,14 @@ final class HeapRoom extends Room {
   /** Light allocators may run this much faster, or the collector slower, than of late. */
   private static final double LIGHT_PADDING = 1.25;
 
+  /** Shenandoah's free regions are scattered, and a large array needs them side by side. */
+  private static final double ARRAYS_FOR_ADJACENCY = 4;
+
   /**
-   * Headroom is kept for the largest recent array. With generations it is kept for several, since a
-   * young generation without room promotes them, and then only an old cycle frees them.
+   * Young cycles that follow each other closely promote large arrays, and then only an old cycle
+   * frees them. An idle collector, though, needs to see the heap fill.
    */
-  private static final double LARGEST_WITH_GENERATIONS = 6;
+  private static final double ARRAYS_DURING_YOUNG_CYCLES = 6;
 
   /** Beyond this part of the heap, headroom would starve heavy allocators for little gain. */
   private static final double MOST_HEADROOM = 0.25;
@@ -44,25 +47,28 @@ final class HeapRoom extends Room {
   private static final double IDLE_HEADROOM = 0.6;
 
   private final Forecasts forecasts;
+  private final SustainedSurvival sustained = new SustainedSurvival();
   private final double spendCycles;
+  private final boolean needsAdjacent;
   private long cycles = -1;
   private long pauseMillis;
   private double alarm;
   private long workedNanos;
 
-  private HeapRoom(Forecasts forecasts, double spendCycles) {
+  private HeapRoom(Forecasts forecasts, double spendCycles, boolean needsAdjacent) {
+ this.needsAdjacent = needsAdjacent;
     this.forecasts = forecasts;
     this.spendCycles = spendCycles;
   }
 
   /** ZGC frees memory as it relocates. What is used before it next marks is back a cycle sooner. */
   static HeapRoom ofZgc(Forecasts forecasts) {
-    return new HeapRoom(forecasts, 0);
+    return new HeapRoom(forecasts, 0, false);
   }
 
   /** Shenandoah frees memory as a cycle ends, so haste gains little and takes the processors. */
   static HeapRoom ofShenandoah(Forecasts forecasts) {
-    return new HeapRoom(forecasts, 0.06);
+    return new HeapRoom(forecasts, 0.06, true);
   }
 
   @Override
@@ -75,9 +81,7 @@ final class HeapRoom extends Room {
     double margin = caution * (MARGIN * heap.maxBytes + GRANULES * heap.granuleBytes);
     margin += BACKLOG * alarm(heap) * heap.maxBytes;
     double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
-    double largest = (heap.oldMaxBytes > 0 ? LARGEST_WITH_GENERATIONS : 1) * demand.largestBytes;
-    headroomBytes = Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + largest);
-    barrenBytes = Math.min(2 * headroomBytes, MOST_HEADROOM / 2 * heap.maxBytes);
+    barrenBytes = Math.min(2 * (margin + light), MOST_HEADROOM / 2 * heap.maxBytes);
     if (heap.phase != GcPhase.IDLE || heap.cycles != cycles) {
       cycles = heap.cycles;
       workedNanos = heap.nowNanos;
@@ -85,10 +89,20 @@ final class HeapRoom extends Room {
     // A collector that stays idle is waiting for the heap to fill, so the headroom gives way.
     double idleSeconds = (heap.nowNanos - workedNanos) / 1e9;
     double patience = Math.max(REACTION_SECONDS, cycleSeconds / 4);
-    headroomBytes *= Math.max(IDLE_HEADROOM, Math.min(1, 1.25 - idleSeconds / patience / 2));
+    double kept = Math.max(IDLE_HEADROOM, Math.min(1, 1.25 - idleSeconds / patience / 2));
+    double arrays = arraysKept(heap, caution, idleSeconds) * demand.largestBytes;
+    headroomBytes = kept * Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + arrays);
     collectorIdles = idleSeconds > REACTION_SECONDS / 2;
     waitingHelps = true;
-    forecast = forecast(heap);
+    forecast = forecast(heap, sustained.update(forecasts.generations(), demand.alone));
+  }
+
+  /** Returns for how many arrays like the largest recent one headroom is kept. */
+  private double arraysKept(HeapReading heap, double caution, double idleSeconds) {
+    if (needsAdjacent) {
+      return ARRAYS_FOR_ADJACENCY * Math.sqrt(caution);
+    }
+    return heap.oldMaxBytes > 0 && idleSeconds < SHORTEST_SPEND_SECONDS ? ARRAYS_DURING_YOUNG_CYCLES : 1;
   }
 
   /** Returns 1 while the heap is exhausted, and half as much after each cycle since. */
@@ -104,7 +118,7 @@ final class HeapRoom extends Room {
     return alarm;
   }
 
-  private Reason forecast(HeapReading heap) {
+  private Reason forecast(HeapReading heap, double survival) {
     // While Shenandoah copies, part of what is in use has come out of its reserve.
     boolean copying = heap.phase == GcPhase.EVACUATION || heap.phase == GcPhase.UPDATE_REFS;
     surelyFreeBytes = copying ? heap.maxBytes - heap.usedBytes : freeBytes;
@@ -115,11 +129,19 @@ final class HeapRoom extends Room {
       return Reason.RUNWAY;
     }
     GenerationForecast generations = forecasts.generations();
+    double remaining = generations.oldCycleRemainingSeconds(heap);
+    double promotion = survival * forecasts.flow().bytesPerSecond();
     return heap.oldCycleRunning
             && generations.statistics().valid()
-            && generations.secondsUntilFull(heap) < generations.oldCycleRemainingSeconds(heap)
+            && generations.secondsUntilFull(heap) < remaining
+            && runway(heap.maxBytes - heap.oldUsedBytes, promotion) < remaining
         ? Reason.OLD_FILLING
         : Reason.NONE;
+  }
+
+  @Override
+  boolean isTight() {
+    return spareBytes() < headroomBytes;
   }
 
   @Override

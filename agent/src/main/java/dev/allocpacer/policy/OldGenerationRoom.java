@@ -19,6 +19,7 @@ final class OldGenerationRoom extends Room {
   private static final double LEAST_SURVIVAL = 0.01;
 
   private final Forecasts forecasts;
+  private final SustainedSurvival sustained = new SustainedSurvival();
 
   OldGenerationRoom(Forecasts forecasts) {
     this.forecasts = forecasts;
@@ -27,7 +28,7 @@ final class OldGenerationRoom extends Room {
   @Override
   void measure(HeapReading heap, Demand demand, double caution) {
     GenerationForecast generations = forecasts.generations();
-    double survival = Math.max(LEAST_SURVIVAL, generations.survivalRatio());
+    double survival = Math.max(LEAST_SURVIVAL, sustained.update(generations, demand.alone));
     cycleSeconds = forecasts.cycles().cycleSeconds();
     drySeconds = cycleSeconds;
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, SPEND_CYCLES * cycleSeconds);
@@ -39,8 +40,17 @@ final class OldGenerationRoom extends Room {
     // Outside marking, the collections that free the old generation need allocation to start.
     waitingHelps = heap.oldCycleRunning;
     double remaining = forecasts.cycles().remainingSeconds(heap.nowNanos);
-    boolean filling = spareBytes() < 0 && generations.secondsUntilFull(heap) < remaining;
+    boolean filling =
+        spareBytes() < 0
+            && generations.secondsUntilFull(heap) < remaining
+            && runway(surelyFreeBytes, forecasts.flow().bytesPerSecond()) < remaining;
     forecast = waitingHelps && filling ? Reason.OLD_FILLING : Reason.NONE;
+  }
+
+  /** The margin is wide already, and many a healthy old generation is within twice that. */
+  @Override
+  boolean isTight() {
+    return spareBytes() < 0;
   }
 
   /** An emptier old generation means a larger eden, whose survivors need the room again. */

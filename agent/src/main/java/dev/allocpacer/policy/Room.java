@@ -40,6 +40,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Tells whether a wider margin is the answer to trouble that occurs despite pacing. */
   abstract boolean cautionHelps();
 
+  /** Tells whether one more heavy task at a time would be too many. */
+  abstract boolean isTight();
+
   /** Measures the room, with the safety margin multiplied by {@code caution}. */
   abstract void measure(HeapReading heap, Demand demand, double caution);
 

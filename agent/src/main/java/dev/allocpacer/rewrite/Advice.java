@@ -6,6 +6,16 @@ import org.objectweb.asm.Opcodes;
 /** Hooks in chosen methods that tell the pacer of something other than an allocation. */
 enum Advice {
   TASK,
+
+  /** A task whose request is the method's first argument. */
+  REQUEST,
+
+  /** A method that ends one task and returns the next. */
+  NEXT_TASK,
+
+  /** The end of a virtual thread's only task. */
+  LAST_TASK,
+
   LOCK,
   DIRECT_MEMORY,
   THREAD_EXIT,
@@ -50,24 +60,43 @@ enum Advice {
     }
     Advice wanted =
         switch (name) {
-          case "getTask", "doExec", "runJob", "handle" -> TASK;
-          case "service" -> descriptor.contains("/servlet/ServletRequest;") ? TASK : null;
+          case "doExec", "runJob" -> TASK;
+          case "getTask" -> descriptor.equals("()Ljava/lang/Runnable;") ? NEXT_TASK : null;
+          case "handle" -> descriptor.startsWith("(L") ? REQUEST : null;
+          case "service" -> descriptor.contains("/servlet/ServletRequest;") ? REQUEST : null;
+          case "runWith" -> LAST_TASK;
           case "setExclusiveOwnerThread", "tryAcquireShared", "tryReadLock" -> LOCK;
           case "exit" -> THREAD_EXIT;
           case "<init>" -> NEW_REGISTRY;
           case "getMeters", "forEachMeter", "getOrCreateMeter", "scrape" -> USED_REGISTRY;
           default -> null;
         };
-    return wanted == this || (wanted == USED_REGISTRY && this == NEW_REGISTRY) ? wanted : null;
+    return wanted != null && (wanted == this || wanted.family() == this) ? wanted : null;
+  }
+
+  /** Returns the advice of the classes whose methods may get this one. */
+  private Advice family() {
+    return switch (this) {
+      case REQUEST, NEXT_TASK -> TASK;
+      case LAST_TASK -> THREAD_EXIT;
+      case USED_REGISTRY -> NEW_REGISTRY;
+      default -> this;
+    };
+  }
+
+  /** Returns the nearest advice that a hook without {@code taskStart} can take. */
+  Advice withoutTaskStart() {
+    return family() == TASK ? TASK : this;
   }
 
   void atEntry(Edits edits, HookCalls calls) {
-    if (this == NEW_REGISTRY) {
+    if (this == NEW_REGISTRY || this == LAST_TASK) {
       return;
     }
     edits.afterInstructionEndingAt(0);
     switch (this) {
-      case TASK -> calls.call(HookMethod.TASK_BOUNDARY, 0);
+      case TASK, NEXT_TASK -> calls.call(HookMethod.TASK_BOUNDARY, 0);
+      case REQUEST -> calls.withFirstArgument(HookMethod.TASK_START);
       case LOCK -> calls.withThis(HookMethod.LOCKING);
       case DIRECT_MEMORY -> calls.withLong(HookMethod.RESERVE_DIRECT, CAPACITY_LOCAL);
       case THREAD_EXIT -> calls.call(HookMethod.THREAD_EXIT, 0);
@@ -76,9 +105,12 @@ enum Advice {
   }
 
   void atReturn(int position, Edits edits, HookCalls calls) {
-    if (this == TASK) {
+    if (this == TASK || this == REQUEST || this == LAST_TASK) {
       edits.beforeInstructionAt(position);
       calls.call(HookMethod.TASK_BOUNDARY, 0);
+    } else if (this == NEXT_TASK) {
+      edits.beforeInstructionAt(position);
+      calls.withResult(HookMethod.TASK_START);
     } else if (this == NEW_REGISTRY) {
       edits.beforeInstructionAt(position);
       calls.withThis(HookMethod.METER_REGISTRY);

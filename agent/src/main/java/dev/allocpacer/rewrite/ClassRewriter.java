@@ -25,14 +25,17 @@ public final class ClassRewriter {
 
   private final String hook;
   private final boolean jdkHasHooks;
+  private final boolean hasTaskStart;
 
   /**
    * Creates a rewriter.
    *
    * @param hook the internal name of the class to call
    * @param jdkHasHooks false if the JDK's strings, boxes and array copies are not being rewritten
+   * @param hasTaskStart false if the hook is an earlier release's, which lacks that method
    */
-  public ClassRewriter(String hook, boolean jdkHasHooks) {
+  public ClassRewriter(String hook, boolean jdkHasHooks, boolean hasTaskStart) {
+    this.hasTaskStart = hasTaskStart;
     this.hook = hook;
     this.jdkHasHooks = jdkHasHooks;
   }
@@ -83,10 +86,12 @@ public final class ClassRewriter {
         && !(owner.equals(Call.ARRAYS) && Call.isTypedCopy(owner, file.text(method + 4)));
   }
 
-  private static @Nullable Advice advice(ClassFile file, @Nullable Advice ofClass, int method) {
-    return ofClass == null
-        ? null
-        : ofClass.ofMethod(file.u2(method), file.text(method + 2), file.text(method + 4));
+  private @Nullable Advice advice(ClassFile file, @Nullable Advice ofClass, int method) {
+    Advice advice =
+        ofClass == null
+            ? null
+            : ofClass.ofMethod(file.u2(method), file.text(method + 2), file.text(method + 4));
+    return advice == null || hasTaskStart ? advice : advice.withoutTaskStart();
   }
 
   private static byte[] assemble(ClassFile file, AddedConstants constants, Bytes body, int copied) {

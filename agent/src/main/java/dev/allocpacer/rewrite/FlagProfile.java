@@ -20,23 +20,26 @@ final class FlagProfile {
   private FlagProfile() {}
 
   /** The hook must have no runtime, or application threads would reach it while this arms. */
-  static void record() {
+  static void record(boolean hasTaskStart) {
     for (int round = 0; round < ROUNDS; round++) {
       for (int i = 0; i < DISARMED_CALLS_PER_ROUND; i++) {
-        testEveryFlag();
+        testEveryFlag(hasTaskStart);
       }
       AllocPacerHook.arm(true);
-      testEveryFlag();
+      testEveryFlag(hasTaskStart);
       AllocPacerHook.arm(false);
       LockSupport.parkNanos(PAUSE_NANOS);
     }
   }
 
-  private static void testEveryFlag() {
+  private static void testEveryFlag(boolean hasTaskStart) {
     AllocPacerHook.object();
     AllocPacerHook.unsized();
     AllocPacerHook.bytes(0);
     AllocPacerHook.taskBoundary();
     AllocPacerHook.locking(FlagProfile.class);
+    if (hasTaskStart) {
+      AllocPacerHook.taskStart(null);
+    }
   }
 }

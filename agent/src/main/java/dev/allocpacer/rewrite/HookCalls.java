@@ -112,6 +112,17 @@ final class HookCalls {
     call(method, 1);
   }
 
+  void withFirstArgument(HookMethod method) {
+    local(Opcodes.ALOAD, 1);
+    call(method, 1);
+  }
+
+  /** result -> result */
+  void withResult(HookMethod method) {
+    edits.put(Opcodes.DUP);
+    call(method, 1);
+  }
+
   void withLong(HookMethod method, int local) {
     local(Opcodes.LLOAD, local);
     call(method, 2);

@@ -1,5 +1,6 @@
 package dev.allocpacer.rewrite;
 
+import dev.allocpacer.hook.AllocPacerHook;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -43,6 +44,16 @@ public final class HookInjection {
       }
     } catch (IOException | IllegalAccessException e) {
       throw new IllegalStateException("cannot define the hook in java.lang", e);
+    }
+  }
+
+  /** A JVM keeps the hook that it got first, which after an upgrade is the earlier release's. */
+  static boolean hasTaskStart() {
+    try {
+      AllocPacerHook.taskStart(null);
+      return true;
+    } catch (NoSuchMethodError earlierRelease) {
+      return false;
     }
   }
 

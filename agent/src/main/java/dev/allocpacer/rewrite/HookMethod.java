@@ -1,5 +1,6 @@
 package dev.allocpacer.rewrite;
 
+
 /** The hook's methods that rewritten code calls. */
 enum HookMethod {
   OBJECT("object", "()V"),
@@ -11,6 +12,7 @@ enum HookMethod {
   ARRAY8("array8", "(I)I"),
   ARRAY_OF_REFERENCES("arrayOfReferences", "(I)I"),
   TASK_BOUNDARY("taskBoundary", "()V"),
+  TASK_START("taskStart", "(Ljava/lang/Object;)V"),
   LOCKING("locking", "(Ljava/lang/Object;)V"),
   RESERVE_DIRECT("reserveDirect", "(J)V"),
   THREAD_EXIT("threadExit", "()V"),

@@ -113,6 +113,14 @@ public final class AllocPacerHook {
     }
   }
 
+  /** A boundary at which the next task is known: a server's request or an executor's runnable. */
+  @ForceInline
+  public static void taskStart(@Nullable Object work) {
+    if (armed) {
+      tell(AllocPacerRuntime.TASK_START, work, 0);
+    }
+  }
+
   /** This thread is taking, or may be taking, the lock behind an ownable synchronizer. */
   @ForceInline
   public static void locking(Object synchronizer) {

@@ -15,6 +15,9 @@ public abstract class AllocPacerRuntime {
   public static final int RESERVE_DIRECT = 3;
   public static final int THREAD_EXIT = 4;
 
+  /** The subject is the request or the runnable, or null if the thread has found no work. */
+  public static final int TASK_START = 5;
+
   /** What {@link #on} threw. The hook has then disconnected this runtime. */
   public volatile @Nullable Throwable fault;
 

@@ -1,0 +1,66 @@
+package dev.allocpacer.policy;
+
+import dev.allocpacer.gc.HeapReading;
+
+/**
+ * Breaks the jam that heavy tasks cause in a young generation without room. A task that outlasts
+ * two young cycles is promoted, its dead result keeps what it points to alive, and so the cycles
+ * lengthen and the next task is promoted too. That feeds itself at any rate of admission. So no
+ * task starts until the running ones have ended and one whole collection has swept up after them.
+ */
+final class Drain {
+  private enum Stage {
+    OPEN,
+    FINISHING,
+    COLLECTING
+  }
+
+  /** The old generation is polluted when it has taken this much of what the last drain left free. */
+  private static final double POLLUTED = 0.25;
+
+  private static final long LONGEST_FINISH_NANOS = 500_000_000;
+
+  /** By now the queued tasks go ahead anyway. A heap that needs longer is tried ever more rarely. */
+  private static final long LONGEST_NANOS = 2_000_000_000;
+
+  private static final long LONGEST_REST_NANOS = 600_000_000_000L;
+
+  private Stage stage = Stage.OPEN;
+  private long sinceNanos;
+  private long restNanos;
+  private long sweptOldBytes;
+
+  /** Takes each tick while pacing is on. */
+  void decide(HeapReading heap, Demand demand, Allowance allowance) {
+    long nanos = heap.nowNanos - sinceNanos;
+    sweptOldBytes = Math.min(sweptOldBytes, heap.oldUsedBytes);
+    if (stage == Stage.OPEN) {
+      if (isJammed(heap, demand) && (restNanos == 0 || nanos > restNanos)) {
+        stage = Stage.FINISHING;
+        sinceNanos = heap.nowNanos;
+      }
+    } else if (nanos > LONGEST_NANOS) {
+      stage = Stage.OPEN;
+      sinceNanos = heap.nowNanos;
+      restNanos = Math.min(LONGEST_REST_NANOS, Math.max(LONGEST_NANOS / 2, 2 * restNanos));
+    } else if (stage == Stage.COLLECTING && !demand.collecting) {
+      stage = Stage.OPEN;
+      restNanos = 0;
+      sweptOldBytes = heap.oldUsedBytes;
+    } else if (stage == Stage.FINISHING
+        && (demand.tasksRunning == 0 || nanos > LONGEST_FINISH_NANOS)) {
+      stage = Stage.COLLECTING;
+      allowance.collect = true;
+    }
+    if (stage != Stage.OPEN) {
+      allowance.taskRoomBytes = 0;
+    }
+  }
+
+  private boolean isJammed(HeapReading heap, Demand demand) {
+    return demand.canCollect
+        && !demand.collecting
+        && (demand.taskLacksRoom || (demand.queueing && demand.waiting))
+        && heap.oldUsedBytes - sweptOldBytes > POLLUTED * (heap.maxBytes - sweptOldBytes);
+  }
+}
