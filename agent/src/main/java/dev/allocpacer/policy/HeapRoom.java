@@ -37,6 +37,9 @@ final class HeapRoom extends Room {
   /** Beyond this part of the heap, headroom would starve heavy allocators for little gain. */
   private static final double MOST_HEADROOM = 0.25;
 
+  /** A young generation with less room than this many barren cycles free is no use. */
+  private static final double CRAMPED = 1.5;
+
   /** With less runway than this, there is no time for a second look. */
   private static final double REACTION_SECONDS = 0.03;
 
@@ -82,6 +85,7 @@ final class HeapRoom extends Room {
     margin += BACKLOG * alarm(heap) * heap.maxBytes;
     double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
     barrenBytes = Math.min(2 * (margin + light), MOST_HEADROOM / 2 * heap.maxBytes);
+    cramped = heap.maxBytes - heap.reserveBytes - heap.oldUsedBytes < CRAMPED * barrenBytes;
     if (heap.phase != GcPhase.IDLE || heap.cycles != cycles) {
       cycles = heap.cycles;
       workedNanos = heap.nowNanos;

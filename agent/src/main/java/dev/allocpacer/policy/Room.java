@@ -34,6 +34,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Whether the collector has been doing nothing for a while. */
   boolean collectorIdles;
 
+  /** Whether old data leaves next to nothing for the young generation, however busy that is. */
+  boolean cramped;
+
   /** Why trouble is to be expected; {@link Reason#NONE} if it is not. */
   Reason forecast = Reason.NONE;
 

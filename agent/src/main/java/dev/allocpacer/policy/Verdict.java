@@ -27,6 +27,9 @@ final class Verdict {
    */
   private static final int BARREN_CYCLES = 2;
 
+  /** With generations, held allocators may never bring the second about. It is awaited this long. */
+  private static final long SECOND_OPINION_NANOS = 250_000_000;
+
   /**
    * With no collection ending in this many predicted cycles, and seconds, the collector is stuck.
    */
@@ -46,6 +49,7 @@ final class Verdict {
   private long collections;
   private long oldCycles;
   private long movedNanos;
+ private long hopefulNanos;
   private int barrenCycles;
   private int fruitfulCycles;
 
@@ -67,10 +71,15 @@ final class Verdict {
     boolean pacing = engaged && standDown == Reason.NONE && !demand.alone;
     pacedThroughout &= pacing && demand.enforced;
     troubled |= trouble;
-    hadSpare |= room.spareBytes() > room.headroomBytes / 4;
+    hadSpare |= !room.cramped && room.spareBytes() > room.headroomBytes / 4;
     if (heap.oldCycles != oldCycles) {
       oldCycles = heap.oldCycles;
       cycleEnded(heap.nowNanos, room, pacing);
+    }
+    if (heap.oldCycleRunning || hadSpare || !pacing || barrenCycles == 0) {
+      hopefulNanos = heap.nowNanos;
+    } else if (heap.nowNanos - hopefulNanos > SECOND_OPINION_NANOS && room.cautionHelps()) {
+      standDown = Reason.LEAK;
     }
     boolean moving = heap.collections() != collections || room.spareBytes() > 0;
     collections = heap.collections();
@@ -94,12 +103,12 @@ final class Verdict {
 
   private void cycleEnded(long nowNanos, Room room, boolean pacing) {
     long reclaimed = flow.reclaimedBytes() - reclaimedBytes;
-    boolean barren = !hadSpare && reclaimed < room.barrenBytes;
+    boolean barren = !hadSpare && (room.cramped || reclaimed < room.barrenBytes);
     reclaimedBytes = flow.reclaimedBytes();
     barrenCycles = barren && pacing ? barrenCycles + 1 : 0;
     // Unpaced threads take freed memory at once, so free memory alone may never show a recovery.
     boolean fruitful = reclaimed > 1.5 * room.barrenBytes || room.spareBytes() > room.headroomBytes;
-    fruitfulCycles = fruitful ? fruitfulCycles + 1 : 0;
+    fruitfulCycles = fruitful && !room.cramped ? fruitfulCycles + 1 : 0;
     if (barrenCycles >= BARREN_CYCLES) {
       standDown = Reason.LEAK;
     }
