@@ -1,5 +1,6 @@
 package dev.allocpacer.budget;
 
+
 /** A fixed rate, kept as the time at which all that was claimed so far will have been earned. */
 public final class RateLimit {
   private static final long BURST_NANOS = 100_000_000;
@@ -13,6 +14,11 @@ public final class RateLimit {
   public RateLimit(long bytesPerSecond, long nowNanos) {
     nanosPerByte = 1e9 / Math.max(1, bytesPerSecond);
     earnedAt.set(0, nowNanos - BURST_NANOS);
+  }
+
+  /** Returns how many bytes could be claimed now without a wait. */
+  public double savedBytes(long nowNanos) {
+    return Math.max(0, Math.min(BURST_NANOS, nowNanos - earnedAt.get(0))) / nanosPerByte;
   }
 
   /** Claims bytes, or refunds a negative amount, and returns how long until they are earned. */

@@ -11,6 +11,15 @@ final class Board {
 
   volatile boolean armed;
 
+  /** Counts the starts and ends of the sites' rests, and so is odd during one. */
+  volatile int restMarks;
+
+  /** Whether there has been a rest in this epoch. */
+  volatile boolean rested;
+
+  /** Whether a thread without a counter, such as a virtual one, has refilled since the last tick. */
+  volatile boolean uncountedRefilled;
+
   /** Once set, nobody waits again. */
   volatile boolean stopped;
 

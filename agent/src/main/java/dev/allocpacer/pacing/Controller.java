@@ -8,9 +8,11 @@ import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.gc.HeapSensor;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.rewrite.HookInjection;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
 import dev.allocpacer.policy.TaxSetup;
+import dev.allocpacer.rewrite.HookInjection;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -39,6 +41,7 @@ final class Controller {
   private final Budget budget;
   private final HeapSensor sensor;
   private final FairShares shares;
+ private final Rests rests;
   private final Turns turns;
   private final CollectionRequests requests;
  private final WaitLedger ledger;
@@ -67,6 +70,7 @@ final class Controller {
     this.collector = collector;
     this.sensor = sensor;
     this.shares = shares;
+ rests = new Rests(board, HookInjection.isCurrent());
     this.turns = turns;
  this.requests = requests;
     this.ledger = ledger;
@@ -90,14 +94,16 @@ final class Controller {
     long nowNanos = System.nanoTime();
     double seconds = (nowNanos - heap.nowNanos) / 1e9;
     heap.nowNanos = nowNanos;
-    forecasts.update(heap, board.armed ? measureDemand(seconds) : 0);
+    long counted = board.armed ? measureDemand(seconds) : 0;
+    forecasts.update(heap, rests.countsAreCurrent() ? counted : 0);
     demand.troubles = troubles.get();
     demand.enforced = board.rules.enforced;
     demand.canCollect = requests.concurrent && demand.enforced;
     demand.collecting = requests.pending();
     steering.decide(heap, demand, allowance);
     apply(seconds);
-    record(seconds);
+ rests.tick(nowNanos, forecasts.flow().bytesPerSecond(), demand, allowance);
+ record(seconds);
     ticks.incrementAndGet();
     double slowest = allowance.armed ? ARMED_TICK_SECONDS : IDLE_TICK_SECONDS;
     return (long) (1e9 * Math.max(FASTEST_TICK_SECONDS, Math.min(slowest, allowance.tickSeconds)));
@@ -145,7 +151,8 @@ final class Controller {
     }
     if (allowance.armed != board.armed && !board.stopped) {
       shares.reset(demand);
-      board.epoch = board.epoch + 1;
+      board.rested = false;
+ board.epoch = board.epoch + 1;
       board.armed = allowance.armed;
       AllocPacerHook.arm(allowance.armed);
     }

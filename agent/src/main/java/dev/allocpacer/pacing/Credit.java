@@ -29,6 +29,9 @@ final class Credit {
   private long countdownSet;
   private double ratio = 1;
 
+  /** The board's marks as of the last look, made even so that a rest under way differs from them. */
+  private int restMarks;
+
   /** The size of the allocation that caused the last refill, which follows it. */
   private long announcedBytes;
 
@@ -40,13 +43,27 @@ final class Credit {
     return epoch == currentEpoch;
   }
 
+  /** Tells whether the sites have rested since the last look, so that bytes went by uncounted. */
+  boolean spansRest(Board board) {
+    return isFrom(board.epoch) ? restMarks != board.restMarks : board.rested;
+  }
+
+  /** Returns the bytes allocated since the last look, without making this one. */
+  long unsettledBytes(long counterNow) {
+    return counterNow - counter;
+  }
+
   /**
    * Returns the bytes allocated since the last call.
    *
    * @param counterNow the JVM's counter, or -1 where there is none
+   * @param recentBytes how much of that the thread is known to have allocated of late
    * @param pendingBytes what the site has counted down but not yet allocated
    */
-  long settle(long threadId, long counterNow, long pendingBytes, int currentEpoch) {
+  long settle(long threadId, long counterNow, long recentBytes, long pendingBytes, Board board) {
+    boolean rested = spansRest(board);
+    restMarks = board.restMarks & ~1;
+    int currentEpoch = board.epoch;
     boolean fresh = epoch != currentEpoch;
     long estimated =
         (fresh ? VIRTUAL_BYTES : countdownSet) - AllocPacerHook.countdown(threadId) - pendingBytes;
@@ -59,8 +76,8 @@ final class Credit {
       used = counterNow - counter;
       if (fresh) {
         // A new thread's counter is all recent. An old thread's is the baseline.
-        used = Math.min(used, MOST_BYTES);
-      } else if (estimated > countdownSet / 2) {
+        used = Math.min(used, Math.max(MOST_BYTES, rested ? recentBytes : 0));
+      } else if (estimated > countdownSet / 2 && !rested) {
         double sample = Math.max(0, used - announcedBytes) / (estimated + 1.0);
         ratio = Math.max(LEAST_RATIO, Math.min(MOST_RATIO, (ratio + sample) / 2));
       }

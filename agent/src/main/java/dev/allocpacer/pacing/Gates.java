@@ -20,9 +20,13 @@ final class Gates {
     this.direct = direct;
   }
 
-  /** Claims bytes from every budget that applies, or refunds a negative amount. */
+  /**
+   * Claims bytes from every budget that applies, or refunds a negative amount.
+   *
+   * @param uncounted those that went by during a rest, which the heap's budget has seen for itself
+   */
   @SuppressWarnings("ReferenceEquality") // A change of options makes new rules.
-  void charge(Debt debt, Identity identity, Lane lane, long bytes, long nowNanos) {
+  void charge(Debt debt, Identity identity, Lane lane, long bytes, long uncounted, long nowNanos) {
     if (debt.rules != identity.rules) {
       debt.rules = identity.rules;
       debt.clear();
@@ -50,7 +54,7 @@ final class Gates {
       debt.lane = null;
     } else if (bytes > 0) {
       debt.lane = lane;
-      debt.ticket = lane.share.claim(bytes);
+      debt.ticket = lane.share.claim(Math.max(0, bytes - uncounted));
     } else {
       lane.share.grant(-bytes);
     }

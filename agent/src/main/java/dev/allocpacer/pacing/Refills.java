@@ -119,7 +119,7 @@ final class Refills {
     state.task.kind = TaskKinds.keyOf(identity.account, work);
     long nowNanos = System.nanoTime();
     if (joinIfHeavy(state, identity, kinds.sureBytes(state.task.kind), nowNanos)) {
-      gates.charge(state.debt, identity, exempt, 0, nowNanos);
+      gates.charge(state.debt, identity, exempt, 0, 0, nowNanos);
       waiter.settle(state, identity, nowNanos);
     }
   }
@@ -127,9 +127,11 @@ final class Refills {
   /** Ends one task and begins the next, which inherits no debt. */
   void nextTask(ThreadState state) {
     Task task = state.task;
+    if (task.large() || hasUncountedBytes(state)) {
+      close(state);
+    }
     Identity identity = state.identity;
     if (task.large()) {
-      close(state);
       if (task.turn != Task.Turn.NOT_ASKED) {
         turns.leave(state);
       }
@@ -152,17 +154,29 @@ final class Refills {
     task.begin();
   }
 
+  private boolean hasUncountedBytes(ThreadState state) {
+    return !state.virtual
+        && !state.carrier
+        && state.credit.spansRest(board)
+        && state.credit.unsettledBytes(JvmThreads.allocatedBytes()) > Credit.LEAST_BYTES;
+  }
+
   /** Returns the bytes used since the last look, and adds them to the task and the report. */
   private long settle(ThreadState state, Identity identity, long pendingBytes, long nowNanos) {
     Task task = state.task;
-    int epoch = board.epoch;
-    boolean firstLook = !state.credit.isFrom(epoch);
+    boolean firstLook = !state.credit.isFrom(board.epoch);
     long counter = state.virtual ? -1 : JvmThreads.allocatedBytes();
-    long usedBytes = state.credit.settle(state.id, counter, pendingBytes, epoch);
+    boolean rested = counter >= 0 && state.credit.spansRest(board);
+    long unreported = state.takeUnreported(counter);
+    long usedBytes = state.credit.settle(state.id, counter, unreported, pendingBytes, board);
+    task.uncountedBytes = rested ? Math.max(0, usedBytes - Credit.MOST_BYTES) : 0;
     if (counter >= 0) {
-      identity.account.allocatedBytes.addAndGet(state.takeUnreported(counter));
+      identity.account.allocatedBytes.addAndGet(unreported);
     } else if (board.armed) {
       identity.account.allocatedBytes.addAndGet(usedBytes);
+      if (!board.uncountedRefilled) {
+        board.uncountedRefilled = true;
+      }
     }
     if (firstLook) {
       state.debt.clear();
@@ -172,7 +186,9 @@ final class Refills {
     if (firstLook || task.fresh) {
       // These bytes may belong to many earlier tasks, so the present one starts from nothing.
       task.fresh = false;
-      task.restartRate(nowNanos);
+      task.restartRate(nowNanos - (task.uncountedBytes > 0 ? Rests.LONGEST_NANOS : 0));
+      // Those beyond any credit do not, since a boundary during a rest would have settled them.
+      task.add(task.uncountedBytes, nowNanos);
     } else {
       task.add(usedBytes, nowNanos);
     }
@@ -183,7 +199,7 @@ final class Refills {
       ThreadState state, Identity identity, Lane lane, long used, long ahead, long nowNanos) {
     long dueBytes = used - state.credit.prepaidBytes + ahead;
     state.credit.prepaidBytes = ahead;
-    gates.charge(state.debt, identity, lane, dueBytes, nowNanos);
+    gates.charge(state.debt, identity, lane, dueBytes, state.task.uncountedBytes, nowNanos);
   }
 
   private Lane laneOf(Identity identity, boolean large, double rate, long usedBytes) {

@@ -49,6 +49,15 @@ final class Rules {
     return matching;
   }
 
+  /** Returns how many bytes every limit would let pass now. */
+  double savedBytes(long nowNanos) {
+    double least = Double.POSITIVE_INFINITY;
+    for (RateLimit limit : limits) {
+      least = Math.min(least, limit.savedBytes(nowNanos));
+    }
+    return least;
+  }
+
   private static boolean matches(Glob glob, String threadName, @Nullable String scopeName) {
     return glob.matches(threadName) || (scopeName != null && glob.matches(scopeName));
   }

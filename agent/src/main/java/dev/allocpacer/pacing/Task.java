@@ -24,6 +24,9 @@ final class Task {
   /** Those of them that were counted as light while it was small. */
   long lightBytes;
 
+  /** Those at the last look that went by while the sites rested. */
+  long uncountedBytes;
+
   /** Whether an array that it was about to allocate made it large. */
   boolean announcedLarge;
 

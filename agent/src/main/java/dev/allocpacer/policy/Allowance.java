@@ -23,6 +23,9 @@ public final class Allowance {
   /** A heavy task starts only if it is expected to fit in this, so that it need not stop midway. */
   public double taskRoomBytes;
 
+  /** What may be allocated uncounted without doing harm. */
+  public double slackBytes;
+
   /** Whether to ask for a collection of the whole heap now. */
   public boolean collect;
 
@@ -54,6 +57,7 @@ public final class Allowance {
     turns = ANY_NUMBER;
     taskRoomBytes = Double.POSITIVE_INFINITY;
     collect = false;
+ slackBytes = Double.POSITIVE_INFINITY;
     runwaySeconds = Double.POSITIVE_INFINITY;
     tickSeconds = Double.POSITIVE_INFINITY;
     floorBytesPerSecond = 0;
@@ -82,6 +86,7 @@ public final class Allowance {
       bytesPerSecond = Math.max(rate, floor);
       burstBytes = burst;
       floorBytesPerSecond = floor;
+ slackBytes = 0;
     }
   }
 }

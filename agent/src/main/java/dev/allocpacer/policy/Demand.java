@@ -3,6 +3,9 @@ package dev.allocpacer.policy;
 
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
+  /** The fastest that a quiet application might suddenly allocate. */
+  public static final double SUDDEN_BYTES_PER_SECOND = 4e9;
+
   /** The rate of those who do not wait, for whom headroom is kept. */
   public double lightBytesPerSecond;
 

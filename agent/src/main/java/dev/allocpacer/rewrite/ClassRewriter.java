@@ -25,17 +25,17 @@ public final class ClassRewriter {
 
   private final String hook;
   private final boolean jdkHasHooks;
-  private final boolean hasTaskStart;
+  private final boolean hookIsCurrent;
 
   /**
    * Creates a rewriter.
    *
    * @param hook the internal name of the class to call
    * @param jdkHasHooks false if the JDK's strings, boxes and array copies are not being rewritten
-   * @param hasTaskStart false if the hook is an earlier release's, which lacks that method
+   * @param hookIsCurrent false if the hook is an earlier release's, which lacks {@code taskStart}
    */
-  public ClassRewriter(String hook, boolean jdkHasHooks, boolean hasTaskStart) {
-    this.hasTaskStart = hasTaskStart;
+  public ClassRewriter(String hook, boolean jdkHasHooks, boolean hookIsCurrent) {
+    this.hookIsCurrent = hookIsCurrent;
     this.hook = hook;
     this.jdkHasHooks = jdkHasHooks;
   }
@@ -91,7 +91,7 @@ public final class ClassRewriter {
         ofClass == null
             ? null
             : ofClass.ofMethod(file.u2(method), file.text(method + 2), file.text(method + 4));
-    return advice == null || hasTaskStart ? advice : advice.withoutTaskStart();
+    return advice == null || hookIsCurrent ? advice : advice.withoutTaskStart();
   }
 
   private static byte[] assemble(ClassFile file, AddedConstants constants, Bytes body, int copied) {

@@ -20,25 +20,25 @@ final class FlagProfile {
   private FlagProfile() {}
 
   /** The hook must have no runtime, or application threads would reach it while this arms. */
-  static void record(boolean hasTaskStart) {
+  static void record(boolean hookIsCurrent) {
     for (int round = 0; round < ROUNDS; round++) {
       for (int i = 0; i < DISARMED_CALLS_PER_ROUND; i++) {
-        testEveryFlag(hasTaskStart);
+        testEveryFlag(hookIsCurrent);
       }
       AllocPacerHook.arm(true);
-      testEveryFlag(hasTaskStart);
+      testEveryFlag(hookIsCurrent);
       AllocPacerHook.arm(false);
       LockSupport.parkNanos(PAUSE_NANOS);
     }
   }
 
-  private static void testEveryFlag(boolean hasTaskStart) {
+  private static void testEveryFlag(boolean hookIsCurrent) {
     AllocPacerHook.object();
     AllocPacerHook.unsized();
     AllocPacerHook.bytes(0);
     AllocPacerHook.taskBoundary();
     AllocPacerHook.locking(FlagProfile.class);
-    if (hasTaskStart) {
+    if (hookIsCurrent) {
       AllocPacerHook.taskStart(null);
     }
   }

@@ -47,8 +47,11 @@ public final class HookInjection {
     }
   }
 
-  /** A JVM keeps the hook that it got first, which after an upgrade is the earlier release's. */
-  static boolean hasTaskStart() {
+  /**
+   * Tells whether the hook has {@code taskStart} and {@code rest}. A JVM keeps the hook that it got
+   * first, which after an upgrade is the earlier release's.
+   */
+  public static boolean isCurrent() {
     try {
       AllocPacerHook.taskStart(null);
       return true;

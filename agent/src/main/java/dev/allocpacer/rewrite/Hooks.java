@@ -24,7 +24,7 @@ public final class Hooks {
 
   private final Instrumentation instrumentation;
   private final Transformer transformer;
-  private final boolean hasTaskStart = HookInjection.hasTaskStart();
+  private final boolean hookIsCurrent = HookInjection.isCurrent();
 
   /** Keeps a removal and a batch of rewriting apart. */
   private final Object retransforming = new Object();
@@ -42,7 +42,7 @@ public final class Hooks {
     this.instrumentation = instrumentation;
     ClassFilter filter = new ClassFilter(settings.include(), settings.exclude());
     String hook = AllocPacerHook.class.getName().replace('.', '/');
-    ClassRewriter rewriter = new ClassRewriter(hook, filter.hooksJdkAllocators(), hasTaskStart);
+    ClassRewriter rewriter = new ClassRewriter(hook, filter.hooksJdkAllocators(), hookIsCurrent);
     transformer =
         new Transformer(Hooks.class.getClassLoader(), filter, rewriter, log, rewriteNanos);
   }
@@ -58,7 +58,7 @@ public final class Hooks {
 
   /** Keeps arming from discarding compiled code. Call it before a runtime connects to the hook. */
   public void warmUp() {
-    FlagProfile.record(hasTaskStart);
+    FlagProfile.record(hookIsCurrent);
   }
 
   /** Hooks the JDK's classes, now and as they load, and the classes that preceded the agent. */

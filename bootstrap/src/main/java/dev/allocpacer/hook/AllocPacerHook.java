@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What rewritten code calls. Disarmed, a site tests one flag. Armed, it counts down an estimate of
+ * What rewritten code calls. Disarmed, a site tests one field. Armed, it counts down an estimate of
  * its size and calls the runtime when the count runs out. No site passes the allocated object, so
  * escape analysis is unaffected, and no method here lets a throwable out.
  */
@@ -37,8 +37,11 @@ public final class AllocPacerHook {
   /** The field is read directly because a subclass may override {@code getId} and allocate. */
   private static final VarHandle THREAD_ID = findThreadId();
 
-  /** Plain, so that it is no compiler barrier. The call on the armed path stops hoisting. */
+  /** Plain, so that they are no compiler barriers. The call on the armed path stops hoisting. */
   private static boolean armed;
+
+  /** Sites count what is larger than this: nothing while disarmed, and large arrays at rest. */
+  private static long countedAbove = Long.MAX_VALUE;
 
   private static volatile @Nullable AllocPacerRuntime runtime;
   private static volatile @Nullable Consumer<Object> registryListener;
@@ -53,7 +56,7 @@ public final class AllocPacerHook {
   /** Follows a {@code new}. */
   @ForceInline
   public static void object() {
-    if (armed) {
+    if (OBJECT_BYTES > countedAbove) {
       countDown(OBJECT_BYTES);
     }
   }
@@ -61,7 +64,7 @@ public final class AllocPacerHook {
   /** Precedes a call that allocates an amount that the site cannot tell. */
   @ForceInline
   public static void unsized() {
-    if (armed) {
+    if (UNSIZED_BYTES > countedAbove) {
       countDown(UNSIZED_BYTES);
     }
   }
@@ -69,7 +72,7 @@ public final class AllocPacerHook {
   /** Precedes an allocation whose size the site has worked out. */
   @ForceInline
   public static void bytes(long bytes) {
-    if (armed) {
+    if (bytes > countedAbove) {
       countDown(bytes);
     }
   }
@@ -157,12 +160,19 @@ public final class AllocPacerHook {
 
   /** Connects the runtime, or with null disarms the hook and lets go of the agent's classes. */
   public static void connect(@Nullable AllocPacerRuntime connected) {
-    armed = false;
+    arm(false);
     runtime = connected;
   }
 
   public static void arm(boolean on) {
     armed = on;
+    countedAbove = on ? -1 : Long.MAX_VALUE;
+    VarHandle.fullFence();
+  }
+
+  /** Until they are next armed, sites skip allocations up to this size. Other events go on. */
+  public static void rest(long upToBytes) {
+    countedAbove = upToBytes;
     VarHandle.fullFence();
   }
 
@@ -187,13 +197,11 @@ public final class AllocPacerHook {
   private static void countDown(long bytes) {
     try {
       int stripe = stripeOf(idOf(Thread.currentThread()));
-      // A negative length is about to throw, and earns no credit.
       long before = COUNTDOWNS[stripe];
-      long left = before - (bytes < 0 ? 0 : bytes);
+      long left = before - bytes;
       COUNTDOWNS[stripe] = left;
       // Only the site that crosses zero refills, so what a refill allocates cannot start another.
-      // A thread on the same stripe may write a negative count back late; that is caught further
-      // on.
+      // A thread on the same stripe may write a negative count back late, which is caught later.
       if (left < 0 && (before >= 0 || left < LOST_COUNTDOWN)) {
         COUNTDOWNS[stripe] = before >= 0 ? left : -1;
         try {
@@ -221,6 +229,7 @@ public final class AllocPacerHook {
       // The application's condition and no fault of ours: this one event is skipped.
     } catch (Throwable fault) {
       armed = false;
+      countedAbove = Long.MAX_VALUE;
       runtime = null;
       current.fault = fault;
     }
