@@ -1,6 +1,7 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.state.Request;
+import dev.allocpacer.threads.OwnThreads;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * passes it an encoded request through a JDK interface.
  */
 final class ControlThread extends OwnThread implements UnaryOperator<String> {
+  private static final String JOB = "commands";
+
   /** How long a command waits to be noticed. Each poll costs a wake-up and a look at a folder. */
   private static final long IDLE_POLL_NANOS = 600_000_000;
 
@@ -23,17 +26,17 @@ final class ControlThread extends OwnThread implements UnaryOperator<String> {
   private final Attachment attachment;
 
   ControlThread(Attachment attachment) {
-    super("commands");
+    super(JOB);
     this.attachment = attachment;
   }
 
   @SuppressWarnings("unchecked")
   static @Nullable UnaryOperator<String> find() {
-    ThreadGroup root = rootGroup();
+    ThreadGroup root = OwnThreads.rootGroup();
     Thread[] threads = new Thread[root.activeCount() + 64];
     for (int i = root.enumerate(threads, false) - 1; i >= 0; i--) {
       if (threads[i] instanceof UnaryOperator
-          && threads[i].getName().equals("allocpacer-commands")) {
+          && threads[i].getName().equals(OwnThreads.name(JOB))) {
         return (UnaryOperator<String>) threads[i];
       }
     }
@@ -42,7 +45,7 @@ final class ControlThread extends OwnThread implements UnaryOperator<String> {
 
   /** Makes way for a new agent, though this thread may still have a reply to write. */
   void retire() {
-    setName("allocpacer-detached");
+    setName(OwnThreads.name("detached"));
     LockSupport.unpark(this);
   }
 

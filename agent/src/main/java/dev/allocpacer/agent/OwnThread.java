@@ -1,5 +1,6 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.threads.OwnThreads;
 import java.time.Duration;
 
 /**
@@ -8,7 +9,7 @@ import java.time.Duration;
  */
 abstract class OwnThread extends Thread {
   OwnThread(String job) {
-    super(rootGroup(), null, "allocpacer-".concat(job), 0, false);
+    super(OwnThreads.rootGroup(), null, OwnThreads.name(job), 0, false);
     setDaemon(true);
     setContextClassLoader(OwnThread.class.getClassLoader());
   }
@@ -39,13 +40,5 @@ abstract class OwnThread extends Thread {
       Thread.currentThread().interrupt();
     }
     return !isAlive();
-  }
-
-  static ThreadGroup rootGroup() {
-    ThreadGroup group = Thread.currentThread().getThreadGroup();
-    while (group.getParent() != null) {
-      group = group.getParent();
-    }
-    return group;
   }
 }

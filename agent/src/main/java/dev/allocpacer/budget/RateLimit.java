@@ -1,6 +1,5 @@
 package dev.allocpacer.budget;
 
-
 /** A fixed rate, kept as the time at which all that was claimed so far will have been earned. */
 public final class RateLimit {
   private static final long BURST_NANOS = 100_000_000;

@@ -1,6 +1,7 @@
 package dev.allocpacer.metrics;
 
 import dev.allocpacer.log.Log;
+import dev.allocpacer.threads.OwnThreads;
 import java.nio.channels.ClosedByInterruptException;
 
 /** A daemon that holds nothing of the application's, never waits for the pacer and never throws. */
@@ -13,7 +14,7 @@ final class ExporterThread extends Thread {
   private final Log log;
 
   ExporterThread(String what, Exporter exporter, Log log) {
-    super(null, null, "allocpacer-".concat(what), 0, false);
+    super(null, null, OwnThreads.name(what), 0, false);
     this.what = what;
     this.exporter = exporter;
     this.log = log;

@@ -17,7 +17,9 @@ final class Board {
   /** Whether there has been a rest in this epoch. */
   volatile boolean rested;
 
-  /** Whether a thread without a counter, such as a virtual one, has refilled since the last tick. */
+  /**
+   * Whether a thread without a counter, such as a virtual one, has refilled since the last tick.
+   */
   volatile boolean uncountedRefilled;
 
   /** Once set, nobody waits again. */

@@ -8,7 +8,6 @@ import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.gc.HeapSensor;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.rewrite.HookInjection;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
 import dev.allocpacer.policy.TaxSetup;
@@ -41,10 +40,10 @@ final class Controller {
   private final Budget budget;
   private final HeapSensor sensor;
   private final FairShares shares;
- private final Rests rests;
+  private final Rests rests;
   private final Turns turns;
   private final CollectionRequests requests;
- private final WaitLedger ledger;
+  private final WaitLedger ledger;
   private final Journal journal;
   private final Collector collector;
   private final HeapReading heap = new HeapReading();
@@ -63,16 +62,18 @@ final class Controller {
       Collector collector,
       HeapSensor sensor,
       FairShares shares,
-      Turns turns, CollectionRequests requests, WaitLedger ledger,
+      Turns turns,
+      CollectionRequests requests,
+      WaitLedger ledger,
       Journal journal) {
     this.board = board;
     this.budget = budget;
     this.collector = collector;
     this.sensor = sensor;
     this.shares = shares;
- rests = new Rests(board, HookInjection.isCurrent());
+    rests = new Rests(board, HookInjection.isCurrent());
     this.turns = turns;
- this.requests = requests;
+    this.requests = requests;
     this.ledger = ledger;
     this.journal = journal;
     steering = Steering.of(board.rules.settings, forecasts, collector, null);
@@ -102,8 +103,8 @@ final class Controller {
     demand.collecting = requests.pending();
     steering.decide(heap, demand, allowance);
     apply(seconds);
- rests.tick(nowNanos, forecasts.flow().bytesPerSecond(), demand, allowance);
- record(seconds);
+    rests.tick(nowNanos, forecasts.flow().bytesPerSecond(), demand, allowance);
+    record(seconds);
     ticks.incrementAndGet();
     double slowest = allowance.armed ? ARMED_TICK_SECONDS : IDLE_TICK_SECONDS;
     return (long) (1e9 * Math.max(FASTEST_TICK_SECONDS, Math.min(slowest, allowance.tickSeconds)));
@@ -152,7 +153,7 @@ final class Controller {
     if (allowance.armed != board.armed && !board.stopped) {
       shares.reset(demand);
       board.rested = false;
- board.epoch = board.epoch + 1;
+      board.epoch = board.epoch + 1;
       board.armed = allowance.armed;
       AllocPacerHook.arm(allowance.armed);
     }

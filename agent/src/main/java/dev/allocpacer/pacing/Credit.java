@@ -29,7 +29,9 @@ final class Credit {
   private long countdownSet;
   private double ratio = 1;
 
-  /** The board's marks as of the last look, made even so that a rest under way differs from them. */
+  /**
+   * The board's marks as of the last look, made even so that a rest under way differs from them.
+   */
   private int restMarks;
 
   /** The size of the allocation that caused the last refill, which follows it. */

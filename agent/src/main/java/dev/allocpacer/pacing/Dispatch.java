@@ -36,7 +36,7 @@ final class Dispatch extends AllocPacerRuntime {
   public void on(int event, @Nullable Object subject, long bytes) {
     Thread thread = Thread.currentThread();
     long id = AllocPacerHook.idOf(thread);
- if (id == 0) {
+    if (id == 0) {
       // A thread that attaches from native code is still running its own constructor.
       return;
     }
@@ -54,7 +54,7 @@ final class Dispatch extends AllocPacerRuntime {
         case REFILL -> refills.refill(state, bytes);
         case LOCKING -> state.locks.note(Objects.requireNonNull(subject));
         case TASK_BOUNDARY -> boundary(state);
- case TASK_START -> start(state, subject);
+        case TASK_START -> start(state, subject);
         case RESERVE_DIRECT -> reserveDirect(state, bytes);
         case THREAD_EXIT -> exit(state);
         default -> {}

@@ -3,10 +3,12 @@ package dev.allocpacer.pacing;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
 import java.util.Objects;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.AbstractQueuedLongSynchronizer;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,13 @@ final class HeldLocks {
   /** Links the handles' call sites, which allocates. */
   static void warmUp() {
     ownerOf(new AbstractOwnableSynchronizer() {});
-    readHolds(HeldLocks.class);
+    try {
+      Field synchronizer = ReentrantReadWriteLock.class.getDeclaredField("sync");
+      synchronizer.setAccessible(true);
+      readHolds(synchronizer.get(new ReentrantReadWriteLock()));
+    } catch (ReflectiveOperationException otherwiseBuilt) {
+      // The first thread that is asked about a read lock links the call instead.
+    }
   }
 
   void note(Object synchronizer) {

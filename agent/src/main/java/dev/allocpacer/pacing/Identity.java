@@ -1,12 +1,13 @@
 package dev.allocpacer.pacing;
 
 import dev.allocpacer.budget.RateLimit;
+import dev.allocpacer.threads.OwnThreads;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Who a thread is for as long as its name, its scope and the options stay the same. */
 final class Identity {
-  private static final String OUR_POOL = JvmThreads.OUR_PREFIX + "*";
+  private static final String OUR_POOL = OwnThreads.PREFIX + "*";
 
   private final String threadName;
   private final @Nullable String scopeName;
@@ -50,7 +51,7 @@ final class Identity {
     Account pool =
         before != null && before.threadName.equals(threadName) && !before.pool.retired
             ? before.pool
-            : accounts.pool(threadName.startsWith(JvmThreads.OUR_PREFIX) ? OUR_POOL : threadName);
+            : accounts.pool(threadName.startsWith(OwnThreads.PREFIX) ? OUR_POOL : threadName);
     Account account = scopeName == null ? pool : accounts.scope(scopeName);
     return new Identity(thread, threadName, scopeName, pool, account, rules);
   }

@@ -1,16 +1,15 @@
 package dev.allocpacer.pacing;
 
 import com.sun.management.ThreadMXBean;
+import dev.allocpacer.threads.OwnThreads;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import org.jspecify.annotations.Nullable;
 
 /** What the JVM tells about a thread. */
 final class JvmThreads {
-  static final String OUR_PREFIX = "allocpacer-";
-
   private static final ThreadMXBean BEAN = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-  private static final ThreadGroup SYSTEM = systemGroup();
+  private static final ThreadGroup SYSTEM = OwnThreads.rootGroup();
   private static final @Nullable Class<?> VIRTUAL = virtualThreadClass();
 
   private JvmThreads() {}
@@ -54,7 +53,7 @@ final class JvmThreads {
     return group == null
         || group.equals(SYSTEM)
         || thread.getClass().getName().startsWith("jdk.internal.misc.")
-        || name.startsWith(OUR_PREFIX)
+        || name.startsWith(OwnThreads.PREFIX)
         || name.startsWith("JFR ");
   }
 
@@ -63,14 +62,6 @@ final class JvmThreads {
     Thread[] threads = new Thread[BEAN.getThreadCount() + 16];
     SYSTEM.enumerate(threads);
     return threads;
-  }
-
-  private static ThreadGroup systemGroup() {
-    ThreadGroup group = Thread.currentThread().getThreadGroup();
-    while (group.getParent() != null) {
-      group = group.getParent();
-    }
-    return group;
   }
 
   private static @Nullable Class<?> virtualThreadClass() {

@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing;
 
+import dev.allocpacer.threads.OwnThreads;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -20,8 +21,7 @@ final class Loop {
 
   /** Takes the step, which returns nanoseconds, and what to do if it throws. */
   void start(LongSupplier step, Consumer<Throwable> onFault) {
-    Thread started =
-        new Thread(null, () -> run(step, onFault), JvmThreads.OUR_PREFIX + job, 0, false);
+    Thread started = new Thread(null, () -> run(step, onFault), OwnThreads.name(job), 0, false);
     started.setDaemon(true);
     started.setContextClassLoader(null);
     thread = started;

@@ -32,7 +32,7 @@ public final class Pacer {
   private final Accounts accounts;
   private final Journal journal;
   private final CollectionRequests requests;
- private final DirectBudget direct;
+  private final DirectBudget direct;
   private final Waiter waiter;
   private final Refills refills;
   private final Dispatch dispatch;
@@ -54,14 +54,15 @@ public final class Pacer {
     accounts = new Accounts(budget);
     journal = new Journal(log, housekeepingLoop::wake);
     requests = new CollectionRequests(collector, cleanerLoop::wake);
- direct = DirectBudget.ofThisJvm(board, requests.concurrent, cleanerLoop::wake);
+    direct = DirectBudget.ofThisJvm(board, requests.concurrent, cleanerLoop::wake);
     FairShares shares =
         new FairShares(accounts, budget.share(Accounts.SHARES), Runtime.getRuntime().maxMemory());
     Gates gates = new Gates(board, budget, direct);
     waiter = new Waiter(board, gates, ledger, events, housekeepingLoop::wake);
     refills = new Refills(board, accounts, shares.exempt, gates, turns, waiter);
     dispatch = new Dispatch(board, threads, accounts, refills, direct, waiter);
-    controller = new Controller(board, budget, collector, sensor, shares, turns, requests, ledger, journal);
+    controller =
+        new Controller(board, budget, collector, sensor, shares, turns, requests, ledger, journal);
     census = new Census(board, threads, accounts);
     housekeeping =
         new Housekeeping(board, census, new LockWatch(threads), journal, controller.ticks);
@@ -168,7 +169,7 @@ public final class Pacer {
   }
 
   private long collect() {
- requests.serve();
+    requests.serve();
 
     if (!direct.cleanIfWanted(System::gc) && !directStoodDown) {
       directStoodDown = true;

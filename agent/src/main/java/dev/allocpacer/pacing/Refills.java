@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-
 /** Runs on an application thread when its credit is used up: settles, charges, and may wait. */
 final class Refills {
   /** A thread this far below its account's usual rate is not one of the heavy ones in it. */
@@ -9,8 +8,6 @@ final class Refills {
   /** An account's usual rate follows about this many of its last bytes. */
   private static final double THREAD_RATE_BYTES = 32 << 20;
 
-  
-
   private final Board board;
   private final Accounts accounts;
   private final Lane exempt;
@@ -18,7 +15,7 @@ final class Refills {
   private final Turns turns;
   private final Waiter waiter;
   private final TaskKinds kinds = new TaskKinds();
- private final SiteSampler sampler = new SiteSampler();
+  private final SiteSampler sampler = new SiteSampler();
   private final long maxHeapBytes = Runtime.getRuntime().maxMemory();
 
   Refills(Board board, Accounts accounts, Lane exempt, Gates gates, Turns turns, Waiter waiter) {

@@ -54,7 +54,8 @@ final class Rests {
       uncountedNanos = nowNanos;
     }
     restedLastTick = resting;
-    boolean safe = isSafe(nowNanos, Math.max(bytesPerSecond, demand.heavyBytesPerSecond), allowance);
+    boolean safe =
+        isSafe(nowNanos, Math.max(bytesPerSecond, demand.heavyBytesPerSecond), allowance);
     boolean rest = safe && !(resting && nowNanos - changedNanos >= LONGEST_NANOS);
     if (rest != resting && !board.stopped) {
       resting = rest;

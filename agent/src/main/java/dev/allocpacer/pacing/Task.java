@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-
 /**
  * The piece of work that a thread is on. A thread that passes no boundary is one long task. A task
  * is small until it has allocated {@link #SMALL_BYTES}, whatever ran on the thread before it.
@@ -56,7 +55,7 @@ final class Task {
     announcedLarge = false;
     bounded = true;
     fresh = true;
- kind = TaskKinds.UNKNOWN;
+    kind = TaskKinds.UNKNOWN;
     turn = Turn.NOT_ASKED;
   }
 

@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing;
 
-
 /**
  * Which kinds of task are always heavy. Such a task can wait for its turn before its first line,
  * where it holds no connection and no lock. Nor has it made the container of its result, which

@@ -42,8 +42,8 @@ final class ThreadState {
     this.id = id;
     virtual = JvmThreads.isVirtual(thread);
     carrier = JvmThreads.isCarrier(thread);
- // A virtual thread is made for one task.
- task.bounded = virtual;
+    // A virtual thread is made for one task.
+    task.bounded = virtual;
   }
 
   /** Returns the bytes up to the counter that no report has yet, and marks them as reported. */

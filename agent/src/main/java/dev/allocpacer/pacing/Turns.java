@@ -37,7 +37,7 @@ final class Turns {
   private final int[] idleTicks = new int[CAPACITY];
   private final double mostExpectedBytes = MOST_OF_HEAP * Runtime.getRuntime().maxMemory();
   private final long heavyBytes = Runtime.getRuntime().maxMemory() / HEAVY_HEAP_DIVISOR;
- private int count;
+  private int count;
   private double roomBytes;
   private volatile int turns = Allowance.ANY_NUMBER;
 

@@ -75,23 +75,24 @@ final class Waiter {
     Account pool = identity.pool;
     boolean takesPoolThread =
         (cause == Cause.TURN || (cause != Cause.LIMIT && state.task.large()))
- && state.task.bounded && !state.virtual;
-    if (takesPoolThread
-        && pool.tasks.servesSmallTasks()
-        && pool.tasksWaiting.get() >= Math.max(1, pool.threads / 2)) {
-      giveUpTurn(state);
-      ledger.deferred();
-      return;
-    }
-    Safety.Place place = safety.of(state, cause, nowNanos);
-    if (place == Safety.Place.UNSAFE) {
-      ledger.deferred();
-      return;
-    }
+            && state.task.bounded
+            && !state.virtual;
     int counted = takesPoolThread ? 1 : 0;
-    pool.tasksWaiting.addAndGet(counted);
+    int waiting = pool.tasksWaiting.addAndGet(counted);
     try {
-      await(state, identity, cause, place == Safety.Place.UNDER_LOCK);
+      if (takesPoolThread
+          && pool.tasks.servesSmallTasks()
+          && waiting > Math.max(1, pool.threads / 2)) {
+        giveUpTurn(state);
+        ledger.deferred();
+        return;
+      }
+      Safety.Place place = safety.of(state, cause, nowNanos);
+      if (place == Safety.Place.UNSAFE) {
+        ledger.deferred();
+      } else {
+        await(state, identity, cause, place == Safety.Place.UNDER_LOCK);
+      }
     } finally {
       pool.tasksWaiting.addAndGet(-counted);
     }

@@ -18,8 +18,6 @@ public final class AdaptivePolicy implements Policy {
   /** Heavy allocators may always take this share of the room's headroom while nothing is freed. */
   private static final double FLOOR_SHARE = 0.1;
 
-  
-
   /** Below this rate a JVM is at rest, and its ticks must cost next to nothing. */
   private static final double QUIET_BYTES_PER_SECOND = 1e6;
 
@@ -32,8 +30,6 @@ public final class AdaptivePolicy implements Policy {
   private static final double FULL_CROWDING = 8;
 
   private static final double CROWD_CYCLES = 0.3;
-
-  
 
   /** Covers a late tick, or a waiter's sleep. */
   private static final double BURST_SECONDS = 0.02;
@@ -80,7 +76,8 @@ public final class AdaptivePolicy implements Policy {
     room.measure(heap, demand, verdict.caution());
     allowance.runwaySeconds = Room.runway(room.freeBytes, rate);
     // At most half of the room can go unseen between two ticks.
-    allowance.tickSeconds = room.freeBytes / (2 * Math.max(2 * rate, Demand.SUDDEN_BYTES_PER_SECOND));
+    allowance.tickSeconds =
+        room.freeBytes / (2 * Math.max(2 * rate, Demand.SUDDEN_BYTES_PER_SECOND));
     if (rate < QUIET_BYTES_PER_SECOND && heap.phase == GcPhase.IDLE) {
       allowance.tickSeconds = Math.max(allowance.tickSeconds, QUIET_TICK_SECONDS);
     }
@@ -129,7 +126,7 @@ public final class AdaptivePolicy implements Policy {
       allowance.taskRoomBytes = spare;
     }
     allowance.bound(engaged, rate, burst, FLOOR_SHARE * room.headroomBytes / room.drySeconds);
- allowance.slackBytes = spare;
+    allowance.slackBytes = spare;
   }
 
   private void engageOrLetGo(HeapReading heap, Demand demand, Room room, boolean trouble) {

@@ -57,7 +57,7 @@ public final class Allowance {
     turns = ANY_NUMBER;
     taskRoomBytes = Double.POSITIVE_INFINITY;
     collect = false;
- slackBytes = Double.POSITIVE_INFINITY;
+    slackBytes = Double.POSITIVE_INFINITY;
     runwaySeconds = Double.POSITIVE_INFINITY;
     tickSeconds = Double.POSITIVE_INFINITY;
     floorBytesPerSecond = 0;
@@ -86,7 +86,7 @@ public final class Allowance {
       bytesPerSecond = Math.max(rate, floor);
       burstBytes = burst;
       floorBytesPerSecond = floor;
- slackBytes = 0;
+      slackBytes = 0;
     }
   }
 }

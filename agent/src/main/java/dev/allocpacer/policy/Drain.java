@@ -15,12 +15,16 @@ final class Drain {
     COLLECTING
   }
 
-  /** The old generation is polluted when it has taken this much of what the last drain left free. */
+  /**
+   * The old generation is polluted when it has taken this much of what the last drain left free.
+   */
   private static final double POLLUTED = 0.25;
 
   private static final long LONGEST_FINISH_NANOS = 500_000_000;
 
-  /** By now the queued tasks go ahead anyway. A heap that needs longer is tried ever more rarely. */
+  /**
+   * By now the queued tasks go ahead anyway. A heap that needs longer is tried ever more rarely.
+   */
   private static final long LONGEST_NANOS = 2_000_000_000;
 
   private static final long LONGEST_REST_NANOS = 600_000_000_000L;

@@ -59,7 +59,7 @@ final class HeapRoom extends Room {
   private long workedNanos;
 
   private HeapRoom(Forecasts forecasts, double spendCycles, boolean needsAdjacent) {
- this.needsAdjacent = needsAdjacent;
+    this.needsAdjacent = needsAdjacent;
     this.forecasts = forecasts;
     this.spendCycles = spendCycles;
   }
@@ -106,7 +106,9 @@ final class HeapRoom extends Room {
     if (needsAdjacent) {
       return ARRAYS_FOR_ADJACENCY * Math.sqrt(caution);
     }
-    return heap.oldMaxBytes > 0 && idleSeconds < SHORTEST_SPEND_SECONDS ? ARRAYS_DURING_YOUNG_CYCLES : 1;
+    return heap.oldMaxBytes > 0 && idleSeconds < SHORTEST_SPEND_SECONDS
+        ? ARRAYS_DURING_YOUNG_CYCLES
+        : 1;
   }
 
   /** Returns 1 while the heap is exhausted, and half as much after each cycle since. */

@@ -21,6 +21,12 @@ final class OldGenerationRoom extends Room {
   private final Forecasts forecasts;
   private final SustainedSurvival sustained = new SustainedSurvival();
 
+  private long collections;
+  private long oldBytes;
+
+  /** A collection earlier. One high reading may only be large arrays that the next one frees. */
+  private long oldBytesBefore;
+
   OldGenerationRoom(Forecasts forecasts) {
     this.forecasts = forecasts;
   }
@@ -39,9 +45,15 @@ final class OldGenerationRoom extends Room {
     surelyFreeBytes = Math.max(0, freeBytes - headroomBytes / 2);
     // Outside marking, the collections that free the old generation need allocation to start.
     waitingHelps = heap.oldCycleRunning;
+    if (heap.youngCollections != collections) {
+      collections = heap.youngCollections;
+      oldBytesBefore = oldBytes;
+    }
+    oldBytes = heap.oldUsedBytes + heap.survivorBytes;
     double remaining = forecasts.cycles().remainingSeconds(heap.nowNanos);
     boolean filling =
         spareBytes() < 0
+            && oldBytesBefore > (1 - 2 * MARGIN) * heap.maxBytes
             && generations.secondsUntilFull(heap) < remaining
             && runway(surelyFreeBytes, forecasts.flow().bytesPerSecond()) < remaining;
     forecast = waitingHelps && filling ? Reason.OLD_FILLING : Reason.NONE;

@@ -6,8 +6,8 @@ import java.util.Arrays;
 
 /**
  * The share of allocated bytes that keeps reaching the old generation. The forecast's average long
- * remembers a load of data, all of which survives, and one late look at large arrays that die young.
- * So it counts only as far as the last three young collections bear it out.
+ * remembers a load of data, all of which survives, and one late look at large arrays that die
+ * young. So it counts only as far as the last three young collections bear it out.
  */
 final class SustainedSurvival {
   /** Promotion comes in lumps, so the average may be this far above the usual collection's. */

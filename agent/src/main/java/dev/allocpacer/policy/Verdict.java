@@ -27,7 +27,9 @@ final class Verdict {
    */
   private static final int BARREN_CYCLES = 2;
 
-  /** With generations, held allocators may never bring the second about. It is awaited this long. */
+  /**
+   * With generations, held allocators may never bring the second about. It is awaited this long.
+   */
   private static final long SECOND_OPINION_NANOS = 250_000_000;
 
   /**
@@ -40,6 +42,7 @@ final class Verdict {
   private static final double LONGEST_REST_SECONDS = 600;
 
   private final HeapFlow flow;
+  private final MixedCollections mixed = new MixedCollections();
   private long reclaimedBytes;
   private Reason standDown = Reason.NONE;
   private double caution = 1;
@@ -49,7 +52,7 @@ final class Verdict {
   private long collections;
   private long oldCycles;
   private long movedNanos;
- private long hopefulNanos;
+  private long hopefulNanos;
   private int barrenCycles;
   private int fruitfulCycles;
 
@@ -72,6 +75,9 @@ final class Verdict {
     pacedThroughout &= pacing && demand.enforced;
     troubled |= trouble;
     hadSpare |= !room.cramped && room.spareBytes() > room.headroomBytes / 4;
+    if (mixed.failedDespitePacing(heap, demand, pacedThroughout)) {
+      failures += HOPELESS;
+    }
     if (heap.oldCycles != oldCycles) {
       oldCycles = heap.oldCycles;
       cycleEnded(heap.nowNanos, room, pacing);
@@ -112,7 +118,6 @@ final class Verdict {
     if (barrenCycles >= BARREN_CYCLES) {
       standDown = Reason.LEAK;
     }
-    failures *= FAILURES_KEPT;
     if (!pacedThroughout || !troubled) {
       caution = Math.max(1, caution * CAUTION_KEPT);
     } else if (room.cautionHelps() && caution < MOST_CAUTION / CAUTION_STEP) {
@@ -120,12 +125,13 @@ final class Verdict {
     } else {
       failures += room.cautionHelps() ? 0.5 : 1;
     }
-    if (failures > HOPELESS) {
+    if (failures >= HOPELESS) {
       failures = 0;
       standDown = room.cautionHelps() ? Reason.NOT_HELPING : Reason.FULL_COLLECTIONS;
       restUntilNanos = nowNanos + (long) (restSeconds * 1e9);
       restSeconds = Math.min(LONGEST_REST_SECONDS, restSeconds * 2);
     }
+    failures *= FAILURES_KEPT;
     pacedThroughout = true;
     troubled = false;
     hadSpare = false;

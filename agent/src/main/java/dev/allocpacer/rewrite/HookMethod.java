@@ -1,6 +1,5 @@
 package dev.allocpacer.rewrite;
 
-
 /** The hook's methods that rewritten code calls. */
 enum HookMethod {
   OBJECT("object", "()V"),

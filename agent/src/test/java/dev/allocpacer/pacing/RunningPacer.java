@@ -27,13 +27,19 @@ final class RunningPacer implements AutoCloseable, PacerEvents {
   volatile Runnable onRead = () -> {};
 
   RunningPacer(String options) {
+    this(options, Collector.SERIAL, 1L << 30, 0);
+  }
+
+  /** Takes the heap that the controller is to see. */
+  RunningPacer(String options, Collector collector, long maxBytes, long usedBytes) {
     HeapSensor sensor =
         heap -> {
-          heap.maxBytes = 1L << 30;
+          heap.maxBytes = maxBytes;
+          heap.usedBytes = usedBytes;
           onRead.run();
         };
     Log log = new Log(Log.Level.WARN, lines::add);
-    pacer = new Pacer(Settings.parse(options), log, Collector.SERIAL, sensor, this);
+    pacer = new Pacer(Settings.parse(options), log, collector, sensor, this);
     pacer.start();
   }
 

@@ -131,6 +131,58 @@ class AdaptivePolicyTest {
   }
 
   @Test
+  void oneOldCycleThatLeavesNoRoomShowsALeakIfNoOtherFollows() {
+    SimulatedHeap.Concurrent heap = heap(Collector.ZGC);
+    heap.generational = true;
+    Simulation paced = new Simulation(heap, 1).paced().run(5, Load.STEADY.demand);
+    while (!heap.reading.oldCycleRunning) {
+      paced.run(0.002, Load.STEADY.demand);
+    }
+    heap.live = 610 * MB;
+    heap.oldCyclesLeft = 1;
+    assertThat(paced.run(3, Load.STEADY.demand).allowance.reason).isEqualTo(Reason.LEAK);
+    // The young cycles that go on are no sign of recovery.
+    assertThat(paced.measureFromHere().run(20, Load.STEADY.demand).waitedSeconds).isZero();
+  }
+
+  @Test
+  void loadingDataOnG1IsNoReasonToHoldTheWorkThatFollows() {
+    SimulatedHeap.Generational heap = new SimulatedHeap.Generational(Collector.G1, 640, 0);
+    Simulation paced = new Simulation(heap, 1).paced();
+    paced.lightMbPerSecond = 0;
+    paced.demand.alone = true;
+    paced.leak = 1;
+    heap.survival = 1;
+    paced.run(0.28, seconds -> 2000);
+    assertThat(heap.reading.oldUsedBytes).isGreaterThan((long) (520 * MB));
+    paced.demand.alone = false;
+    paced.leak = 0;
+    heap.survival = 0;
+    assertThat(paced.run(20, seconds -> 66).waitedSeconds).isZero();
+  }
+
+  @Test
+  void largeArraysThatDieYoungOnG1AreLeftAlone() {
+    SimulatedHeap.Generational heap = new SimulatedHeap.Generational(Collector.G1, 640, 300);
+    heap.survival = 0;
+    heap.passingArrayBytes = 250 * MB;
+    Simulation paced = new Simulation(heap, 1).paced();
+    assertThat(paced.run(20, seconds -> 8000).waitedSeconds).isZero();
+  }
+
+  @Test
+  void oneMixedCollectionThatEndsInAFullOneStandsPacingDown() {
+    SimulatedHeap.Generational heap = new SimulatedHeap.Generational(Collector.G1, 640, 200);
+    Simulation paced = new Simulation(heap, 1).paced().run(5, seconds -> 5000).measureFromHere();
+    heap.mixedCollectionsFail = true;
+    while (paced.troubles() == 0) {
+      paced.run(0.01, seconds -> 5000);
+    }
+    assertThat(paced.run(0.01, seconds -> 5000).allowance.reason)
+        .isEqualTo(Reason.FULL_COLLECTIONS);
+  }
+
+  @Test
   void aStuckCollectorStandsPacingDown() {
     SimulatedHeap.Concurrent heap = heap(Collector.ZGC);
     Simulation paced = new Simulation(heap, 1).paced().run(5, Load.STEADY.demand);

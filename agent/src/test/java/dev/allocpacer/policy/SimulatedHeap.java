@@ -39,6 +39,14 @@ abstract class SimulatedHeap {
     double hiddenReserve;
 
     boolean hung;
+
+    /** If so, what is live is old. */
+    boolean generational;
+
+    /** After this many, cycles look only at the young generation. */
+    int oldCyclesLeft = Integer.MAX_VALUE;
+
+    private boolean oldCycle = true;
     private final DecayingRate rate = new DecayingRate(1);
     private double used;
     private double allocated;
@@ -75,6 +83,7 @@ abstract class SimulatedHeap {
       if (reading.phase == GcPhase.IDLE) {
         if (free() < Math.max(max / 20, 2 * cycle * rate.perSecond())) {
           reading.phase = GcPhase.MARK;
+          oldCycle = oldCyclesLeft-- > 0;
           garbage = Math.max(0, used - live);
           markLeft = cycle * random.nextDouble(0.9, 1.1);
           relocateLeft = cycle / 3;
@@ -85,7 +94,9 @@ abstract class SimulatedHeap {
         relocate(seconds);
       }
       reading.usedBytes = (long) used;
-      reading.oldCycleRunning = reading.phase != GcPhase.IDLE;
+      reading.oldCycleRunning = oldCycle && reading.phase != GcPhase.IDLE;
+      reading.oldMaxBytes = generational ? (long) max : 0;
+      reading.oldUsedBytes = generational ? (long) live : 0;
     }
 
     private void relocate(double seconds) {
@@ -98,7 +109,8 @@ abstract class SimulatedHeap {
       relocateLeft -= seconds;
       if (last) {
         reading.phase = GcPhase.IDLE;
-        reading.oldCycles = ++reading.cycles;
+        reading.cycles++;
+        reading.oldCycles += oldCycle ? 1 : 0;
         stalled = false;
       }
     }
@@ -108,8 +120,15 @@ abstract class SimulatedHeap {
    * An eden whose survivors fill an old generation. G1 marks it; Parallel only collects in full.
    */
   static final class Generational extends SimulatedHeap {
-    private static final double SURVIVAL = 0.1;
     private static final double COPIED_PER_MILLI = 1.5 * MB;
+
+    double survival = 0.1;
+
+    /** Short-lived large arrays that one look in five after a collection finds in the old pool. */
+    double passingArrayBytes;
+
+    /** Whether mixed collections find no room to copy into. */
+    boolean mixedCollectionsFail;
 
     private double old;
     private double eden;
@@ -134,8 +153,8 @@ abstract class SimulatedHeap {
     }
 
     private void collectYoung() {
-      old += SURVIVAL * eden;
-      pauseMillis += SURVIVAL * eden / COPIED_PER_MILLI;
+      old += survival * eden;
+      pauseMillis += survival * eden / COPIED_PER_MILLI;
       eden = 0;
       reading.youngCollections++;
       if (old > 0.95 * max) {
@@ -148,6 +167,7 @@ abstract class SimulatedHeap {
       } else if (mixedLeft > 0) {
         old -= garbage / mixedLeft;
         garbage -= garbage / mixedLeft--;
+        old = mixedCollectionsFail ? max : old;
         reading.mixedCollections++;
       } else if (collector == Collector.G1 && markLeft <= 0 && old > 0.45 * max) {
         garbage = old - live;
@@ -167,7 +187,8 @@ abstract class SimulatedHeap {
       reading.oldCycles = reading.cycles + reading.fullCollections;
       reading.oldCycleRunning = markLeft > 0;
       reading.phase = markLeft > 0 ? GcPhase.TRAVERSAL : GcPhase.IDLE;
-      reading.oldUsedBytes = (long) old;
+      reading.oldUsedBytes =
+          (long) (old + (reading.youngCollections % 5 == 4 ? passingArrayBytes : 0));
       reading.usedBytes = (long) (old + eden);
       reading.pauseMillis = (long) pauseMillis;
     }

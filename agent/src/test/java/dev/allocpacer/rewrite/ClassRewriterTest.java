@@ -140,12 +140,10 @@ class ClassRewriterTest {
 
   @ParameterizedTest
   @CsvSource({
-    "java.util.concurrent.ThreadPoolExecutor, getTask, taskBoundary",
     "java.util.concurrent.ForkJoinTask, doExec, taskBoundary",
     "java.util.concurrent.locks.AbstractOwnableSynchronizer, setExclusiveOwnerThread, locking",
     "java.util.concurrent.locks.ReentrantReadWriteLock$Sync, tryAcquireShared tryReadLock, locking",
     "java.nio.Bits, reserveMemory, reserveDirect",
-    "java.lang.Thread, exit, threadExit",
     "io.micrometer.core.instrument.MeterRegistry,"
         + " <init> forEachMeter getMeters getOrCreateMeter, meterRegistry",
     "io.micrometer.prometheusmetrics.PrometheusMeterRegistry, scrape, meterRegistry",
@@ -155,6 +153,24 @@ class ClassRewriterTest {
         ClassFiles.hooksIn(REWRITER.rewrite(ClassFiles.read(type), false).bytes());
     assertThat(hooks).containsOnlyKeys(methods.split(" "));
     assertThat(hooks.values()).allSatisfy(calls -> assertThat(calls).containsOnly(hook));
+  }
+
+  @Test
+  void anExecutorAnnouncesItsNextTaskUnlessTheHookIsAnEarlierReleases() {
+    byte[] executor = ClassFiles.read("java.util.concurrent.ThreadPoolExecutor");
+    assertThat(ClassFiles.hooksIn(REWRITER.rewrite(executor, false).bytes()).get("getTask"))
+        .startsWith("taskBoundary", "taskStart");
+    ClassRewriter forEarlierHook = new ClassRewriter(RecordingHook.NAME, true, false);
+    assertThat(ClassFiles.hooksIn(forEarlierHook.rewrite(executor, false).bytes()).get("getTask"))
+        .containsOnly("taskBoundary");
+  }
+
+  @Test
+  void aThreadsEndIsHooked() {
+    assertThat(
+            ClassFiles.hooksIn(
+                REWRITER.rewrite(ClassFiles.read("java.lang.Thread"), false).bytes()))
+        .containsEntry("exit", List.of("threadExit"));
   }
 
   @Test

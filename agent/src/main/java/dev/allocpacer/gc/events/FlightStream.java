@@ -1,5 +1,6 @@
 package dev.allocpacer.gc.events;
 
+import dev.allocpacer.threads.OwnThreads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +36,7 @@ final class FlightStream {
   private static final long MAX_DISK_BYTES = 32L << 20;
 
   private final RecordingStream stream = new RecordingStream();
-  private final Thread thread = new Thread(null, this::run, "allocpacer-phases", 0, false);
+  private final Thread thread = new Thread(null, this::run, OwnThreads.name("phases"), 0, false);
   private final CompletableFuture<Boolean> running = new CompletableFuture<>();
   private final CountDownLatch reading = new CountDownLatch(1);
   private final AtomicBoolean ended = new AtomicBoolean();

@@ -15,6 +15,8 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class OverloadIT {
@@ -87,10 +89,11 @@ class OverloadIT {
     assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#")).isGreaterThan(0.99);
   }
 
-  @Test
-  void nobodyWaitsOnAHealthyHeap() {
-    for (Jdk jdk : Jdk.all()) {
-      Fork fork = Fork.on(jdk).gc(Gc.ZGC).flags("-Xmx4g").agentWithReport().property("hogs", 0);
+  @ParameterizedTest
+  @EnumSource(names = {"ZGC", "SHENANDOAH", "G1"})
+  void nobodyWaitsOnAHealthyHeap(Gc gc) {
+    for (Jdk jdk : Jdk.all().stream().filter(gc::isIn).toList()) {
+      Fork fork = Fork.on(jdk).gc(gc).flags("-Xmx4g").agentWithReport().property("hogs", 0);
       fork.property("warmup", 0).property("seconds", 1);
       JsonNode report = fork.main(NoisyNeighbour.class).run().succeeded().report();
       assertThat(report.at("/pacing/waits").asLong()).isZero();
@@ -119,6 +122,22 @@ class OverloadIT {
     Outcome outcome = fork.main(HardCases.class, "leak").run().succeeded();
     assertThat(outcome.jsonLine().get("oom_after_s").isNumber()).isTrue();
     assertThat(outcome.agentLines()).singleElement().asString().contains("standing down", "leak");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"jetty, org.eclipse.jetty.server.Server", "tomcat, jakarta.servlet.http.HttpServlet"})
+  void aHeavyRouteQueuesBeforeTheApplicationsCode(String server, String frame) {
+    Fork fork = Fork.on(Jdk.oldest()).gc(Gc.ZGC).heap("256m").agent("report=none");
+    fork.libraries("{jetty-*,slf4j-api,tomcat-embed-core,jakarta.annotation-api}");
+    assertThat(fork.main(QueueingServer.class, server).run().succeeded().stdout().lines())
+        .containsExactly(frame);
+  }
+
+  @Test
+  void aFullHeapThatCopesIsLeftAloneOnG1() {
+    Fork fork = overloaded(Jdk.newest(), Gc.G1).property("warmup", 0).property("seconds", 2);
+    JsonNode report = fork.main(HardCases.class, "full-but-fine").run().succeeded().report();
+    assertThat(report.at("/pacing/waits").asLong()).isZero();
   }
 
   @Test

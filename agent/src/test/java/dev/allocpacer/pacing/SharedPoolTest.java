@@ -1,0 +1,127 @@
+package dev.allocpacer.pacing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.hook.AllocPacerHook;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class SharedPoolTest {
+  private static final long MAX_BYTES = 1L << 40;
+
+  private final AtomicBoolean done = new AtomicBoolean();
+  private RunningPacer running;
+
+  @AfterEach
+  void stop() {
+    done.set(true);
+    running.close();
+  }
+
+  private static void runTask(Object work, Runnable body) {
+    AllocPacerHook.taskStart(work);
+    body.run();
+    AllocPacerHook.taskBoundary();
+  }
+
+  private static void allocateHeavily() {
+    RunningPacer.allocate((int) (Runtime.getRuntime().maxMemory() / 100 >> 10));
+  }
+
+  /** Keeps pacing on, with a light thread to protect. */
+  private void startTrouble() {
+    RunningPacer.start(
+        "light",
+        () -> {
+          while (!done.get()) {
+            running.pacer.noteTrouble();
+            RunningPacer.allocate(20);
+            LockSupport.parkNanos(2_000_000);
+          }
+        });
+    RunningPacer.await(
+        () -> {
+          RunningPacer.allocate(20);
+          return running.pacer.view().status().state().equals("pacing");
+        });
+  }
+
+  @Test
+  void aKnownHeavyTaskQueuesBeforeItsFirstLineAndALightOneDoesNot() throws Exception {
+    running = new RunningPacer("max-delay=20s", Collector.ZGC, MAX_BYTES, 0);
+    startTrouble();
+    Object export = new ArrayList<>();
+    for (int i = 0; i < 2; i++) {
+      RunningPacer.on("pool-1", () -> runTask(export, SharedPoolTest::allocateHeavily));
+    }
+    AtomicReference<Thread> second = new AtomicReference<>();
+    AtomicBoolean secondBegan = new AtomicBoolean();
+    Runnable queued =
+        () -> {
+          second.set(Thread.currentThread());
+          runTask(export, () -> secondBegan.set(true));
+        };
+    Runnable holdTheTurn =
+        () -> {
+          RunningPacer.start("pool-2", queued);
+          while (second.get() == null || LockSupport.getBlocker(second.get()) != Cause.TURN) {
+            assertThat(secondBegan).isFalse();
+            RunningPacer.allocate(16);
+          }
+          Future<?> light = RunningPacer.start("pool-3", () -> runTask("row", () -> {}));
+          while (!light.isDone()) {
+            RunningPacer.allocate(16);
+          }
+          assertThat(secondBegan).isFalse();
+        };
+    RunningPacer.on("pool-1", () -> runTask(export, holdTheTurn));
+    RunningPacer.await(secondBegan::get);
+  }
+
+  @Test
+  void halfOfAPoolThatServesSmallTasksNeverWaits() {
+    running = new RunningPacer("max-delay=20s", Collector.ZGC, 1L << 30, 1L << 30);
+    startTrouble();
+    List<Thread> pool = new CopyOnWriteArrayList<>();
+    CountDownLatch counted = new CountDownLatch(1);
+    for (int i = 0; i < 4; i++) {
+      RunningPacer.start(
+          "pool-" + i,
+          () -> {
+            pool.add(Thread.currentThread());
+            RunningPacer.await(() -> counted.getCount() == 0);
+            for (int small = 0; small < 20; small++) {
+              runTask("row", () -> RunningPacer.allocate(20));
+            }
+            AllocPacerHook.taskBoundary();
+            while (!done.get()) {
+              RunningPacer.allocate(1);
+            }
+          });
+    }
+    RunningPacer.await(() -> pool.size() == 4);
+    // A view takes a census, which counts the pool.
+    running.pacer.view();
+    counted.countDown();
+    RunningPacer.await(() -> waiting(pool) >= 2 && running.waits().deferred() > 0);
+    for (int look = 0; look < 100; look++) {
+      assertThat(waiting(pool)).isLessThanOrEqualTo(2);
+      LockSupport.parkNanos(1_000_000);
+    }
+  }
+
+  private static long waiting(List<Thread> pool) {
+    return pool.stream().filter(thread -> LockSupport.getBlocker(thread) instanceof Cause).count();
+  }
+}
