@@ -41,6 +41,7 @@ final class Attachment {
   private final ShutdownHook shutdownHook = new ShutdownHook(this, reserve);
   private final OwnThread rewriter = new Rewriter();
   private final PacingStart pacingStart = new PacingStart();
+  private final WarmUp warmUp;
   private final CountDownLatch started = new CountDownLatch(1);
 
   private volatile @Nullable Wiring wiring;
@@ -58,6 +59,7 @@ final class Attachment {
     this.log = new Log(Log.Level.named(settings.log()), lines);
     this.reportsWanted = !settings.reports().isEmpty();
     this.hooks = new Hooks(inst, settings, log, rewriteTimes);
+    this.warmUp = new WarmUp(hooks, new HeadStart(settings, pacingStart, log), log);
   }
 
   /** The part of the start that comes before {@code main}. */
@@ -90,25 +92,23 @@ final class Attachment {
   void finishStart() {
     try {
       // It mostly sleeps, so it runs beside the building of the pacer.
-      OwnThread warmUp = new WarmUp(hooks, log);
       warmUp.start();
       Collector collector = Collector.detect();
       if (collector == Collector.OTHER) {
         abandon("this collector is not supported; use G1, ZGC, Shenandoah, Parallel or Serial");
         return;
       }
+      rewriter.start();
       Wiring parts = new Wiring(options, collector, hooks, log);
       wiring = parts;
-      warmUp.join();
+      parts.preparePacing();
+      warmUp.end();
       parts.startPacing();
       pacingStart.end();
       String early = awaitBegin();
       if (early != null) {
         abandon(early);
         return;
-      }
-      if (!exiting) {
-        rewriter.start();
       }
       reserve.renew();
       PhaseRecorder recorder = new PhaseRecorder();
@@ -282,8 +282,9 @@ final class Attachment {
   /** Fails open: says why in one line, and leaves the JVM as if the agent had never come. */
   void abandon(String why) {
     awaitBegin();
-    pacingStart.end();
     failure = why;
+    attempt(warmUp::end);
+    pacingStart.end();
     ended = true;
     log.warn(why + Agent.UNPACED);
     log.setLevel(Log.Level.OFF);
@@ -343,14 +344,22 @@ final class Attachment {
     }
 
     @Override
-    void work() {
-      hooks.rewriteLoaded();
+    void work() throws InterruptedException {
+      if (awaitBegin() == null && !exiting) {
+        hooks.rewriteCommonest();
+      }
+      pacingStart.awaitEnd();
+      if (!exiting && failure == null) {
+        hooks.rewriteLoaded();
+      }
     }
 
     @Override
     void failed(Throwable fault) {
-      if (!exiting) {
-        Objects.requireNonNull(wiring).fail("rewriting the loaded classes", fault);
+      pacingStart.await();
+      Wiring parts = wiring;
+      if (!exiting && parts != null) {
+        parts.fail("rewriting the loaded classes", fault);
       }
     }
   }

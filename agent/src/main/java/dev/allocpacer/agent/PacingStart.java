@@ -26,6 +26,14 @@ final class PacingStart implements Function<@Nullable String, @Nullable Object> 
     over.countDown();
   }
 
+  boolean hasEnded() {
+    return over.getCount() == 0;
+  }
+
+  void awaitEnd() throws InterruptedException {
+    over.await();
+  }
+
   /** If the wait runs out, nobody waits again. */
   void await() {
     try {

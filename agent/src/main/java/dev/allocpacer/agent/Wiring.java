@@ -51,6 +51,10 @@ final class Wiring implements PacerEvents {
     this.pacer = new Pacer(settings, log, collector, this);
   }
 
+  void preparePacing() {
+    pacer.prepare();
+  }
+
   void startPacing() {
     pacer.start();
   }

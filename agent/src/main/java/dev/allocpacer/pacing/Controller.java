@@ -117,7 +117,9 @@ final class Controller {
     board.largestBytes = 0;
     double kept = LARGEST_SECONDS / (LARGEST_SECONDS + seconds);
     demand.largestBytes = Math.max(largest, (long) (demand.largestBytes * kept));
-    demand.crowding = Math.max((double) board.waiters.get() / processors, demand.crowding * kept);
+    demand.waiters = Math.max(board.waiters.get(), demand.waiters * kept);
+    demand.crowding = demand.waiters / processors;
+    demand.maxDelaySeconds = board.rules.maxDelayNanos / 1e9;
     if (board.company) {
       board.company = false;
 

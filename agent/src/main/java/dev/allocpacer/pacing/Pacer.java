@@ -69,8 +69,8 @@ public final class Pacer {
     notes.addAll(sensor.notes());
   }
 
-  /** Connects the hook. A limit is in force when this returns. */
-  public void start() {
+  /** Does the slow part of the start, which leaves the hook alone. */
+  public void prepare() {
     for (String note : notes) {
       // With no report wanted, a healthy JVM hears nothing from us.
       if (board.rules.settings.reports().isEmpty()) {
@@ -83,6 +83,10 @@ public final class Pacer {
     census.take();
     dispatch.on(AllocPacerRuntime.REFILL, null, 0);
     dispatch.on(AllocPacerRuntime.TASK_BOUNDARY, null, 0);
+    }
+
+  /** Connects the hook, after {@link #prepare}. A limit is in force when this returns. */
+  public void start() {
     AllocPacerHook.connect(dispatch);
     AllocPacerBridge.SCOPES_V1.set(dispatch::open);
     AllocPacerBridge.PRESSURE_V1.set(controller.gauges::pressure);

@@ -18,6 +18,8 @@ public final class AdaptivePolicy implements Policy {
   /** Heavy allocators may always take this share of the room's headroom while nothing is freed. */
   private static final double FLOOR_SHARE = 0.1;
 
+ private static final double LEAST_OF_FLOOR = 0.2;
+
   /** Below this rate a JVM is at rest, and its ticks must cost next to nothing. */
   private static final double QUIET_BYTES_PER_SECOND = 1e6;
 
@@ -25,11 +27,12 @@ public final class AdaptivePolicy implements Policy {
 
   /**
    * A crowd that is let go all at once takes the processors from the collector and from light
-   * threads. At this many waiters for each processor, spending is spread over this much of a cycle.
+   * threads, and its members sleep so long that the heap is slow to show what they were granted. At
+   * this many waiters for each processor, spending is spread over four of their sleeps.
    */
   private static final double FULL_CROWDING = 8;
 
-  private static final double CROWD_CYCLES = 0.3;
+  private static final double CROWD_SECONDS = 0.1;
 
   /** Covers a late tick, or a waiter's sleep. */
   private static final double BURST_SECONDS = 0.02;
@@ -120,12 +123,15 @@ public final class AdaptivePolicy implements Policy {
   private void hold(Room room, Demand demand, Allowance allowance) {
     double spare = Math.max(0, room.spareBytes());
     double crowd = Math.max(0, Math.min(1, (demand.crowding - 1) / FULL_CROWDING));
-    double rate = spare / Math.max(room.spendSeconds, crowd * CROWD_CYCLES * room.cycleSeconds);
+    double rate = spare / Math.max(room.spendSeconds, crowd * CROWD_SECONDS);
     double burst = Math.min(BURST_SHARE * spare, rate * BURST_SECONDS) + demand.largestBytes;
     if (!room.collectorIdles) {
       allowance.taskRoomBytes = spare;
     }
-    allowance.bound(engaged, rate, burst, FLOOR_SHARE * room.headroomBytes / room.drySeconds);
+    // The floor is there to start the collector. One that is at work needs what is left more.
+    double left = room.collectorIdles ? 1 : room.freeBytes / room.headroomBytes;
+    double floor = Math.max(LEAST_OF_FLOOR, Math.min(1, left * left)) * FLOOR_SHARE;
+    allowance.bound(engaged, rate, burst, floor * room.headroomBytes / room.drySeconds);
     allowance.slackBytes = spare;
   }
 

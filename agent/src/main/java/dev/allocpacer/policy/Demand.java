@@ -1,5 +1,6 @@
 package dev.allocpacer.policy;
 
+
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
   /** The fastest that a quiet application might suddenly allocate. */
@@ -16,6 +17,12 @@ public final class Demand {
 
   /** The most threads that have waited at once of late, for each processor. */
   public double crowding;
+
+  /** The same, in all. */
+  public double waiters;
+
+  /** After this long a waiter goes on, whatever the budget says. */
+  public double maxDelaySeconds = Double.POSITIVE_INFINITY;
 
   /** Whether any thread waits for the budget at this moment. */
   public boolean waiting;

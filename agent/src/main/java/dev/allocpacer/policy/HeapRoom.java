@@ -22,6 +22,14 @@ final class HeapRoom extends Room {
   /** Pages or regions that are in use but not yet full, and so kept too. */
   private static final double GRANULES = 2;
 
+  /**
+   * A waiter that max-delay lets go takes an allocation buffer of up to this size, however little
+   * it allocates. The JVM keeps all buffers together to about this part of the heap.
+   */
+  private static final double BUFFER_BYTES = 256 << 10;
+
+  private static final double MOST_BUFFERS = 0.03;
+
   /** Light allocators may run this much faster, or the collector slower, than of late. */
   private static final double LIGHT_PADDING = 1.25;
 
@@ -83,6 +91,9 @@ final class HeapRoom extends Room {
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, spendCycles * cycleSeconds);
     double margin = caution * (MARGIN * heap.maxBytes + GRANULES * heap.granuleBytes);
     margin += BACKLOG * alarm(heap) * heap.maxBytes;
+    if (drySeconds * LIGHT_PADDING > demand.maxDelaySeconds) {
+      margin += Math.min(demand.waiters * BUFFER_BYTES, MOST_BUFFERS * heap.maxBytes);
+    }
     double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
     barrenBytes = Math.min(2 * (margin + light), MOST_HEADROOM / 2 * heap.maxBytes);
     cramped = heap.maxBytes - heap.reserveBytes - heap.oldUsedBytes < CRAMPED * barrenBytes;

@@ -16,11 +16,27 @@ import java.util.function.LongConsumer;
 
 /**
  * Puts hooks into a JVM's classes and takes them out again. The order of calls is {@link #install},
- * then on a background thread {@link #warmUp} and {@link #rewriteLoaded}.
+ * then in the background {@link #warmUp}, {@link #rewriteCommonest} and {@link #rewriteLoaded}.
  */
 public final class Hooks {
   /** Each batch stops the JVM once, for longer the larger it is, and walks all loaded classes. */
   private static final int BATCH_CLASSES = 400;
+
+  /**
+   * All the others take a third of a second, which stretches to several once the heap is full. These
+   * are also inlined everywhere, so the sooner they change the less compiled code is lost.
+   */
+  private static final List<String> COMMONEST =
+      List.of(
+          "java.lang.String",
+          "java.lang.StringLatin1",
+          "java.lang.StringConcatHelper",
+          "java.lang.AbstractStringBuilder",
+          "java.lang.Integer",
+          "java.lang.Long",
+          "java.util.Arrays",
+          "java.util.ArrayList",
+          "java.util.HashMap");
 
   private final Instrumentation instrumentation;
   private final Transformer transformer;
@@ -61,14 +77,26 @@ public final class Hooks {
     FlagProfile.record(hookIsCurrent);
   }
 
-  /** Hooks the JDK's classes, now and as they load, and the classes that preceded the agent. */
-  public void rewriteLoaded() {
+  /** Hooks the few JDK classes through which nearly every heavy allocator passes. */
+  public void rewriteCommonest() {
     // This class has advice and most kinds of site, so the rewriter loads all that it needs.
     wouldChange(ThreadPoolExecutor.class);
+    List<Class<?>> classes = new ArrayList<>();
+    for (String name : COMMONEST) {
+      Class<?> type = Class.forName(Object.class.getModule(), name);
+      if (type != null && isWanted(type)) {
+        classes.add(type);
+      }
+    }
+    retransformUnlessRemoved(classes);
+  }
+
+  /** Hooks the JDK's other classes, now and as they load, and those that preceded the agent. */
+  public void rewriteLoaded() {
     transformer.takeBootClasses();
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (type.getClassLoader() == null && isWanted(type) && wouldChange(type)) {
+      if (type.getClassLoader() == null && isWanted(type) && !COMMONEST.contains(type.getName()) && wouldChange(type)) {
         classes.add(type);
       }
     }
@@ -78,6 +106,10 @@ public final class Hooks {
       }
     }
     loadedBeforeInstall = new Class<?>[0];
+    retransformUnlessRemoved(classes);
+  }
+
+  private void retransformUnlessRemoved(List<Class<?>> classes) {
     for (List<Class<?>> batch : batches(classes)) {
       synchronized (retransforming) {
         if (!removed) {

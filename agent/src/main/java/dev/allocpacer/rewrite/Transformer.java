@@ -29,7 +29,7 @@ final class Transformer implements ClassFileTransformer {
 
   /**
    * If rewriting a JDK class needed that very class, the JVM would throw a ClassCircularityError
-   * and remember it. So the boot loader's classes pass until the rewriter has loaded all it needs.
+   * and remember it. So the boot loader's new classes pass until the rewriter has all it needs.
    */
   private volatile boolean takesBootClasses;
 
@@ -77,7 +77,7 @@ final class Transformer implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] original) {
-    if (loader == null ? !takesBootClasses : loader == ownLoader) {
+    if (loader == null ? !takesBootClasses && redefined == null : loader == ownLoader) {
       return null;
     }
     long start = System.nanoTime();

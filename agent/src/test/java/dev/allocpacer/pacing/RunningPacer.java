@@ -40,6 +40,7 @@ final class RunningPacer implements AutoCloseable, PacerEvents {
         };
     Log log = new Log(Log.Level.WARN, lines::add);
     pacer = new Pacer(Settings.parse(options), log, collector, sensor, this);
+    pacer.prepare();
     pacer.start();
   }
 
