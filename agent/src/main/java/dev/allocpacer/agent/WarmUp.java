@@ -1,10 +1,10 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.hook.AllocPacerHook;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.rewrite.Hooks;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Has the hook until the pacer takes it: shows the JIT both of its sides, then guards the pacer's

@@ -83,7 +83,7 @@ public final class Pacer {
     census.take();
     dispatch.on(AllocPacerRuntime.REFILL, null, 0);
     dispatch.on(AllocPacerRuntime.TASK_BOUNDARY, null, 0);
-    }
+  }
 
   /** Connects the hook, after {@link #prepare}. A limit is in force when this returns. */
   public void start() {

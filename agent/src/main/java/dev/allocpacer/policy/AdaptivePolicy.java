@@ -18,7 +18,7 @@ public final class AdaptivePolicy implements Policy {
   /** Heavy allocators may always take this share of the room's headroom while nothing is freed. */
   private static final double FLOOR_SHARE = 0.1;
 
- private static final double LEAST_OF_FLOOR = 0.2;
+  private static final double LEAST_OF_FLOOR = 0.2;
 
   /** Below this rate a JVM is at rest, and its ticks must cost next to nothing. */
   private static final double QUIET_BYTES_PER_SECOND = 1e6;

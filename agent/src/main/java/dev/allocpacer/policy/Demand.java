@@ -1,6 +1,5 @@
 package dev.allocpacer.policy;
 
-
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
   /** The fastest that a quiet application might suddenly allocate. */

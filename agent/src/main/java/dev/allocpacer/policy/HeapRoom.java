@@ -13,6 +13,9 @@ final class HeapRoom extends Room {
    */
   private static final double MARGIN = 0.01;
 
+  /** Modest allocators cannot overshoot by that much, but only by this long at their rate. */
+  private static final double ERROR_SECONDS = 0.05;
+
   /** After a stall or a long pause, light allocators need this much more to catch up. */
   private static final double BACKLOG = 0.06;
 
@@ -89,13 +92,16 @@ final class HeapRoom extends Room {
     cycleSeconds = forecasts.cycles().cycleSeconds();
     drySeconds = forecasts.cycles().drySpellSeconds();
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, spendCycles * cycleSeconds);
-    double margin = caution * (MARGIN * heap.maxBytes + GRANULES * heap.granuleBytes);
+    double wanted = demand.heavyBytesPerSecond + demand.lightBytesPerSecond;
+    double error = Math.min(MARGIN * heap.maxBytes, wanted * ERROR_SECONDS);
+    double margin = caution * (error + GRANULES * heap.granuleBytes);
     margin += BACKLOG * alarm(heap) * heap.maxBytes;
     if (drySeconds * LIGHT_PADDING > demand.maxDelaySeconds) {
       margin += Math.min(demand.waiters * BUFFER_BYTES, MOST_BUFFERS * heap.maxBytes);
     }
     double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
-    barrenBytes = Math.min(2 * (margin + light), MOST_HEADROOM / 2 * heap.maxBytes);
+    double usual = margin + light + MARGIN * heap.maxBytes - error;
+    barrenBytes = Math.min(2 * usual, MOST_HEADROOM / 2 * heap.maxBytes);
     cramped = heap.maxBytes - heap.reserveBytes - heap.oldUsedBytes < CRAMPED * barrenBytes;
     if (heap.phase != GcPhase.IDLE || heap.cycles != cycles) {
       cycles = heap.cycles;

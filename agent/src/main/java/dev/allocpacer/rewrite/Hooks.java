@@ -23,8 +23,8 @@ public final class Hooks {
   private static final int BATCH_CLASSES = 400;
 
   /**
-   * All the others take a third of a second, which stretches to several once the heap is full. These
-   * are also inlined everywhere, so the sooner they change the less compiled code is lost.
+   * All the others take a third of a second, which stretches to several once the heap is full.
+   * These are also inlined everywhere, so the sooner they change the less compiled code is lost.
    */
   private static final List<String> COMMONEST =
       List.of(
@@ -96,7 +96,10 @@ public final class Hooks {
     transformer.takeBootClasses();
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (type.getClassLoader() == null && isWanted(type) && !COMMONEST.contains(type.getName()) && wouldChange(type)) {
+      if (type.getClassLoader() == null
+          && isWanted(type)
+          && !COMMONEST.contains(type.getName())
+          && wouldChange(type)) {
         classes.add(type);
       }
     }
