@@ -40,6 +40,38 @@ final class Instructions {
     }
   }
 
+  /** Returns the position that follows an instruction, in code that begins at the offset given. */
+  static int next(ClassReader reader, int code, int position) {
+    int opcode = reader.readByte(code + position);
+    if (PLAIN_LENGTHS[opcode] > 0) {
+      return position + PLAIN_LENGTHS[opcode];
+    }
+    return switch (opcode) {
+      case Opcodes.TABLESWITCH, Opcodes.LOOKUPSWITCH -> switchEnd(reader, code, position);
+      case WIDE -> position + (reader.readByte(code + position + 1) == Opcodes.IINC ? 6 : 4);
+      case Opcodes.INVOKEINTERFACE, Opcodes.INVOKEDYNAMIC, GOTO_W, JSR_W -> position + 5;
+      case Opcodes.MULTIANEWARRAY -> position + 4;
+      case Opcodes.NEW,
+          Opcodes.ANEWARRAY,
+          Opcodes.INVOKEVIRTUAL,
+          Opcodes.INVOKESPECIAL,
+          Opcodes.INVOKESTATIC ->
+          position + 3;
+      case Opcodes.NEWARRAY, Opcodes.RET -> position + 2;
+      case Opcodes.ATHROW -> position + 1;
+      default -> {
+        if (!isShortJump(opcode) && !isReturn(opcode)) {
+          throw new IllegalArgumentException("it has an unknown instruction");
+        }
+        yield position + (isReturn(opcode) ? 1 : 3);
+      }
+    };
+  }
+
+  static boolean isReturn(int opcode) {
+    return opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN;
+  }
+
   /** Whether the instruction is followed by a two-byte distance to its target. */
   static boolean isShortJump(int opcode) {
     return (opcode >= Opcodes.IFEQ && opcode <= Opcodes.JSR)

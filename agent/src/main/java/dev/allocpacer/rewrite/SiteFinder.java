@@ -21,6 +21,7 @@ final class SiteFinder {
 
   // The method in hand.
   private int code;
+  private int codeLength;
   private int maxLocals;
   private boolean sites;
   private @Nullable Advice advice;
@@ -61,86 +62,73 @@ final class SiteFinder {
       withAdvice.atEntry(edits, calls);
     }
     byte[] bytes = file.bytes;
-    int length = file.reader.readInt(attribute + 10);
+    codeLength = file.reader.readInt(attribute + 10);
     int previous = Opcodes.NOP;
-    for (int position = 0; position < length; ) {
+    for (int position = 0; position < codeLength; ) {
       int opcode = bytes[code + position] & 0xff;
       int plain = Instructions.PLAIN_LENGTHS[opcode];
-      position = plain > 0 ? position + plain : visit(opcode, position, previous);
+      int next = plain > 0 ? position + plain : Instructions.next(file.reader, code, position);
+      if (plain == 0) {
+        visit(opcode, position, next, previous);
+      }
+      position = next;
       previous = opcode;
     }
     return edits.count() > 0 && !hookedAlready;
   }
 
-  /** Returns the position of the next instruction. */
-  private int visit(int opcode, int position, int previous) {
+  private void visit(int opcode, int position, int next, int previous) {
     int operand = code + position + 1;
     switch (opcode) {
-      case Opcodes.INVOKEVIRTUAL, Opcodes.INVOKESPECIAL, Opcodes.INVOKESTATIC -> {
-        return call(opcode, position, position + 3);
+      case Opcodes.INVOKEVIRTUAL,
+          Opcodes.INVOKESPECIAL,
+          Opcodes.INVOKESTATIC,
+          Opcodes.INVOKEINTERFACE,
+          Opcodes.INVOKEDYNAMIC -> {
+        int constant = file.u2(operand);
+        Call call = file.call(constant, opcode == Opcodes.INVOKEDYNAMIC);
+        if (call != Call.PLAIN) {
+          site(call, opcode, constant, position, next);
+        }
       }
-      case Opcodes.INVOKEINTERFACE, Opcodes.INVOKEDYNAMIC -> {
-        return call(opcode, position, position + 5);
-      }
-      case Opcodes.NEW -> {
-        openNews++;
-        return position + 3;
-      }
-      case Opcodes.NEWARRAY -> {
-        return array(PRIMITIVE_TYPES.charAt(file.bytes[operand]), position, position + 2, previous);
-      }
-      case Opcodes.ANEWARRAY -> {
-        return array('L', position, position + 3, previous);
-      }
+      case Opcodes.NEW -> openNews++;
+      case Opcodes.NEWARRAY ->
+          array(PRIMITIVE_TYPES.charAt(file.bytes[operand]), position, next, previous);
+      case Opcodes.ANEWARRAY -> array('L', position, next, previous);
       case Opcodes.MULTIANEWARRAY -> {
         int dimensions = file.bytes[operand + 2] & 0xff;
         if (sites) {
           edits.beforeInstructionAt(position);
           calls.multiArray(file.className(operand).charAt(dimensions), dimensions, maxLocals);
         }
-        return position + 4;
       }
-      case Instructions.WIDE -> {
-        return position + ((file.bytes[operand] & 0xff) == Opcodes.IINC ? 6 : 4);
-      }
-      case Opcodes.ATHROW -> {
-        runBytes = 0;
-        return position + 1;
-      }
-      default -> {
-        return leaveRun(opcode, position);
-      }
+      case Instructions.WIDE -> {}
+      case Opcodes.ATHROW -> runBytes = 0;
+      default -> leaveRun(opcode, position);
     }
   }
 
-  private int leaveRun(int opcode, int position) {
+  private void leaveRun(int opcode, int position) {
     if (runBytes > 0 && sites) {
       edits.afterInstructionEndingAt(runEnd);
       calls.estimate(runBytes);
     }
     runBytes = 0;
-    if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
+    if (Instructions.isReturn(opcode)) {
       if (advice != null) {
         advice.atReturn(position, edits, calls);
       }
-      return position + 1;
-    } else if (opcode == Opcodes.RET) {
-      return position + 2;
+    } else if (opcode != Opcodes.RET) {
+      edits.noteJump(position);
+      if (Instructions.isShortJump(opcode)) {
+        join = position + file.reader.readShort(code + position + 1);
+      } else if (opcode == Opcodes.TABLESWITCH || opcode == Opcodes.LOOKUPSWITCH) {
+        edits.align();
+      }
     }
-    edits.noteJump(position);
-    if (Instructions.isShortJump(opcode)) {
-      join = position + file.reader.readShort(code + position + 1);
-      return position + 3;
-    } else if (opcode == Opcodes.TABLESWITCH || opcode == Opcodes.LOOKUPSWITCH) {
-      edits.align();
-      return Instructions.switchEnd(file.reader, code, position);
-    } else if (opcode == Instructions.GOTO_W || opcode == Instructions.JSR_W) {
-      return position + 5;
-    }
-    throw new IllegalArgumentException("it has an unknown instruction");
   }
 
-  private int array(char elementType, int position, int next, int previous) {
+  private void array(char elementType, int position, int next, int previous) {
     int length = -1;
     if (previous >= Opcodes.ICONST_0 && previous <= Opcodes.ICONST_5) {
       length = previous - Opcodes.ICONST_0;
@@ -153,16 +141,6 @@ final class SiteFinder {
       edits.beforeInstructionAt(position);
       calls.array(elementType);
     }
-    return next;
-  }
-
-  private int call(int opcode, int position, int next) {
-    int constant = file.u2(code + position + 1);
-    Call call = file.call(constant, opcode == Opcodes.INVOKEDYNAMIC);
-    if (call != Call.PLAIN) {
-      site(call, opcode, constant, position, next);
-    }
-    return next;
   }
 
   private void site(Call call, int opcode, int constant, int position, int next) {
@@ -171,7 +149,9 @@ final class SiteFinder {
       case CONSTRUCTOR -> {
         if (openNews > 0) {
           openNews--;
-          small(HookCalls.OBJECT_BYTES, next);
+          if (!new LocalUse(file, code, codeLength).isOnlyRead(next)) {
+            small(HookCalls.OBJECT_BYTES, next);
+          }
         }
       }
       case BUILDER_CONSTRUCTOR -> {

@@ -5,6 +5,7 @@ import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** One method for each shape of site. */
@@ -43,6 +44,30 @@ public final class Sites extends ArrayList<Object> implements Cloneable {
     for (int i = 0; i < hundred; i++) {
       list.clear();
     }
+  }
+
+  public static int onlyRead() {
+    AtomicInteger counter = new AtomicInteger(hundred);
+    return counter.get() + counter.intValue() + new AtomicInteger().get();
+  }
+
+  public static Object readThenKept() {
+    AtomicInteger counter = new AtomicInteger(hundred);
+    return counter.get() > 0 ? counter : "";
+  }
+
+  public static Object keptInTheNextRound() {
+    Object kept = null;
+    AtomicInteger counter = null;
+    for (int round = 0; round < 2; round++) {
+      kept = counter;
+      counter = new AtomicInteger();
+    }
+    return kept;
+  }
+
+  public static int hashed() {
+    return new Object().hashCode();
   }
 
   public static Object thrown() {
