@@ -94,9 +94,14 @@ public final class CycleForecast {
     return spells.count() > 1 ? Math.max(SHORTEST_SECONDS, longestMillis / 1e3) : cycleSeconds();
   }
 
+  /** Returns how long the collector has now worked without freeing anything. */
+  public double drySeconds(long nowNanos) {
+    return (nowNanos - dryStartNanos) / 1e9;
+  }
+
   /** Returns the time until memory is likely to be freed; 0 until a cycle has been seen. */
   public double secondsUntilRelief(long nowNanos) {
-    return Math.max(0, drySpell.samples().mean() / 1e3 - (nowNanos - dryStartNanos) / 1e9);
+    return Math.max(0, drySpell.samples().mean() / 1e3 - drySeconds(nowNanos));
   }
 
   public double cycleSeconds() {

@@ -28,11 +28,11 @@ public final class AdaptivePolicy implements Policy {
   /**
    * A crowd that is let go all at once takes the processors from the collector and from light
    * threads, and its members sleep so long that the heap is slow to show what they were granted. At
-   * this many waiters for each processor, spending is spread over four of their sleeps.
+   * this many waiters for each processor, spending is spread over a few of their sleeps.
    */
   private static final double FULL_CROWDING = 8;
 
-  private static final double CROWD_SECONDS = 0.1;
+  private static final double CROWD_SECONDS = 0.06;
 
   /** Covers a late tick, or a waiter's sleep. */
   private static final double BURST_SECONDS = 0.02;

@@ -33,6 +33,9 @@ final class HeapRoom extends Room {
 
   private static final double MOST_BUFFERS = 0.03;
 
+  /** A dry spell may always last this much of the longest recent one more. */
+  private static final double LEAST_OF_SPELL = 0.4;
+
   /** Light allocators may run this much faster, or the collector slower, than of late. */
   private static final double LIGHT_PADDING = 1.25;
 
@@ -92,10 +95,10 @@ final class HeapRoom extends Room {
     cycleSeconds = forecasts.cycles().cycleSeconds();
     drySeconds = forecasts.cycles().drySpellSeconds();
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, spendCycles * cycleSeconds);
-    double wanted = demand.heavyBytesPerSecond + demand.lightBytesPerSecond;
+    double wanted = 1 + demand.heavyBytesPerSecond + demand.lightBytesPerSecond;
     double error = Math.min(MARGIN * heap.maxBytes, wanted * ERROR_SECONDS);
     double margin = caution * (error + GRANULES * heap.granuleBytes);
-    margin += BACKLOG * alarm(heap) * heap.maxBytes;
+    margin += alarm(heap) * Math.min(BACKLOG * heap.maxBytes, 2 * wanted * ERROR_SECONDS);
     if (drySeconds * LIGHT_PADDING > demand.maxDelaySeconds) {
       margin += Math.min(demand.waiters * BUFFER_BYTES, MOST_BUFFERS * heap.maxBytes);
     }
@@ -112,6 +115,9 @@ final class HeapRoom extends Room {
     double patience = Math.max(REACTION_SECONDS, cycleSeconds / 4);
     double kept = Math.max(IDLE_HEADROOM, Math.min(1, 1.25 - idleSeconds / patience / 2));
     double arrays = arraysKept(heap, caution, idleSeconds) * demand.largestBytes;
+    // What light allocators have taken during this dry spell they will not need again.
+    light *=
+        Math.max(LEAST_OF_SPELL, 1 - forecasts.cycles().drySeconds(heap.nowNanos) / drySeconds);
     headroomBytes = kept * Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + arrays);
     collectorIdles = idleSeconds > REACTION_SECONDS / 2;
     waitingHelps = true;
