@@ -35,13 +35,12 @@ final class HeadStart extends AllocPacerRuntime {
   }
 
   /** Takes the hook if half of the heap is in use, and returns whether there is no more to do. */
-  boolean holdIfHeapFills() {
+  boolean holdIfHeapFills(long usedBytes, long maxBytes) {
     // After an attach, the classes that would have to wait have no hooks yet.
     if (settings.mode() != Mode.PACE || jvmsOwn.equals(first.getThreadGroup())) {
       return true;
     }
-    Runtime heap = Runtime.getRuntime();
-    if (heap.totalMemory() - heap.freeMemory() < heap.maxMemory() / 2) {
+    if (usedBytes < maxBytes / 2) {
       return false;
     }
     untilNanos = System.nanoTime() + settings.maxDelay().toNanos();

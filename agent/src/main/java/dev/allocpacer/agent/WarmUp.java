@@ -29,7 +29,9 @@ final class WarmUp extends OwnThread {
   @Override
   void work() {
     hooks.warmUp();
-    while (!ending && !headStart.holdIfHeapFills()) {
+    Runtime heap = Runtime.getRuntime();
+    while (!ending
+        && !headStart.holdIfHeapFills(heap.totalMemory() - heap.freeMemory(), heap.maxMemory())) {
       LockSupport.parkNanos(POLL_NANOS);
     }
   }

@@ -119,7 +119,7 @@ final class Dispatch extends AllocPacerRuntime {
       }
       state.scope = scope;
       if (name != null && !scope.noWait) {
-        refills.startTask(state, name);
+        awaitTurn(state, name);
       }
       return scope;
     } catch (RuntimeException | LinkageError ours) {
@@ -129,6 +129,14 @@ final class Dispatch extends AllocPacerRuntime {
       if (state != null) {
         state.busy = false;
       }
+    }
+  }
+
+  private void awaitTurn(ThreadState state, String name) {
+    try {
+      refills.startTask(state, name);
+    } catch (StackOverflowError | OutOfMemoryError exhausted) {
+      // The scope is open by now, and the application must get it in order to close it.
     }
   }
 

@@ -16,8 +16,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Runs the six programs under JMH. */
-@Command(name = "throughput", description = "Time for an operation of six programs, under JMH.")
+/** Runs the seven programs under JMH. */
+@Command(name = "throughput", description = "Time for an operation of seven programs, under JMH.")
 final class Throughput implements Runnable {
   private static final List<String> REAL = List.of("jackson", "h2", "streams", "javac");
 
@@ -26,7 +26,7 @@ final class Throughput implements Runnable {
   @Option(
       names = "--programs",
       split = ",",
-      defaultValue = "jackson,h2,streams,javac,eliminated,bare",
+      defaultValue = "jackson,h2,streams,javac,eliminated,returned,bare",
       description = "Default: ${DEFAULT-VALUE}.")
   private List<String> programs = List.of();
 

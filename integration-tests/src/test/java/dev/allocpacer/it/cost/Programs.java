@@ -23,7 +23,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** Four real programs, and the two loops in which a hook's cost shows most. */
+/** Four real programs, and the three loops in which a hook's cost shows most. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
@@ -34,7 +34,11 @@ public class Programs {
 
   public record Order(long id, String customer, List<Item> items) {}
 
-  record Point(long x, long y) {}
+  record Point(long x, long y) {
+    Point next(int step) {
+      return new Point(x * 31 + y, step);
+    }
+  }
 
   /** In a class of its own, so that only the peer's side loads the peer's classes. */
   static final class CountingSampler {
@@ -125,6 +129,17 @@ public class Programs {
     for (int i = 0; i < LOOP; i++) {
       Point point = new Point(sum, i);
       sum = point.x() * 31 + point.y();
+    }
+    seed = sum;
+    return sum;
+  }
+
+  /** C2 eliminates these too, but only after inlining, which the rewriter cannot foresee. */
+  @Benchmark
+  public long returned() {
+    long sum = seed;
+    for (int i = 0; i < LOOP; i++) {
+      sum = new Point(sum, i).next(i).x();
     }
     seed = sum;
     return sum;

@@ -134,6 +134,14 @@ class OverloadIT {
   }
 
   @Test
+  void heavyVirtualThreadsTakeTurns() {
+    Assumptions.assumeTrue(Jdk.newest().version() >= 21);
+    Fork fork = Fork.on(Jdk.newest()).gc(Gc.ZGC).heap("256m").agentWithReport();
+    JsonNode report = fork.main(VirtualExports.class).run().succeeded().report();
+    assertThat(Reports.causes(report)).contains("turn");
+  }
+
+  @Test
   void aFullHeapThatCopesIsLeftAloneOnG1() {
     Fork fork = overloaded(Jdk.newest(), Gc.G1).property("warmup", 0).property("seconds", 2);
     JsonNode report = fork.main(HardCases.class, "full-but-fine").run().succeeded().report();

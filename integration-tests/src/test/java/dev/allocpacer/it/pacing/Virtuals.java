@@ -1,5 +1,6 @@
 package dev.allocpacer.it.pacing;
 
+import dev.allocpacer.it.workload.VirtualThreads;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 
@@ -10,10 +11,7 @@ public final class Virtuals {
   private Virtuals() {}
 
   public static void main(String[] args) throws Exception {
-    Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-    ThreadFactory factory =
-        (ThreadFactory)
-            Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+    ThreadFactory factory = VirtualThreads.factory();
     Semaphore room = new Semaphore(1000);
     for (int i = 0; i < 1_000_000; i++) {
       room.acquire();
