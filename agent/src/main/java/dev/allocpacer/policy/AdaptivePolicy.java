@@ -32,7 +32,7 @@ public final class AdaptivePolicy implements Policy {
    */
   private static final double FULL_CROWDING = 8;
 
-  private static final double CROWD_SECONDS = 0.06;
+  private static final double CROWD_SECONDS = 0.1;
 
   /** Covers a late tick, or a waiter's sleep. */
   private static final double BURST_SECONDS = 0.02;

@@ -98,7 +98,9 @@ final class HeapRoom extends Room {
     double wanted = 1 + demand.heavyBytesPerSecond + demand.lightBytesPerSecond;
     double error = Math.min(MARGIN * heap.maxBytes, wanted * ERROR_SECONDS);
     double margin = caution * (error + GRANULES * heap.granuleBytes);
-    margin += alarm(heap) * Math.min(BACKLOG * heap.maxBytes, 2 * wanted * ERROR_SECONDS);
+    // A stalled crowd's rate says little, since most of it has yet to run.
+    double backlog = 2 * wanted * ERROR_SECONDS + demand.waiters * BUFFER_BYTES;
+    margin += alarm(heap) * Math.min(BACKLOG * heap.maxBytes, backlog);
     if (drySeconds * LIGHT_PADDING > demand.maxDelaySeconds) {
       margin += Math.min(demand.waiters * BUFFER_BYTES, MOST_BUFFERS * heap.maxBytes);
     }
