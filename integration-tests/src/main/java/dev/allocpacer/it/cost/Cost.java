@@ -66,7 +66,7 @@ public final class Cost {
                       "" + jdk.version(),
                       side.label,
                       sample.describe(0),
-                      sample.isEmpty() ? "" : Setup.format("%.0f", sample.median() - base.median()),
+                      sample.minus(base).describe(0),
                       sample.relativeTo(base).describe(2))));
     }
   }

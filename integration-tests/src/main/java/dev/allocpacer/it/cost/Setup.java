@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import picocli.CommandLine.Option;
@@ -28,7 +27,7 @@ final class Setup {
 
   @Option(
       names = "--seconds",
-      description = "Length of a warm-up and of a measurement. Default: 4.")
+      description = "Length of a measurement, which sets that of its warm-up. Default: 4.")
   double seconds = 4;
 
   @Option(names = "--jar", description = "The agent. Default: agent/target/allocpacer.jar.")
@@ -57,7 +56,7 @@ final class Setup {
   }
 
   Fork fork(Jdk jdk) {
-    return Fork.on(jdk).agentJar(jar()).timeout(Duration.ofMinutes(3).plusMillis(4 * millis()));
+    return Fork.on(jdk).agentJar(jar()).timeout(Duration.ofMinutes(5).plusMillis(100 * millis()));
   }
 
   Fork fork(Jdk jdk, Side side) {
@@ -66,7 +65,7 @@ final class Setup {
 
   /**
    * Measures the sides in turn, beginning each round with another, so that a drift in the machine's
-   * speed falls on all alike. Only the peer may fail: it does not run on every JDK.
+   * speed falls on all alike.
    */
   Map<Side, Sample> alternate(List<Side> sides, ToDoubleFunction<Side> measure) {
     Map<Side, Sample> samples = new EnumMap<>(Side.class);
@@ -77,10 +76,8 @@ final class Setup {
         try {
           sample.add(measure.applyAsDouble(side));
         } catch (IllegalStateException failure) {
-          if (side != Side.GOOGLE) {
-            throw failure;
-          }
-          System.err.println(side.label + ": " + failure.toString().lines().findFirst().orElse(""));
+          side.excuse(failure);
+          sample.add(Double.NaN);
         }
       }
       Collections.rotate(order, 1);
@@ -95,9 +92,5 @@ final class Setup {
 
   static void printRow(List<String> cells) {
     System.out.println("| " + String.join(" | ", cells) + " |");
-  }
-
-  static String format(String pattern, double value) {
-    return String.format(Locale.ROOT, pattern, value);
   }
 }

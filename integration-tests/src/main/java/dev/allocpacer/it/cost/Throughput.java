@@ -1,17 +1,12 @@
 package dev.allocpacer.it.cost;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.allocpacer.it.harness.Build;
 import dev.allocpacer.it.harness.Jdk;
-import dev.allocpacer.it.harness.Outcome;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,6 +15,12 @@ import picocli.CommandLine.Option;
 @Command(name = "throughput", description = "Time for an operation of seven programs, under JMH.")
 final class Throughput implements Runnable {
   private static final List<String> REAL = List.of("jackson", "h2", "streams", "javac");
+
+  /**
+   * In lengths of the measurement. At 1.5 s each, the times have stopped falling, except javac's.
+   */
+  private static final Map<String, Integer> WARM_UPS =
+      Map.of("jackson", 3, "h2", 4, "streams", 3, "javac", 4);
 
   @Mixin private Setup setup = new Setup();
 
@@ -33,7 +34,7 @@ final class Throughput implements Runnable {
   @Option(
       names = "--sides",
       split = ",",
-      defaultValue = "idle,armed,google",
+      defaultValue = "idle,armed,counting,google",
       description = "What to compare with no agent. Default: ${DEFAULT-VALUE}.")
   private List<Side> compared = List.of();
 
@@ -46,15 +47,13 @@ final class Throughput implements Runnable {
   }
 
   private void runOn(Jdk jdk) {
-    List<Side> sides = new ArrayList<>(compared);
-    sides.add(0, Side.NONE);
     Map<Side, List<Sample>> real = new EnumMap<>(Side.class);
     for (String program : programs) {
-      Map<Side, Sample> samples = setup.alternate(sides, side -> measure(jdk, program, side));
-      Sample base = Objects.requireNonNull(samples.get(Side.NONE));
-      List<String> row = new ArrayList<>(List.of("" + jdk.version(), program, base.describe(1)));
+      Map<Side, Sample> samples = measure(jdk, program);
+      List<String> row = new ArrayList<>(List.of("" + jdk.version(), program));
+      row.add(Objects.requireNonNull(samples.get(Side.NONE)).describe(1));
       for (Side side : compared) {
-        Sample relative = Objects.requireNonNull(samples.get(side)).relativeTo(base);
+        Sample relative = Objects.requireNonNull(samples.get(side));
         row.add(relative.describe(3));
         if (REAL.contains(program)) {
           real.computeIfAbsent(side, key -> new ArrayList<>()).add(relative);
@@ -65,45 +64,54 @@ final class Throughput implements Runnable {
     if (programs.containsAll(REAL)) {
       List<String> row =
           new ArrayList<>(List.of("" + jdk.version(), "geometric mean of the four real ones", ""));
-      compared.forEach(side -> row.add(geometricMean(Objects.requireNonNull(real.get(side)))));
+      for (Side side : compared) {
+        row.add(Sample.geometricMean(Objects.requireNonNull(real.get(side))).describe(3));
+      }
       Setup.printRow(row);
     }
   }
 
-  private static String geometricMean(List<Sample> samples) {
-    return samples.stream().anyMatch(Sample::isEmpty)
-        ? ""
-        : Setup.format(
-            "%.3f",
-            Math.exp(
-                samples.stream().collect(Collectors.averagingDouble(s -> Math.log(s.median())))));
+  /** Returns for each round the time without an agent, and the other sides' relative to it. */
+  private Map<Side, Sample> measure(Jdk jdk, String program) {
+    List<Side> sides = new ArrayList<>(compared);
+    sides.add(Side.NONE);
+    Map<Side, Sample> samples = new EnumMap<>(Side.class);
+    for (int round = 0; round < setup.forks; round++) {
+      Map<Side, Sample> turns = round(jdk, program, sides);
+      Sample base = Objects.requireNonNull(turns.get(Side.NONE));
+      for (Side side : sides) {
+        Sample times = turns.getOrDefault(side, new Sample());
+        samples
+            .computeIfAbsent(side, key -> new Sample())
+            .add((side == Side.NONE ? times : times.relativeTo(base)).median());
+      }
+      Collections.rotate(sides, 1);
+    }
+    return samples;
   }
 
-  private double measure(Jdk jdk, String program, Side side) {
-    // javac and H2 have far more code to compile than the others.
-    long warmUp = setup.millis() * (program.equals("javac") || program.equals("h2") ? 3 : 1);
-    String flags =
-        setup.flags(side).stream().map(flag -> '"' + flag + '"').collect(Collectors.joining(" "));
-    List<String> arguments =
-        new ArrayList<>(List.of("Programs\\." + program + "$", "-jvmArgs", flags));
-    arguments.addAll(List.of("-w", warmUp + "ms", "-r", setup.millis() + "ms"));
-    arguments.addAll(List.of("-f 1 -wi 1 -i 1 -foe true -rf json -rff result.json".split(" ")));
-    Outcome outcome =
-        setup
-            .fork(jdk)
-            .flags("-XX:TieredStopAtLevel=1", "-Djmh.ignoreLock=true")
-            .libraries(
-                Build.JETTY_H2_JACKSON, "{jmh-core,jopt-simple,commons-math3,jspecify,picocli}")
-            .main("org.openjdk.jmh.Main", arguments.toArray(String[]::new))
-            .run()
-            .succeeded();
+  /** Lets one JVM of each side take turns, and returns the time for an operation in each turn. */
+  private Map<Side, Sample> round(Jdk jdk, String program, List<Side> sides) {
+    int measured = (int) Math.max(1, setup.millis() / JmhFork.TURN_MILLIS);
+    int warmUp = measured * WARM_UPS.getOrDefault(program, 1);
+    List<JmhFork> forks = new ArrayList<>();
     try {
-      return new ObjectMapper()
-          .readTree(outcome.folder().resolve("result.json").toFile())
-          .requiredAt("/0/primaryMetric/score")
-          .asDouble();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      sides.forEach(side -> forks.add(new JmhFork(setup, jdk, side, program, warmUp, measured)));
+      forks.forEach(JmhFork::awaitReady);
+      for (int turn = 0; turn < warmUp + measured; turn++) {
+        forks.forEach(JmhFork::takeTurn);
+      }
+      Map<Side, Sample> times = new EnumMap<>(Side.class);
+      for (JmhFork fork : forks) {
+        try {
+          times.put(fork.side, fork.microsByTurn());
+        } catch (IllegalStateException failure) {
+          fork.side.excuse(failure);
+        }
+      }
+      return times;
+    } finally {
+      forks.forEach(JmhFork::close);
     }
   }
 }

@@ -4,15 +4,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Jdk;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CostIT {
   @Test
   void aSampleIsItsMedianAndHalfItsInterquartileRange() {
+    assertThat(of(50, 10, 1000, 20, 30).describe(0)).isEqualTo("30 +- 15");
+  }
+
+  @Test
+  void samplesAreComparedRoundByRoundAndAFailedRoundIsLeftOut() {
+    Sample drifting = of(10, 20, 40, 80);
+    assertThat(of(11, 22, Double.NaN, 88).relativeTo(drifting).describe(2))
+        .isEqualTo("1.10 +- 0.00");
+    assertThat(of(Double.NaN).minus(drifting).describe(0)).isEqualTo("fails");
+    assertThat(Sample.geometricMean(List.of(of(2, 1), of(8, 16))).describe(1))
+        .isEqualTo("4.0 +- 0.0");
+  }
+
+  private static Sample of(double... rounds) {
     Sample sample = new Sample();
-    List.of(50.0, 10.0, 1000.0, 20.0, 30.0).forEach(sample::add);
-    assertThat(sample.describe(0)).isEqualTo("30 +- 15");
+    Arrays.stream(rounds).forEach(sample::add);
+    return sample;
   }
 
   @Test

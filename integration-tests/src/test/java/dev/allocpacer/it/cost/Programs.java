@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.monitoring.runtime.instrumentation.AllocationRecorder;
 import dev.allocpacer.it.harness.Build;
 import dev.allocpacer.it.safety.InAgentsJvm;
+import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -17,6 +20,7 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
@@ -87,12 +91,26 @@ public class Programs {
               .toList());
   private final Object[] ring = new Object[1024];
   private long seed = 1;
+  private Socket turns;
 
   @Setup
   public void awaitAgent() {
     InAgentsJvm.awaitAgent();
     if (Boolean.getBoolean("sampler")) {
       CountingSampler.add();
+    }
+  }
+
+  /** Tells the command that this JVM is ready, and waits while the other sides take their turns. */
+  @Setup(Level.Iteration)
+  public void awaitTurn() throws IOException {
+    Integer port = Integer.getInteger(JmhFork.PORT_PROPERTY);
+    if (port != null) {
+      turns = turns != null ? turns : new Socket(InetAddress.getLoopbackAddress(), port);
+      turns.getOutputStream().write(0);
+      if (turns.getInputStream().read() < 0) {
+        throw new EOFException("the command has ended");
+      }
     }
   }
 
