@@ -85,6 +85,20 @@ class LayeringTest {
         .check(CODE);
   }
 
+  /** The JIT's type profiles are shared, so our streams would slow the application's. */
+  @Test
+  void whatRecursInAHealthyJvmUsesNoStream() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..budget", "..forecast", "..policy", "..pacing", "..timing")
+        .or()
+        .haveNameMatching(".*\\.(Bean\\w+|\\w+(Sensor|Adapter)|Wiring|DiskFaults|SnapshotWriter)")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.util.stream")
+        .check(CODE);
+  }
+
   private static String[] packages(List<List<String>> rows) {
     Stream<String> names = rows.stream().flatMap(List::stream);
     return names.map(name -> "dev.allocpacer." + name + "..").toArray(String[]::new);

@@ -1,6 +1,7 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.log.Log;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,11 @@ final class DiskFaults {
 
   List<String> notes() {
     synchronized (byFile) {
-      return byFile.values().stream().map(sentence -> "The agent " + sentence + ".").toList();
+      List<String> notes = new ArrayList<>();
+      for (String sentence : byFile.values()) {
+        notes.add("The agent " + sentence + ".");
+      }
+      return notes;
     }
   }
 }

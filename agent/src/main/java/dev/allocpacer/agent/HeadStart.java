@@ -1,6 +1,5 @@
 package dev.allocpacer.agent;
 
-import dev.allocpacer.config.Glob;
 import dev.allocpacer.config.Mode;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.hook.AllocPacerHook;
@@ -70,16 +69,9 @@ final class HeadStart extends AllocPacerRuntime {
 
   /** Only plain threads are: a subclass may be a carrier or an event loop. */
   private boolean isHeld(Thread thread) {
-    if (thread.getClass() != Thread.class
-        || thread.equals(first)
-        || jvmsOwn.equals(thread.getThreadGroup())) {
-      return false;
-    }
-    for (Glob names : settings.protect()) {
-      if (names.matches(thread.getName())) {
-        return false;
-      }
-    }
-    return true;
+    return thread.getClass() == Thread.class
+        && !thread.equals(first)
+        && !jvmsOwn.equals(thread.getThreadGroup())
+        && !settings.protects(thread.getName());
   }
 }

@@ -17,6 +17,7 @@ import dev.allocpacer.timing.PhaseRecorder;
 import dev.allocpacer.timing.Tracker;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
+import java.lang.management.RuntimeMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +31,7 @@ final class Wiring implements PacerEvents {
   private final Log log;
   private final DiskFaults diskFaults;
   private final Pacer pacer;
+  private final RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
 
   private Options options;
   private volatile Settings settings;
@@ -138,7 +140,7 @@ final class Wiring implements PacerEvents {
       notes.addAll(diskFaults.notes());
       return new Snapshot(
           jvm(),
-          ManagementFactory.getRuntimeMXBean().getUptime(),
+          runtime.getUptime(),
           now.mode().name().toLowerCase(Locale.ROOT),
           now.policy().name().toLowerCase(Locale.ROOT),
           collector.label(),

@@ -35,6 +35,16 @@ public record Settings(
     @Nullable Path stateDir,
     String log) {
 
+  /** Tells whether a thread's or a scope's name is protected. It allocates nothing. */
+  public boolean protects(String name) {
+    for (int i = 0; i < protect.size(); i++) {
+      if (protect.get(i).matches(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static Settings defaults() {
     return parse("");
   }

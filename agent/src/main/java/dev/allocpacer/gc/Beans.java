@@ -4,12 +4,19 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up management beans, without the platform's bean server. */
 final class Beans {
   private static final Runtime RUNTIME = Runtime.getRuntime();
+
+  // Each look-up runs a stream over all of the JVM's beans.
+  static final List<GarbageCollectorMXBean> COLLECTORS =
+      List.copyOf(ManagementFactory.getGarbageCollectorMXBeans());
+  private static final List<MemoryPoolMXBean> POOLS =
+      List.copyOf(ManagementFactory.getMemoryPoolMXBeans());
 
   private Beans() {}
 
@@ -30,7 +37,7 @@ final class Beans {
   }
 
   static @Nullable GarbageCollectorMXBean optionalCollector(String name) {
-    for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
+    for (GarbageCollectorMXBean bean : COLLECTORS) {
       if (bean.getName().equals(name)) {
         return bean;
       }
@@ -40,7 +47,7 @@ final class Beans {
 
   /** Returns the first heap pool whose name holds one of the words. */
   static @Nullable MemoryPoolMXBean pool(String... words) {
-    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+    for (MemoryPoolMXBean pool : POOLS) {
       for (String word : words) {
         if (pool.getType() == MemoryType.HEAP && pool.getName().contains(word)) {
           return pool;

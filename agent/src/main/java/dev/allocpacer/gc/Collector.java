@@ -1,7 +1,6 @@
 package dev.allocpacer.gc;
 
 import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;
 
@@ -18,7 +17,7 @@ public enum Collector {
 
   /** Finds this JVM's collector from the names of its beans. */
   public static Collector detect() {
-    for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
+    for (GarbageCollectorMXBean bean : Beans.COLLECTORS) {
       Collector known = of(bean.getName(), List.of(bean.getMemoryPoolNames()));
       if (known != OTHER) {
         return known;

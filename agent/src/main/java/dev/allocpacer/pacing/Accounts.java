@@ -138,6 +138,10 @@ final class Accounts {
       }
     }
     weighed.sort(Map.Entry.comparingByKey());
-    return weighed.stream().map(Map.Entry::getValue).toList();
+    List<Account> sorted = new ArrayList<>();
+    for (Map.Entry<Long, Account> entry : weighed) {
+      sorted.add(entry.getValue());
+    }
+    return sorted;
   }
 }

@@ -35,7 +35,15 @@ final class CollectionRequests {
   /** Runs on the cleaner's thread, and returns when the collection has ended. */
   void serve() {
     if (pending) {
-      System.gc();
+      collect();
+    }
+  }
+
+  /** Collects for any reason, which also serves a request that was made before. */
+  void collect() {
+    boolean serves = pending;
+    System.gc();
+    if (serves) {
       pending = false;
     }
   }

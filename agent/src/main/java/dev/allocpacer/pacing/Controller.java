@@ -51,7 +51,7 @@ final class Controller {
   private final Allowance allowance = new Allowance();
   private final long jvmStartNanos =
       System.nanoTime() - ManagementFactory.getRuntimeMXBean().getUptime() * 1_000_000;
-  private final int processors = Runtime.getRuntime().availableProcessors();
+
   private volatile Steering steering;
   private Reason announced = Reason.NONE;
   private long companyNanos;
@@ -77,6 +77,7 @@ final class Controller {
     this.ledger = ledger;
     this.journal = journal;
     steering = Steering.of(board.rules.settings, forecasts, collector, null);
+    demand.processors = Runtime.getRuntime().availableProcessors();
     heap.nowNanos = System.nanoTime();
     companyNanos = heap.nowNanos - ALONE_NANOS;
   }
@@ -118,7 +119,7 @@ final class Controller {
     double kept = LARGEST_SECONDS / (LARGEST_SECONDS + seconds);
     demand.largestBytes = Math.max(largest, (long) (demand.largestBytes * kept));
     demand.waiters = Math.max(board.waiters.get(), demand.waiters * kept);
-    demand.crowding = demand.waiters / processors;
+
     demand.maxDelaySeconds = board.rules.maxDelayNanos / 1e9;
     if (board.company) {
       board.company = false;

@@ -2,6 +2,7 @@ package dev.allocpacer.pacing;
 
 import dev.allocpacer.gc.VmFlags;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.stats.BackOff;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,13 +28,13 @@ final class DirectBudget {
 
   private static final int SETTLE_LOOKS = 20;
   private static final long FIRST_REST_NANOS = 5_000_000_000L;
-  private static final long LONGEST_REST_NANOS = 600_000_000_000L;
 
   private final Board board;
   private final LongSupplier usedBytes;
   private final long maxBytes;
   private final boolean usable;
   private final Runnable wakeCleaner;
+  private final BackOff rest = new BackOff(FIRST_REST_NANOS);
   private final RecentUse accounts = new RecentUse();
   private final AtomicLong reservedBytes = new AtomicLong();
   private final AtomicLong lightBytes = new AtomicLong();
@@ -42,10 +43,9 @@ final class DirectBudget {
   private volatile long peakBytes;
   private volatile long round;
   private volatile long roundStartNanos = System.nanoTime();
-  private volatile long restUntilNanos = System.nanoTime();
+
   private volatile long cleaningNanos = 100_000_000;
   private volatile boolean wanted;
-  private long restNanos = FIRST_REST_NANOS;
 
   /** Takes whether a requested collection runs beside the application, without which it is off. */
   DirectBudget(
@@ -59,18 +59,14 @@ final class DirectBudget {
   }
 
   static DirectBudget ofThisJvm(Board board, boolean usable, Runnable wakeCleaner) {
-    BufferPoolMXBean pool =
-        ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-            .filter(bean -> bean.getName().equals("direct"))
-            .findFirst()
-            .orElseThrow();
     long flag = VmFlags.number("MaxDirectMemorySize", 0);
-    return new DirectBudget(
-        board,
-        pool::getTotalCapacity,
-        flag > 0 ? flag : Runtime.getRuntime().maxMemory(),
-        usable,
-        wakeCleaner);
+    long maxBytes = flag > 0 ? flag : Runtime.getRuntime().maxMemory();
+    for (BufferPoolMXBean pool : ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class)) {
+      if (pool.getName().equals("direct")) {
+        return new DirectBudget(board, pool::getTotalCapacity, maxBytes, usable, wakeCleaner);
+      }
+    }
+    throw new IllegalStateException("this JVM has no bean for direct buffers");
   }
 
   /** Counts a reservation, and returns whether it is a heavy user's and may have to wait. */
@@ -100,7 +96,7 @@ final class DirectBudget {
   /** Tells whether a heavy user may reserve now, and if not asks for a cleaning. */
   boolean admits(long bytes) {
     if (usedBytes.getAsLong() + bytes <= maxBytes - headroomBytes
-        || System.nanoTime() - restUntilNanos < 0) {
+        || rest.isResting(System.nanoTime())) {
       return true;
     }
     if (!wanted && board.rules.enforced) {
@@ -134,10 +130,9 @@ final class DirectBudget {
         Math.max(
             maxBytes / LEAST_HEADROOM_DIVISOR, Math.min(maxBytes / MOST_HEADROOM_DIVISOR, light));
     if (helped) {
-      restNanos = FIRST_REST_NANOS;
+      rest.succeeded();
     } else {
-      restUntilNanos = System.nanoTime() + restNanos;
-      restNanos = Math.min(LONGEST_REST_NANOS, 2 * restNanos);
+      rest.failed(System.nanoTime());
     }
     wanted = false;
     return helped;

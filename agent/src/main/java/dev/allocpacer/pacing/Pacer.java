@@ -173,14 +173,13 @@ public final class Pacer {
   }
 
   private long collect() {
-    requests.serve();
-
-    if (!direct.cleanIfWanted(System::gc) && !directStoodDown) {
+    if (!direct.cleanIfWanted(requests::collect) && !directStoodDown) {
       directStoodDown = true;
       String cause = "collections free almost no direct memory: the buffers are in use";
       notes.add("Pacing of direct memory stood down because " + cause + ".");
       log.warn("standing down for direct memory: " + cause);
     }
+    requests.serve();
     return CLEANER_SLEEP_NANOS;
   }
 

@@ -30,12 +30,7 @@ final class Rules {
   }
 
   boolean protects(String threadName, @Nullable String scopeName) {
-    for (int i = 0; i < settings.protect().size(); i++) {
-      if (matches(settings.protect().get(i), threadName, scopeName)) {
-        return true;
-      }
-    }
-    return false;
+    return settings.protects(threadName) || (scopeName != null && settings.protects(scopeName));
   }
 
   RateLimit[] limitsFor(String threadName, @Nullable String scopeName) {

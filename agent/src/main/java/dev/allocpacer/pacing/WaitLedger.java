@@ -53,13 +53,17 @@ final class WaitLedger {
     occurred.sort(
         Comparator.comparingDouble(each -> -each.waitedMillis() - each.wouldWaitMillis()));
     // The totals come from the rows, so that they agree even while threads wait.
-    return new Waits(
-        histogram.stream().mapToLong(Waits.Level::count).sum(),
-        histogram.stream().mapToDouble(Waits.Level::sumMillis).sum(),
-        occurred.stream().mapToDouble(Waits.Cause::wouldWaitMillis).sum(),
-        deferred.get(),
-        histogram,
-        occurred);
+    long waits = 0;
+    double waitedMillis = 0;
+    for (Waits.Level level : histogram) {
+      waits += level.count();
+      waitedMillis += level.sumMillis();
+    }
+    double wouldWaitMillis = 0;
+    for (Waits.Cause cause : occurred) {
+      wouldWaitMillis += cause.wouldWaitMillis();
+    }
+    return new Waits(waits, waitedMillis, wouldWaitMillis, deferred.get(), histogram, occurred);
   }
 
   private List<Waits.Level> histogram() {

@@ -122,7 +122,8 @@ public final class AdaptivePolicy implements Policy {
 
   private void hold(Room room, Demand demand, Allowance allowance) {
     double spare = Math.max(0, room.spareBytes());
-    double crowd = Math.max(0, Math.min(1, (demand.crowding - 1) / FULL_CROWDING));
+    double crowding = demand.waiters / demand.processors;
+    double crowd = Math.max(0, Math.min(1, (crowding - 1) / FULL_CROWDING));
     double rate = spare / Math.max(room.spendSeconds, crowd * CROWD_SECONDS);
     double burst = Math.min(BURST_SHARE * spare, rate * BURST_SECONDS) + demand.largestBytes;
     if (!room.collectorIdles) {

@@ -14,11 +14,10 @@ public final class Demand {
   /** The largest single allocation of late. */
   public long largestBytes;
 
-  /** The most threads that have waited at once of late, for each processor. */
-  public double crowding;
-
-  /** The same, in all. */
+  /** The most threads that have waited at once of late. */
   public double waiters;
+
+  public int processors = 1;
 
   /** After this long a waiter goes on, whatever the budget says. */
   public double maxDelaySeconds = Double.POSITIVE_INFINITY;

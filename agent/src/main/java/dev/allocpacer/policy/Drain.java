@@ -1,6 +1,7 @@
 package dev.allocpacer.policy;
 
 import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.stats.BackOff;
 
 /**
  * Breaks the jam that heavy tasks cause in a young generation without room. A task that outlasts
@@ -27,11 +28,11 @@ final class Drain {
    */
   private static final long LONGEST_NANOS = 2_000_000_000;
 
-  private static final long LONGEST_REST_NANOS = 600_000_000_000L;
+  private final BackOff rest = new BackOff(LONGEST_NANOS / 2);
 
   private Stage stage = Stage.OPEN;
   private long sinceNanos;
-  private long restNanos;
+
   private long sweptOldBytes;
 
   /** Takes each tick while pacing is on. */
@@ -39,17 +40,16 @@ final class Drain {
     long nanos = heap.nowNanos - sinceNanos;
     sweptOldBytes = Math.min(sweptOldBytes, heap.oldUsedBytes);
     if (stage == Stage.OPEN) {
-      if (isJammed(heap, demand) && (restNanos == 0 || nanos > restNanos)) {
+      if (isJammed(heap, demand) && !rest.isResting(heap.nowNanos)) {
         stage = Stage.FINISHING;
         sinceNanos = heap.nowNanos;
       }
     } else if (nanos > LONGEST_NANOS) {
       stage = Stage.OPEN;
-      sinceNanos = heap.nowNanos;
-      restNanos = Math.min(LONGEST_REST_NANOS, Math.max(LONGEST_NANOS / 2, 2 * restNanos));
+      rest.failed(heap.nowNanos);
     } else if (stage == Stage.COLLECTING && !demand.collecting) {
       stage = Stage.OPEN;
-      restNanos = 0;
+      rest.succeeded();
       sweptOldBytes = heap.oldUsedBytes;
     } else if (stage == Stage.FINISHING
         && (demand.tasksRunning == 0 || nanos > LONGEST_FINISH_NANOS)) {

@@ -97,17 +97,31 @@ final class HeapRoom extends Room {
     spendSeconds = Math.max(SHORTEST_SPEND_SECONDS, spendCycles * cycleSeconds);
     double wanted = 1 + demand.heavyBytesPerSecond + demand.lightBytesPerSecond;
     double error = Math.min(MARGIN * heap.maxBytes, wanted * ERROR_SECONDS);
-    double margin = caution * (error + GRANULES * heap.granuleBytes);
-    // A stalled crowd's rate says little, since most of it has yet to run.
-    double backlog = 2 * wanted * ERROR_SECONDS + demand.waiters * BUFFER_BYTES;
-    margin += alarm(heap) * Math.min(BACKLOG * heap.maxBytes, backlog);
-    if (drySeconds * LIGHT_PADDING > demand.maxDelaySeconds) {
-      margin += Math.min(demand.waiters * BUFFER_BYTES, MOST_BUFFERS * heap.maxBytes);
-    }
+    double margin =
+        caution * (error + GRANULES * heap.granuleBytes) + catchUp(heap, demand, wanted);
     double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
-    double usual = margin + light + MARGIN * heap.maxBytes - error;
-    barrenBytes = Math.min(2 * usual, MOST_HEADROOM / 2 * heap.maxBytes);
+    // Whether a cycle is barren must not depend on how modest the allocators are.
+    double modesty = MARGIN * heap.maxBytes - error;
+    barrenBytes = Math.min(2 * (margin + light + modesty), MOST_HEADROOM / 2 * heap.maxBytes);
     cramped = heap.maxBytes - heap.reserveBytes - heap.oldUsedBytes < CRAMPED * barrenBytes;
+    keepHeadroom(heap, demand, caution, margin, light);
+    waitingHelps = true;
+    forecast = forecast(heap, sustained.update(forecasts.generations(), demand.alone));
+  }
+
+  /** Returns the bytes for threads that go on all at once: after a stall, or at max-delay. */
+  private double catchUp(HeapReading heap, Demand demand, double wantedBytesPerSecond) {
+    // A stalled crowd's rate says little, since most of it has yet to run.
+    double buffers = demand.waiters * BUFFER_BYTES;
+    double backlog = 2 * wantedBytesPerSecond * ERROR_SECONDS + buffers;
+    double bytes = alarm(heap) * Math.min(BACKLOG * heap.maxBytes, backlog);
+    return drySeconds * LIGHT_PADDING > demand.maxDelaySeconds
+        ? bytes + Math.min(buffers, MOST_BUFFERS * heap.maxBytes)
+        : bytes;
+  }
+
+  private void keepHeadroom(
+      HeapReading heap, Demand demand, double caution, double marginBytes, double lightBytes) {
     if (heap.phase != GcPhase.IDLE || heap.cycles != cycles) {
       cycles = heap.cycles;
       workedNanos = heap.nowNanos;
@@ -118,12 +132,10 @@ final class HeapRoom extends Room {
     double kept = Math.max(IDLE_HEADROOM, Math.min(1, 1.25 - idleSeconds / patience / 2));
     double arrays = arraysKept(heap, caution, idleSeconds) * demand.largestBytes;
     // What light allocators have taken during this dry spell they will not need again.
-    light *=
-        Math.max(LEAST_OF_SPELL, 1 - forecasts.cycles().drySeconds(heap.nowNanos) / drySeconds);
-    headroomBytes = kept * Math.min(MOST_HEADROOM * heap.maxBytes, margin + light + arrays);
+    double spellLeft = 1 - forecasts.cycles().drySeconds(heap.nowNanos) / drySeconds;
+    double light = lightBytes * Math.max(LEAST_OF_SPELL, spellLeft);
+    headroomBytes = kept * Math.min(MOST_HEADROOM * heap.maxBytes, marginBytes + light + arrays);
     collectorIdles = idleSeconds > REACTION_SECONDS / 2;
-    waitingHelps = true;
-    forecast = forecast(heap, sustained.update(forecasts.generations(), demand.alone));
   }
 
   /** Returns for how many arrays like the largest recent one headroom is kept. */

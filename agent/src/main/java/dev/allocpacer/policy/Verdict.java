@@ -2,6 +2,7 @@ package dev.allocpacer.policy;
 
 import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.stats.BackOff;
 
 /** Keeps checking that waiting helps, and learns how much caution the collector needs. */
 final class Verdict {
@@ -16,7 +17,8 @@ final class Verdict {
   /**
    * A full collection on G1 despite pacing counts one, a troubled cycle at the widest margin a
    * half, and the count fades by the cycle. Two full collections within about twenty cycles reach
-   * the bound: that often, they are the tail latency, and waiting only costs throughput.
+   * the bound: that often, they are the tail latency, and waiting only costs throughput. A mixed
+   * collection that fails despite pacing reaches it at once.
    */
   private static final double FAILURES_KEPT = 0.95;
 
@@ -38,17 +40,16 @@ final class Verdict {
   private static final double STUCK_CYCLES = 8;
 
   private static final double STUCK_SECONDS = 3;
-  private static final double FIRST_REST_SECONDS = 30;
-  private static final double LONGEST_REST_SECONDS = 600;
+  private static final long FIRST_REST_NANOS = 30_000_000_000L;
 
   private final HeapFlow flow;
   private final MixedCollections mixed = new MixedCollections();
+  private final BackOff rest = new BackOff(FIRST_REST_NANOS);
   private long reclaimedBytes;
   private Reason standDown = Reason.NONE;
   private double caution = 1;
   private double failures;
-  private double restSeconds = FIRST_REST_SECONDS;
-  private long restUntilNanos;
+
   private long collections;
   private long oldCycles;
   private long movedNanos;
@@ -98,7 +99,7 @@ final class Verdict {
     boolean over =
         switch (standDown) {
           case STUCK -> moving;
-          case NOT_HELPING, FULL_COLLECTIONS -> heap.nowNanos - restUntilNanos > 0;
+          case NOT_HELPING, FULL_COLLECTIONS -> !rest.isResting(heap.nowNanos);
           case LEAK ->
               fruitfulCycles >= BARREN_CYCLES || room.spareBytes() > 4 * room.headroomBytes;
           default -> false;
@@ -128,8 +129,7 @@ final class Verdict {
     if (failures >= HOPELESS) {
       failures = 0;
       standDown = room.cautionHelps() ? Reason.NOT_HELPING : Reason.FULL_COLLECTIONS;
-      restUntilNanos = nowNanos + (long) (restSeconds * 1e9);
-      restSeconds = Math.min(LONGEST_REST_SECONDS, restSeconds * 2);
+      rest.failed(nowNanos);
     }
     failures *= FAILURES_KEPT;
     pacedThroughout = true;

@@ -149,7 +149,7 @@ final class SiteFinder {
       case CONSTRUCTOR -> {
         if (openNews > 0) {
           openNews--;
-          if (!new LocalUse(file, code, codeLength).isOnlyRead(next)) {
+          if (sites && !new LocalUse(file, code, codeLength).isOnlyRead(next)) {
             small(HookCalls.OBJECT_BYTES, next);
           }
         }

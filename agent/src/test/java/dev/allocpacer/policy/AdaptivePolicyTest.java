@@ -74,7 +74,7 @@ class AdaptivePolicyTest {
   @Test
   void aCrowdIsNeverLetGoAllAtOnce() {
     Simulation paced = new Simulation(heap(Collector.ZGC), 1).paced();
-    paced.demand.crowding = 100;
+    paced.demand.waiters = 100;
     paced.run(5, Load.STEADY.demand).measureFromHere();
     for (int step = 0; step < 2000; step++) {
       paced.run(0.001, Load.STEADY.demand);

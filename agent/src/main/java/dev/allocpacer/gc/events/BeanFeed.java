@@ -4,7 +4,6 @@ import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;
 import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryUsage;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -14,6 +13,7 @@ import javax.management.Notification;
 import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
+import javax.management.openmbean.TabularData;
 import org.jspecify.annotations.Nullable;
 
 /** Subscribes to the collector's beans and hands what they say to a {@link BeanLedger}. */
@@ -88,25 +88,35 @@ final class BeanFeed implements NotificationListener {
     try {
       if (GarbageCollectionNotificationInfo.GARBAGE_COLLECTION_NOTIFICATION.equals(
           notification.getType())) {
-        GarbageCollectionNotificationInfo told =
-            GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
-        GcInfo info = told.getGcInfo();
-        ledger.accept(
-            noticeOf(told.getGcName(), told.getGcAction(), told.getGcCause(), info), info.getId());
+        // GarbageCollectionNotificationInfo.from would check the types with streams.
+        CompositeData told = (CompositeData) notification.getUserData();
+        CompositeData info = (CompositeData) told.get("gcInfo");
+        Notice notice =
+            noticeOf(
+                (String) told.get("gcName"),
+                (String) told.get("gcAction"),
+                (String) told.get("gcCause"),
+                info);
+        ledger.accept(notice, (Long) info.get("id"));
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       onFault.accept(e);
     }
   }
 
-  private static Notice noticeOf(String bean, String action, String cause, GcInfo info) {
+  private static Notice noticeOf(String bean, String action, String cause, CompositeData info) {
     boolean unchanged = true;
-    Map<String, MemoryUsage> after = info.getMemoryUsageAfterGc();
-    for (Map.Entry<String, MemoryUsage> before : info.getMemoryUsageBeforeGc().entrySet()) {
-      MemoryUsage usage = after.get(before.getKey());
-      unchanged &= usage != null && usage.getUsed() == before.getValue().getUsed();
+    TabularData after = (TabularData) info.get("memoryUsageAfterGc");
+    for (Object row : ((TabularData) info.get("memoryUsageBeforeGc")).values()) {
+      CompositeData before = (CompositeData) row;
+      CompositeData pool = after.get(new Object[] {before.get("key")});
+      unchanged &= pool != null && usedBytes(pool) == usedBytes(before);
     }
-    return new Notice(
-        bean, action, cause, TimeUnit.MILLISECONDS.toNanos(info.getDuration()), unchanged);
+    long nanos = TimeUnit.MILLISECONDS.toNanos((Long) info.get("duration"));
+    return new Notice(bean, action, cause, nanos, unchanged);
+  }
+
+  private static long usedBytes(CompositeData pool) {
+    return (Long) ((CompositeData) pool.get("value")).get("used");
   }
 }

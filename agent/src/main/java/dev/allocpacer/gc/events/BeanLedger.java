@@ -105,7 +105,12 @@ final class BeanLedger {
   }
 
   private Account accountOf(String bean) {
-    return accounts.computeIfAbsent(bean, unused -> new Account());
+    Account account = accounts.get(bean);
+    if (account == null) {
+      account = new Account();
+      accounts.put(bean, account);
+    }
+    return account;
   }
 
   /** What has been seen of one bean. */
