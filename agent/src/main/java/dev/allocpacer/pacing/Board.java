@@ -39,6 +39,9 @@ final class Board {
   /** The largest allocation since the last tick. Written without a lock. */
   volatile long largestBytes;
 
+  /** The running sum of the sites' estimates, eliminated objects included. Likewise lossy. */
+  volatile long estimatedBytes;
+
   /** The id of the last thread that refilled, and whether that has changed since the last tick. */
   volatile long lastRefiller;
 

@@ -62,6 +62,7 @@ final class Credit {
    * @param recentBytes how much of that the thread is known to have allocated of late
    * @param pendingBytes what the site has counted down but not yet allocated
    */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // A lost addition only puts off a rest.
   long settle(long threadId, long counterNow, long recentBytes, long pendingBytes, Board board) {
     boolean rested = spansRest(board);
     restMarks = board.restMarks & ~1;
@@ -84,6 +85,7 @@ final class Credit {
         ratio = Math.max(LEAST_RATIO, Math.min(MOST_RATIO, (ratio + sample) / 2));
       }
       counter = counterNow;
+      board.estimatedBytes += fresh ? 0 : Math.max(0, estimated);
     }
     if (fresh) {
       prepaidBytes = 0;

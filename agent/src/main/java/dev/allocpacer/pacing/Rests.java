@@ -30,6 +30,12 @@ final class Rests {
   private long changedNanos;
   private long busyNanos = System.nanoTime();
   private long uncountedNanos = busyNanos - UNCOUNTED_NANOS;
+  private long tickNanos = busyNanos;
+  private long estimatedBytes;
+
+  /** How fast the sites counted when they last did. Objects that C2 eliminates show only here. */
+  private double estimatedBytesPerSecond;
+
   private boolean resting;
   private boolean restedLastTick;
 
@@ -53,6 +59,7 @@ final class Rests {
       board.uncountedRefilled = false;
       uncountedNanos = nowNanos;
     }
+    measureCounting(nowNanos);
     restedLastTick = resting;
     boolean safe =
         isSafe(nowNanos, Math.max(bytesPerSecond, demand.heavyBytesPerSecond), allowance);
@@ -74,6 +81,15 @@ final class Rests {
     }
   }
 
+  private void measureCounting(long nowNanos) {
+    long total = board.estimatedBytes;
+    if (!resting) {
+      estimatedBytesPerSecond = (total - estimatedBytes) * 1e9 / Math.max(1, nowNanos - tickNanos);
+    }
+    estimatedBytes = total;
+    tickNanos = nowNanos;
+  }
+
   private boolean isSafe(long nowNanos, double bytesPerSecond, Allowance allowance) {
     // A thread under a limit may wake at any moment, and its burst must stay within the limit's.
     double burst =
@@ -81,7 +97,7 @@ final class Rests {
             * (LONGEST_NANOS / 1e9 + LATE_SECONDS);
     return possible
         && !board.rules.taxed
-        && bytesPerSecond > LEAST_BYTES_PER_SECOND
+        && Math.max(bytesPerSecond, estimatedBytesPerSecond) > LEAST_BYTES_PER_SECOND
         && nowNanos - busyNanos > CALM_NANOS
         && nowNanos - uncountedNanos >= UNCOUNTED_NANOS
         && allowance.slackBytes > bytesPerSecond * LATE_SECONDS

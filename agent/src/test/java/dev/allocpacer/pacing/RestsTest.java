@@ -17,6 +17,8 @@ class RestsTest {
 
   private final Demand demand = new Demand();
   private final Allowance allowance = new Allowance();
+  private double bytesPerSecond = RATE;
+  private long estimatedBytesPerTick;
   private long nowNanos;
   private Board board;
   private Rests rests;
@@ -45,7 +47,8 @@ class RestsTest {
     int skipped = 0;
     for (int tick = 0; tick < 500; tick++) {
       nowNanos += 2_000_000;
-      rests.tick(nowNanos, RATE, demand, allowance);
+      board.estimatedBytes += board.restMarks % 2 == 0 ? estimatedBytesPerTick : 0;
+      rests.tick(nowNanos, bytesPerSecond, demand, allowance);
       AllocPacerHook.setCountdown(id, 1 << 30);
       AllocPacerHook.object();
       skipped += AllocPacerHook.countdown(id) == 1 << 30 ? 1 : 0;
@@ -67,6 +70,14 @@ class RestsTest {
   void aTightLimitAndTheTaxNeedEverySite(String options) {
     armWith(options, true);
     assertThat(restingShare()).isZero();
+  }
+
+  @Test
+  void sitesOfEliminatedObjectsRestThoughTheHeapDoesNotFill() {
+    bytesPerSecond = 0;
+    assertThat(restingShare()).isZero();
+    estimatedBytesPerTick = 2_000_000;
+    assertThat(restingShare()).isBetween(0.8, 0.92);
   }
 
   @Test

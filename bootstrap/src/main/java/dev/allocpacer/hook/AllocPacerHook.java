@@ -193,27 +193,38 @@ public final class AllocPacerHook {
     return ((int) threadId & (STRIPES - 1)) * LONGS_PER_STRIPE;
   }
 
-  @DontInline
+  /**
+   * Over 35 bytes, so that C1 calls it, which keeps start-up short, and C2 inlines it only in a JVM
+   * that has been armed.
+   */
   private static void countDown(long bytes) {
     try {
       int stripe = stripeOf(idOf(Thread.currentThread()));
-      long before = COUNTDOWNS[stripe];
-      long left = before - bytes;
+      long left = COUNTDOWNS[stripe] - bytes;
       COUNTDOWNS[stripe] = left;
-      // Only the site that crosses zero refills, so what a refill allocates cannot start another.
-      // A thread on the same stripe may write a negative count back late, which is caught later.
-      if (left < 0 && (before >= 0 || left < LOST_COUNTDOWN)) {
-        COUNTDOWNS[stripe] = before >= 0 ? left : -1;
-        try {
-          tell(AllocPacerRuntime.REFILL, null, bytes);
-        } finally {
-          if (COUNTDOWNS[stripe] < 0) {
-            COUNTDOWNS[stripe] = 0;
-          }
-        }
+      if (left < 0) {
+        runOut(stripe, left, bytes);
       }
     } catch (StackOverflowError exhausted) {
       // The application meets its own overflow, in its own code.
+    }
+  }
+
+  @DontInline
+  private static void runOut(int stripe, long left, long bytes) {
+    // Only the site that crosses zero refills, so what a refill allocates cannot start another.
+    // A thread on the same stripe may write a negative count back late, which is caught later.
+    boolean crossed = left + bytes >= 0;
+    if (crossed || left < LOST_COUNTDOWN) {
+      COUNTDOWNS[stripe] = crossed ? left : -1;
+      try {
+        tell(AllocPacerRuntime.REFILL, null, bytes);
+      } finally {
+        if (COUNTDOWNS[stripe] < 0) {
+          // While the hook warms up, some counts must not run out, or C2 would make that a trap.
+          COUNTDOWNS[stripe] = runtime == null ? UNSIZED_BYTES : 0;
+        }
+      }
     }
   }
 
