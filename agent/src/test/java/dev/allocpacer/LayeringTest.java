@@ -91,6 +91,9 @@ class LayeringTest {
     noClasses()
         .that()
         .resideInAnyPackage("..budget", "..forecast", "..policy", "..pacing", "..timing")
+        .and()
+        // These walk stacks, which only an armed JVM does.
+        .haveNameNotMatching(".*\\.(SiteSampler|StackProbe)")
         .or()
         .haveNameMatching(".*\\.(Bean\\w+|\\w+(Sensor|Adapter)|Wiring|DiskFaults|SnapshotWriter)")
         .should()
