@@ -47,6 +47,7 @@ final class Controller {
   private final Journal journal;
   private final Collector collector;
   private final HeapReading heap = new HeapReading();
+  private final Stillness stillness = new Stillness();
   private final Demand demand = new Demand();
   private final Allowance allowance = new Allowance();
   private final long jvmStartNanos =
@@ -55,6 +56,8 @@ final class Controller {
   private volatile Steering steering;
   private Reason announced = Reason.NONE;
   private long companyNanos;
+  private long decidedNanos;
+  private long sleepNanos;
 
   Controller(
       Board board,
@@ -79,6 +82,7 @@ final class Controller {
     steering = Steering.of(board.rules.settings, forecasts, collector, null);
     demand.processors = Runtime.getRuntime().availableProcessors();
     heap.nowNanos = System.nanoTime();
+    decidedNanos = heap.nowNanos;
     companyNanos = heap.nowNanos - ALONE_NANOS;
   }
 
@@ -98,17 +102,29 @@ final class Controller {
     heap.nowNanos = nowNanos;
     long counted = board.armed ? measureDemand(seconds) : 0;
     forecasts.update(heap, rests.countsAreCurrent() ? counted : 0);
+    ticks.incrementAndGet();
+    budget.lease().renew(nowNanos);
+    boolean calm = !board.armed && allowance.reason == Reason.NONE;
+    if (stillness.lasts(heap, troubles.get(), board.rules) && calm) {
+      return sleepNanos;
+    }
+    decide((nowNanos - decidedNanos) / 1e9);
+    decidedNanos = nowNanos;
+    double slowest = allowance.armed ? ARMED_TICK_SECONDS : IDLE_TICK_SECONDS;
+    sleepNanos =
+        (long) (1e9 * Math.max(FASTEST_TICK_SECONDS, Math.min(slowest, allowance.tickSeconds)));
+    return sleepNanos;
+  }
+
+  private void decide(double seconds) {
     demand.troubles = troubles.get();
     demand.enforced = board.rules.enforced;
     demand.canCollect = requests.concurrent && demand.enforced;
     demand.collecting = requests.pending();
     steering.decide(heap, demand, allowance);
     apply(seconds);
-    rests.tick(nowNanos, forecasts.flow().bytesPerSecond(), demand, allowance);
+    rests.tick(heap.nowNanos, forecasts.flow().bytesPerSecond(), demand, allowance);
     record(seconds);
-    ticks.incrementAndGet();
-    double slowest = allowance.armed ? ARMED_TICK_SECONDS : IDLE_TICK_SECONDS;
-    return (long) (1e9 * Math.max(FASTEST_TICK_SECONDS, Math.min(slowest, allowance.tickSeconds)));
   }
 
   private long measureDemand(double seconds) {
@@ -132,8 +148,6 @@ final class Controller {
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the controller writes the epoch.
   private void apply(double seconds) {
-    budget.lease().renew(heap.nowNanos);
-
     board.shareCause = allowance.reason == Reason.GC_OVERHEAD ? Cause.GC_OVERHEAD : Cause.HEAP;
     shares.grant(allowance, Math.min(seconds, LONGEST_GRANT_SECONDS));
     turns.tick(allowance, demand, heap.nowNanos, board.rules.maxDelayNanos);

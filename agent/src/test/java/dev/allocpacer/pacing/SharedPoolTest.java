@@ -62,7 +62,8 @@ class SharedPoolTest {
     running = new RunningPacer("max-delay=20s", Collector.ZGC, MAX_BYTES, 0);
     startTrouble();
     Object export = new ArrayList<>();
-    for (int i = 0; i < 2; i++) {
+    // Two teach the kind. The first may begin while one thread seems alone, with no turns in force.
+    for (int i = 0; i < 3; i++) {
       RunningPacer.on("pool-1", () -> runTask(export, SharedPoolTest::allocateHeavily));
     }
     AtomicReference<Thread> second = new AtomicReference<>();
