@@ -57,7 +57,6 @@ final class Controller {
   private Reason announced = Reason.NONE;
   private long companyNanos;
   private long decidedNanos;
-  private long sleepNanos;
 
   Controller(
       Board board,
@@ -105,15 +104,19 @@ final class Controller {
     ticks.incrementAndGet();
     budget.lease().renew(nowNanos);
     boolean calm = !board.armed && allowance.reason == Reason.NONE;
-    if (stillness.lasts(heap, troubles.get(), board.rules) && calm) {
-      return sleepNanos;
+    if (!stillness.lasts(heap, troubles.get(), board.rules) || !calm) {
+      decide((nowNanos - decidedNanos) / 1e9);
+      decidedNanos = nowNanos;
     }
-    decide((nowNanos - decidedNanos) / 1e9);
-    decidedNanos = nowNanos;
+    return (long) (1e9 * sleepSeconds());
+  }
+
+  private double sleepSeconds() {
+    if (!allowance.armed && stillness.isDormant(heap.nowNanos)) {
+      return IDLE_TICK_SECONDS;
+    }
     double slowest = allowance.armed ? ARMED_TICK_SECONDS : IDLE_TICK_SECONDS;
-    sleepNanos =
-        (long) (1e9 * Math.max(FASTEST_TICK_SECONDS, Math.min(slowest, allowance.tickSeconds)));
-    return sleepNanos;
+    return Math.max(FASTEST_TICK_SECONDS, Math.min(slowest, allowance.tickSeconds));
   }
 
   private void decide(double seconds) {
@@ -135,11 +138,9 @@ final class Controller {
     double kept = LARGEST_SECONDS / (LARGEST_SECONDS + seconds);
     demand.largestBytes = Math.max(largest, (long) (demand.largestBytes * kept));
     demand.waiters = Math.max(board.waiters.get(), demand.waiters * kept);
-
     demand.maxDelaySeconds = board.rules.maxDelayNanos / 1e9;
     if (board.company) {
       board.company = false;
-
       companyNanos = heap.nowNanos;
     }
     demand.alone = heap.nowNanos - companyNanos > ALONE_NANOS;

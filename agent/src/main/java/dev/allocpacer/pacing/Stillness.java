@@ -12,7 +12,11 @@ final class Stillness {
   /** The gauges and the timeline are kept this fresh. */
   private static final long LONGEST_NANOS = 500_000_000;
 
-  private long sinceNanos;
+  /** ZGC's use moves in pages of 2 MB, so this long without a change is under 1 MB/s. */
+  private static final long DORMANT_NANOS = 2_000_000_000;
+
+  private long changedNanos;
+  private long decidedNanos;
   private long usedBytes;
   private long collections;
   private long troubles;
@@ -20,19 +24,25 @@ final class Stillness {
 
   @SuppressWarnings("ReferenceEquality") // A change replaces the rules.
   boolean lasts(HeapReading heap, long troublesNow, Rules rulesNow) {
-    if (heap.usedBytes == usedBytes
-        && heap.collections() == collections
-        && heap.phase == GcPhase.IDLE
-        && troublesNow == troubles
-        && rulesNow == rules
-        && heap.nowNanos - sinceNanos < LONGEST_NANOS) {
+    if (heap.usedBytes != usedBytes
+        || heap.collections() != collections
+        || heap.phase != GcPhase.IDLE
+        || troublesNow != troubles
+        || rulesNow != rules) {
+      changedNanos = heap.nowNanos;
+      usedBytes = heap.usedBytes;
+      collections = heap.collections();
+      troubles = troublesNow;
+      rules = rulesNow;
+    } else if (heap.nowNanos - decidedNanos < LONGEST_NANOS) {
       return true;
     }
-    sinceNanos = heap.nowNanos;
-    usedBytes = heap.usedBytes;
-    collections = heap.collections();
-    troubles = troublesNow;
-    rules = rulesNow;
+    decidedNanos = heap.nowNanos;
     return false;
+  }
+
+  /** Tells whether so little runs that a burst seen a tick later would hold nobody else up. */
+  boolean isDormant(long nowNanos) {
+    return nowNanos - changedNanos >= DORMANT_NANOS;
   }
 }

@@ -32,7 +32,6 @@ final class Drain {
 
   private Stage stage = Stage.OPEN;
   private long sinceNanos;
-
   private long sweptOldBytes;
 
   /** Takes each tick while pacing is on. */

@@ -36,6 +36,18 @@ class StillnessTest {
   }
 
   @Test
+  void twoSecondsWithoutAChangeAreDormantUntilTheNextOne() {
+    for (int tick = 0; tick <= 30; tick++) {
+      heap.nowNanos += 100_000_000;
+      lasts();
+      assertThat(stillness.isDormant(heap.nowNanos)).as("tick %d", tick).isEqualTo(tick >= 20);
+    }
+    heap.usedBytes++;
+    lasts();
+    assertThat(stillness.isDormant(heap.nowNanos)).isFalse();
+  }
+
+  @Test
   void aRunningCycleIsNeverStill() {
     heap.phase = GcPhase.TRAVERSAL;
     lasts();
