@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * the policy runs interpreted and on cold caches, and would be most of what the agent costs.
  */
 final class Stillness {
-  /** The gauges and the timeline are kept this fresh. */
-  private static final long LONGEST_NANOS = 500_000_000;
+  /** The gauges and the timeline are kept this fresh until they have settled. */
+  private static final long FRESH_NANOS = 500_000_000;
 
   /** ZGC's use moves in pages of 2 MB, so this long without a change is under 1 MB/s. */
   private static final long DORMANT_NANOS = 2_000_000_000;
@@ -34,7 +34,8 @@ final class Stillness {
       collections = heap.collections();
       troubles = troublesNow;
       rules = rulesNow;
-    } else if (heap.nowNanos - decidedNanos < LONGEST_NANOS) {
+    } else if (heap.nowNanos - decidedNanos
+        < (isDormant(heap.nowNanos) ? DORMANT_NANOS : FRESH_NANOS)) {
       return true;
     }
     decidedNanos = heap.nowNanos;

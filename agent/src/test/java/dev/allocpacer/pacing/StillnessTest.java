@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +46,18 @@ class StillnessTest {
     heap.usedBytes++;
     lasts();
     assertThat(stillness.isDormant(heap.nowNanos)).isFalse();
+  }
+
+  @Test
+  void aDormantHeapGetsADecisionEveryTwoSeconds() {
+    List<Integer> decided = new ArrayList<>();
+    for (int tick = 0; tick <= 60; tick++) {
+      heap.nowNanos += 100_000_000;
+      if (!lasts()) {
+        decided.add(tick);
+      }
+    }
+    assertThat(decided).containsExactly(0, 5, 10, 15, 35, 55);
   }
 
   @Test
