@@ -36,6 +36,9 @@ final class Board {
   /** Those among them who wait for the taxed budget. */
   final AtomicInteger taxWaiters = new AtomicInteger();
 
+  /** Whether a thread has waited since the last census. The lock watch sleeps until one has. */
+  volatile boolean waitedOfLate;
+
   /** The largest allocation since the last tick. Written without a lock. */
   volatile long largestBytes;
 

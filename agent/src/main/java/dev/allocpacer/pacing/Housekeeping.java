@@ -50,6 +50,7 @@ final class Housekeeping {
       censusDueNanos = startNanos + Math.max(SECOND, Math.min(SLOWEST_CENSUS_NANOS, spacing));
       censusesWithoutTick = ticks.get() == ticksSeen ? censusesWithoutTick + 1 : 0;
       ticksSeen = ticks.get();
+      board.waitedOfLate = false;
     }
     if (board.waiters.get() > 0) {
       long cpuNanos = JvmThreads.cpuNanos();
@@ -59,7 +60,7 @@ final class Housekeeping {
           ? Math.max(CLOSE_WATCH_NANOS, cost * WATCH_COST_FACTOR / 10)
           : Math.max(LOOSE_WATCH_NANOS, Math.min(SECOND, cost * WATCH_COST_FACTOR));
     }
-    return board.armed ? LOOSE_WATCH_NANOS : Math.min(SECOND, censusDueNanos - startNanos);
+    return board.waitedOfLate ? LOOSE_WATCH_NANOS : Math.min(SECOND, censusDueNanos - startNanos);
   }
 
   boolean controllerHangs() {

@@ -151,7 +151,6 @@ public final class Pacer {
     }
     long startNanos = System.nanoTime();
     long sleepNanos = controller.tick();
-
     events.ticked(System.nanoTime() - startNanos);
     return sleepNanos;
   }

@@ -131,7 +131,9 @@ final class Waiter {
     if (queue != null) {
       queue.addAndGet(step);
     }
-    if (locked && board.waitersUnderLock.addAndGet(step) == step) {
+    boolean firstUnderLock = locked && board.waitersUnderLock.addAndGet(step) == step;
+    if (firstUnderLock || !board.waitedOfLate) {
+      board.waitedOfLate = true;
       wakeLockWatch.run();
     }
   }
