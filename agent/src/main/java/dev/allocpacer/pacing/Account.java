@@ -42,6 +42,11 @@ final class Account {
 
   volatile boolean retired;
 
+  /** Whether it came among many new names, and until when it shares their lanes. */
+  boolean onProbation;
+
+  long probationEndNanos;
+
   // The census writes these.
   volatile int threads;
   volatile double bytesPerSecond;

@@ -28,6 +28,7 @@ final class Accounts {
 
   private final AtomicInteger slotsInUse = new AtomicInteger(1);
   private final Account other;
+  private final Arrivals arrivals = new Arrivals(System.nanoTime());
 
   Accounts(Budget budget) {
     this.budget = budget;
@@ -58,6 +59,11 @@ final class Accounts {
     return find(scopes, name, Account.Kind.SCOPE);
   }
 
+  /** Returns the account in whose lanes this one's bytes are counted. */
+  Account judgedWith(Account account, long nowNanos) {
+    return account.onProbation && nowNanos - account.probationEndNanos < 0 ? other : account;
+  }
+
   /** Returns one more than the highest slot ever used. */
   int extent() {
     return slotsInUse.get();
@@ -76,6 +82,9 @@ final class Accounts {
     for (int slot = 1; account == null && slot <= CAPACITY; slot++) {
       if (slots.get(slot) == null) {
         Account fresh = new Account(name, kind, slot, budget);
+        long nowNanos = System.nanoTime();
+        fresh.onProbation = arrivals.isOneOfMany(nowNanos);
+        fresh.probationEndNanos = nowNanos + Arrivals.PROBATION_NANOS;
         if (slots.compareAndSet(slot, null, fresh)) {
           slotsInUse.accumulateAndGet(slot + 1, Math::max);
           account = named.putIfAbsent(name, fresh);

@@ -50,8 +50,7 @@ final class Refills {
     task.announcedLarge |= task.bytes + pendingBytes > Task.SMALL_BYTES;
     boolean large = task.large();
     double rate = task.bytesPerSecond(nowNanos);
-    Lane lane = laneOf(identity, large, rate, usedBytes);
-    count(task, identity, lane, usedBytes);
+    Lane lane = countInLane(task, identity, rate, usedBytes, nowNanos);
     long creditBytes = Credit.sizeFor(large ? rate : 0, state.virtual);
     state.credit.extend(state.id, creditBytes);
     // A virtual thread leaves its countdown to the next one, so it pays only for what is used.
@@ -65,14 +64,20 @@ final class Refills {
       sampler.sample(identity.account.sites, nowNanos);
       joinIfHeavy(state, identity, identity.account.tasks.largeTaskBytes(), nowNanos);
     }
-
     waiter.settle(state, identity, nowNanos);
+  }
+
+  private Lane countInLane(
+      Task task, Identity identity, double rate, long usedBytes, long nowNanos) {
+    Account account = accounts.judgedWith(identity.account, nowNanos);
+    Lane lane = identity.exempt ? exempt : laneOf(account, task.large(), rate, usedBytes);
+    count(task, account, lane, usedBytes);
+    return lane;
   }
 
   /** The start of a task that turns out heavy counts as heavy, or headroom would be kept for it. */
   @SuppressWarnings("ReferenceEquality") // An account has one lane of each kind.
-  private static void count(Task task, Identity identity, Lane lane, long usedBytes) {
-    Account account = identity.account;
+  private static void count(Task task, Account account, Lane lane, long usedBytes) {
     long movedBytes = 0;
     if (lane == account.light) {
       task.lightBytes = Math.min(task.lightBytes + usedBytes, task.bytes + Credit.MOST_BYTES);
@@ -94,8 +99,7 @@ final class Refills {
     long usedBytes = settle(state, identity, 0, nowNanos);
     if (board.armed && !identity.service) {
       Task task = state.task;
-      Lane lane = laneOf(identity, task.large(), task.bytesPerSecond(nowNanos), usedBytes);
-      count(task, identity, lane, usedBytes);
+      Lane lane = countInLane(task, identity, task.bytesPerSecond(nowNanos), usedBytes, nowNanos);
       prepay(state, identity, lane, usedBytes, 0, nowNanos);
       state.credit.extend(state.id, Credit.sizeFor(0, state.virtual));
     }
@@ -199,11 +203,7 @@ final class Refills {
     gates.charge(state.debt, identity, lane, dueBytes, state.task.uncountedBytes, nowNanos);
   }
 
-  private Lane laneOf(Identity identity, boolean large, double rate, long usedBytes) {
-    if (identity.exempt) {
-      return exempt;
-    }
-    Account account = identity.account;
+  private static Lane laneOf(Account account, boolean large, double rate, long usedBytes) {
     if (!large) {
       return account.light;
     }

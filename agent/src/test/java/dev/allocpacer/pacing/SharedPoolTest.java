@@ -91,6 +91,27 @@ class SharedPoolTest {
   }
 
   @Test
+  void tasksThatEachHaveANameOfTheirOwnWaitTogether() throws Exception {
+    running = new RunningPacer("max-delay=20ms", Collector.ZGC, 1L << 30, 1L << 30);
+    startTrouble();
+    RunningPacer.on(
+        "worker",
+        () -> {
+          long waitedNanos = 0;
+          // Too few to fill the table of accounts, whose overflow is judged together anyway.
+          for (int i = 0; i < Accounts.CAPACITY / 2 && waitedNanos == 0; i++) {
+            OpenScope scope = RunningPacer.open("request " + i);
+            RunningPacer.allocate(1000);
+            scope.run();
+            waitedNanos = scope.getAsLong();
+            LockSupport.parkNanos(1_000_000);
+          }
+          assertThat(waitedNanos).isPositive();
+        });
+    assertThat(running.allocator("light").waits()).isZero();
+  }
+
+  @Test
   void halfOfAPoolThatServesSmallTasksNeverWaits() {
     running = new RunningPacer("max-delay=20s", Collector.ZGC, 1L << 30, 1L << 30);
     startTrouble();

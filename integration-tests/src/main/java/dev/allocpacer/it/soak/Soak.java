@@ -20,7 +20,8 @@ import picocli.CommandLine.Option;
     name = "java -cp integration-tests/target/bench.jar dev.allocpacer.it.soak.Soak",
     description = {
       "Runs changing load under the agent, with threads, scopes and class loaders coming and going.",
-      "Fails if memory grows, a loader stays, a thread hangs, the agent fails or nobody waits."
+      "Fails if memory grows, a loader stays, a thread hangs or the agent fails,",
+      "and if nobody waits or the agent mostly stands down."
     })
 public final class Soak extends ToolCommand {
   private static final int FEWEST_ROUNDS = 4;
@@ -115,14 +116,19 @@ public final class Soak extends ToolCommand {
     if (waits == 0) {
       faults.add("nobody ever waited");
     }
+    double stoodDown = Verdict.stoodDownShare(report);
+    if (stoodDown > 0.5) {
+      faults.add("the agent stood down for most of the run");
+    }
     if (report.at("/status/state").asText().equals("failed")) {
       faults.add("the agent failed: " + report.at("/status/reason").asText());
     }
     System.out.printf(
         Locale.ROOT,
-        "%n%,d waits, %,.0f s in all%n",
+        "%n%,d waits, %,.0f s in all; stood down for %.0f %% of the time%n",
         waits,
-        report.at("/pacing/waitedMillis").asDouble() / 1000);
+        report.at("/pacing/waitedMillis").asDouble() / 1000,
+        100 * stoodDown);
     outcome.agentLines().forEach(System.out::println);
     faults.forEach(fault -> System.out.println("FAILED: " + fault));
     if (faults.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.allocpacer.it.soak;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -32,6 +33,20 @@ final class Verdict {
       faults.add(alive + " class loaders were not unloaded");
     }
     return faults;
+  }
+
+  /** Returns the share of a run in which, going by its report, the agent had stood down. */
+  static double stoodDownShare(JsonNode report) {
+    double endMillis = report.get("atMillis").asDouble();
+    double millis = 0;
+    JsonNode episodes = report.get("episodes");
+    for (int i = 0; i < episodes.size(); i++) {
+      if (episodes.get(i).get("state").asText().equals("stood-down")) {
+        double untilMillis = episodes.path(i + 1).path("atMillis").asDouble(endMillis);
+        millis += untilMillis - episodes.get(i).get("atMillis").asDouble();
+      }
+    }
+    return millis / endMillis;
   }
 
   private static void checkFlat(

@@ -2,6 +2,8 @@ package dev.allocpacer.it.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,6 +19,18 @@ class VerdictTest {
         .containsExactly(
             "the second half added 2097152 bytes of reachable heap",
             "1 class loaders were not unloaded");
+  }
+
+  @Test
+  void aStandDownLastsUntilTheNextEpisodeOrTheEnd() throws JsonProcessingException {
+    String report =
+        """
+        {"atMillis": 1000, "episodes": [
+          {"atMillis": 100, "state": "stood-down"},
+          {"atMillis": 300, "state": "pacing"},
+          {"atMillis": 950, "state": "stood-down"}]}
+        """;
+    assertThat(Verdict.stoodDownShare(new ObjectMapper().readTree(report))).isEqualTo(0.25);
   }
 
   private static Checkpoint at(long heapMb, long loadersAlive) {
