@@ -131,10 +131,6 @@ class CompilationIT {
 
   /** Each hot method is compiled on its own, and its caller waits for that. */
   private static Fork compiling(Jdk jdk) {
-    return Fork.on(jdk)
-        .flags(
-            "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=BackgroundCompilation,*$Hot::*,false",
-            "-XX:CompileCommand=dontinline,*$Hot::*");
+    return Jit.compilingInStep(jdk, "*$Hot::*").flags("-XX:CompileCommand=dontinline,*$Hot::*");
   }
 }

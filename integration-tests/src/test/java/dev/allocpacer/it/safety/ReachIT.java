@@ -44,9 +44,7 @@ class ReachIT {
   @MethodSource("dev.allocpacer.it.harness.Jdk#all")
   void intrinsicsReflectionAndHiddenClassesArePacedWhenCompiled(Jdk jdk) {
     Outcome outcome =
-        Fork.on(jdk)
-            .flags("-XX:CompileCommand=quiet")
-            .flags("-XX:CompileCommand=BackgroundCompilation,*HiddenAllocation*::*,false")
+        Jit.compilingInStep(jdk, "*HiddenAllocation*::*")
             .agentWithReport("limit=limited-*:40MB/s")
             .main(RunsEachCall.class)
             .run();
