@@ -17,7 +17,11 @@ public final class BackOff {
     nextNanos = firstNanos;
   }
 
+  /** A failure long after the last rest is a new incident, and starts the rests over. */
   public void failed(long nowNanos) {
+    if (begun && nowNanos - untilNanos > LONGEST_NANOS) {
+      nextNanos = firstNanos;
+    }
     untilNanos = nowNanos + nextNanos;
     begun = true;
     nextNanos = Math.min(LONGEST_NANOS, 2 * nextNanos);

@@ -9,6 +9,9 @@ class BackOffTest {
 
   private final BackOff rest = new BackOff(2 * MINUTE);
 
+  /** Wraps during the first rest. */
+  private long nowNanos = Long.MAX_VALUE - MINUTE;
+
   @Test
   void thereIsNoRestBeforeAFailureWhereverTheClockStarts() {
     assertThat(rest.isResting(-MINUTE)).isFalse();
@@ -23,10 +26,20 @@ class BackOffTest {
     assertFailureRestsFor(2);
   }
 
+  @Test
+  void tenMinutesWithoutAFailureAfterARestStartThemOver() {
+    assertFailureRestsFor(2);
+    nowNanos += 9 * MINUTE;
+    assertFailureRestsFor(4);
+    nowNanos += 11 * MINUTE;
+    assertFailureRestsFor(2);
+    assertFailureRestsFor(4);
+  }
+
   private void assertFailureRestsFor(int minutes) {
-    long wrapping = Long.MAX_VALUE - MINUTE;
-    rest.failed(wrapping);
-    assertThat(rest.isResting(wrapping + minutes * MINUTE - 1)).isTrue();
-    assertThat(rest.isResting(wrapping + minutes * MINUTE + 1)).isFalse();
+    rest.failed(nowNanos);
+    nowNanos += minutes * MINUTE;
+    assertThat(rest.isResting(nowNanos - 1)).isTrue();
+    assertThat(rest.isResting(nowNanos + 1)).isFalse();
   }
 }
