@@ -97,7 +97,7 @@ class ErrorLinesIT {
             "(sleep 4; echo exit) | (ulimit -f 0; exec \"$@\") 2>&1 | cat",
             "sh",
             jdk.tool("java").toString(),
-            "-XX:-UsePerfData",
+            "-XX:+PerfDisableSharedMem",
             "-javaagent:" + Build.agentJar() + "=report=r.json," + OWN_STATE,
             "-cp",
             Build.target().resolve("test-classes").toString(),
