@@ -78,8 +78,8 @@ class MicrometerIT {
 
   @Test
   void anAttachBringsTheMetersToTheNewestMicrometerAndADetachTakesThemAway() {
-    try (Child jvm =
-        Fork.on(Jdk.oldest()).libraries("newest-micrometer-*").main(Metered.class).start()) {
+    Fork attachable = Fork.on(Jdk.oldest()).flags("-XX:+EnableDynamicAgentLoading");
+    try (Child jvm = attachable.libraries("newest-micrometer-*").main(Metered.class).start()) {
       String pid = Long.toString(jvm.pid());
       jvm.awaitLine(Limited.READY);
       Fork.on(Jdk.oldest()).cli("attach", pid, Limited.OPTION, "report=none").run().succeeded();

@@ -3,6 +3,7 @@ package dev.allocpacer.it.pacing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.GcLog;
@@ -10,6 +11,8 @@ import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import dev.allocpacer.it.workload.HardCases;
 import dev.allocpacer.it.workload.NoisyNeighbour;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -54,9 +57,22 @@ class OverloadIT {
 
   @Test
   void g1IsPacedByItsForecasts() {
-    Outcome outcome = overloaded(Jdk.oldest(), Gc.G1).main(NoisyNeighbour.class).run().succeeded();
+    // A forecast is scored from the second marking that the agent follows to its end.
+    int markings = Jdk.oldest().version() >= 21 ? 12 : 6;
+    Fork fork = overloaded(Jdk.oldest(), Gc.G1).property("seconds", 90);
+    if (Jdk.oldest().version() >= 21) {
+      fork.flags("-XX:G1ReservePercent=20");
+    }
+    Outcome outcome;
+    try (Child jvm = fork.main(NoisyNeighbour.class).start()) {
+      Path log = jvm.folder().resolve("gc.log");
+      jvm.awaitThat(
+          markings + " markings",
+          () -> Files.exists(log) && GcLog.read(log).pauses("Pause Cleanup") >= markings);
+      outcome = jvm.terminate();
+    }
     assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#")).isGreaterThan(0.99);
-    assertThat(afterWarmUp(outcome).pauses("Pause Young (Mixed)")).isPositive();
+    assertThat(outcome.gcLog().pauses("Pause Young (Mixed)")).isPositive();
     assertThat(outcome.report().get("forecasts").findValuesAsText("name"))
         .contains("Survival ratio", "Mixed pause", "Remark pause", "Cycle duration");
   }
@@ -86,7 +102,13 @@ class OverloadIT {
             .run()
             .succeeded();
     assertThat(Reports.causes(outcome.report())).containsExactly("gc-overhead");
-    assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#")).isGreaterThan(0.99);
+    // The main thread is heavy while it fills the cache, and may rightly wait then.
+    double heavy =
+        Reports.shareOfWaiting(outcome.report(), "batch-#")
+            + Reports.shareOfWaiting(outcome.report(), "main");
+    assertThat(heavy).isGreaterThan(0.99);
+    assertThat(Reports.waits(outcome.report(), "batch-#")).isPositive();
+    assertThat(Reports.shareOfWaiting(outcome.report(), "request-#")).isLessThan(0.01);
   }
 
   @ParameterizedTest

@@ -25,6 +25,10 @@ public final class VirtualExports {
         queued += String.valueOf(LockSupport.getBlocker(tasks[i])).equals("TURN") ? 1 : 0;
       }
     }
+    // A wait is reported once it has ended.
+    for (Thread task : tasks) {
+      task.join();
+    }
   }
 
   private static void export() {
