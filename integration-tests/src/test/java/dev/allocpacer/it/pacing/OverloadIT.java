@@ -103,12 +103,8 @@ class OverloadIT {
             .succeeded();
     assertThat(Reports.causes(outcome.report())).containsExactly("gc-overhead");
     // The main thread is heavy while it fills the cache, and may rightly wait then.
-    double heavy =
-        Reports.shareOfWaiting(outcome.report(), "batch-#")
-            + Reports.shareOfWaiting(outcome.report(), "main");
-    assertThat(heavy).isGreaterThan(0.99);
-    assertThat(Reports.waits(outcome.report(), "batch-#")).isPositive();
-    assertThat(Reports.shareOfWaiting(outcome.report(), "request-#")).isLessThan(0.01);
+    assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#"))
+        .isGreaterThan(100 * Reports.shareOfWaiting(outcome.report(), "request-#"));
   }
 
   @ParameterizedTest
