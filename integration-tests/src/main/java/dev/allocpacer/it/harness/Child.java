@@ -112,6 +112,12 @@ public final class Child implements AutoCloseable {
     return read("stderr.txt");
   }
 
+  /** Returns the GC log so far, which is empty until the JVM has created it. */
+  public GcLog gcLog() {
+    Path file = folder.resolve(Outcome.GC_LOG);
+    return Files.exists(file) ? GcLog.read(file) : GcLog.parse("");
+  }
+
   /** Writes a line to the process's standard input. */
   public void send(String line) {
     try {

@@ -7,11 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
-import dev.allocpacer.it.harness.GcLog;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.workload.NoisyNeighbour;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -23,13 +20,12 @@ class StoryIT {
     Jdk jdk = Jdk.oldest();
     Fork fork = Fork.on(jdk).gc(Gc.ZGC).heap("384m").gcLog().timeout(Duration.ofMinutes(4));
     fork.property("liveMb", 120).property("seconds", 240);
-    Path log = fork.folder().resolve("gc.log");
     try (Child child = fork.main(NoisyNeighbour.class).start()) {
       Operator operator = new Operator(jdk, child);
-      child.awaitThat("stalls", () -> Files.exists(log) && GcLog.read(log).stalls() > 10);
+      child.awaitThat("stalls", () -> child.gcLog().stalls() > 10);
 
       operator.run("attach", "mode=observe", OWN_STATE, "report=final.html").succeeded();
-      long stallsBefore = stallsInWindow(log);
+      long stallsBefore = stallsInWindow(child);
       JsonNode observed = operator.report();
       assertThat(stallsBefore).isPositive();
       assertThat(observed.at("/pacing/waits").asLong()).isZero();
@@ -38,14 +34,14 @@ class StoryIT {
 
       operator.run("set", "mode=pace").succeeded();
       assertThat(operator.run("top").succeeded().stdout()).contains("pace", "runway", "batch-#");
-      child.awaitThat("a window with few stalls", () -> stallsInWindow(log) <= stallsBefore / 10);
+      child.awaitThat("a window with few stalls", () -> stallsInWindow(child) <= stallsBefore / 10);
 
       JsonNode last = operator.run("detach", "-o", "report.json").succeeded().report();
       assertThat(last.at("/allocators/0/waits").asLong()).isPositive();
       assertThat(fork.folder().resolve("final.html")).content().contains("batch-#");
 
-      long stallsAtDetach = GcLog.read(log).stalls();
-      child.awaitThat("stalls again", () -> GcLog.read(log).stalls() > stallsAtDetach + 10);
+      long stallsAtDetach = child.gcLog().stalls();
+      child.awaitThat("stalls again", () -> child.gcLog().stalls() > stallsAtDetach + 10);
       String jcmd = jdk.tool("jcmd").toString();
       assertThat(Child.run(jcmd, Long.toString(child.pid()), "Thread.print").succeeded().stdout())
           .contains("batch-0")
@@ -53,13 +49,13 @@ class StoryIT {
     }
   }
 
-  private static long stallsInWindow(Path log) {
-    long before = GcLog.read(log).stalls();
+  private static long stallsInWindow(Child child) {
+    long before = child.gcLog().stalls();
     try {
       Thread.sleep(WINDOW.toMillis());
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }
-    return GcLog.read(log).stalls() - before;
+    return child.gcLog().stalls() - before;
   }
 }

@@ -11,8 +11,6 @@ import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import dev.allocpacer.it.workload.HardCases;
 import dev.allocpacer.it.workload.NoisyNeighbour;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -65,10 +63,7 @@ class OverloadIT {
     }
     Outcome outcome;
     try (Child jvm = fork.main(NoisyNeighbour.class).start()) {
-      Path log = jvm.folder().resolve("gc.log");
-      jvm.awaitThat(
-          markings + " markings",
-          () -> Files.exists(log) && GcLog.read(log).pauses("Pause Cleanup") >= markings);
+      jvm.awaitThat(markings + " markings", () -> jvm.gcLog().pauses("Pause Cleanup") >= markings);
       outcome = jvm.terminate();
     }
     assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#")).isGreaterThan(0.99);
