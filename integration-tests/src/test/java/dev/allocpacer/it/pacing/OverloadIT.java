@@ -21,6 +21,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class OverloadIT {
+  private static final int WARM_UP_SECONDS = 4;
+
   static Stream<Arguments> concurrentCollectors() {
     return Jdk.all().stream()
         .flatMap(
@@ -32,7 +34,7 @@ class OverloadIT {
 
   private static Fork overloaded(Jdk jdk, Gc gc, String... options) {
     Fork fork = Fork.on(jdk).gc(gc).heap("640m").gcLog().agentWithReport(options);
-    return fork.property("warmup", 4).property("seconds", 3);
+    return fork.property("warmup", WARM_UP_SECONDS).property("seconds", 3);
   }
 
   private static GcLog afterWarmUp(Outcome outcome) {
@@ -67,7 +69,9 @@ class OverloadIT {
       outcome = jvm.terminate();
     }
     assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#")).isGreaterThan(0.99);
-    assertThat(outcome.gcLog().pauses("Pause Young (Mixed)")).isPositive();
+    GcLog log = outcome.gcLog();
+    long warmMillis = log.lines().get(0).epochMillis() + 1000 * WARM_UP_SECONDS;
+    assertThat(log.between(warmMillis, Long.MAX_VALUE).pauses("Pause Young (Mixed)")).isPositive();
     assertThat(outcome.report().get("forecasts").findValuesAsText("name"))
         .contains("Survival ratio", "Mixed pause", "Remark pause", "Cycle duration");
   }
@@ -98,8 +102,8 @@ class OverloadIT {
             .succeeded();
     assertThat(Reports.causes(outcome.report())).containsExactly("gc-overhead");
     // The main thread is heavy while it fills the cache, and may rightly wait then.
-    assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#"))
-        .isGreaterThan(100 * Reports.shareOfWaiting(outcome.report(), "request-#"));
+    assertThat(Reports.shareOfWaitingBesides(outcome.report(), "batch-#", "main"))
+        .isGreaterThan(0.99);
   }
 
   @ParameterizedTest

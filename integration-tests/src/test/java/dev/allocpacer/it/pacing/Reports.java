@@ -25,6 +25,12 @@ final class Reports {
         / report.at("/pacing/waitedMillis").asDouble();
   }
 
+  /** Leaves the waits of another allocator, which need not exist, out of the whole. */
+  static double shareOfWaitingBesides(JsonNode report, String allocator, String other) {
+    boolean exists = report.get("allocators").findValuesAsText("name").contains(other);
+    return shareOfWaiting(report, allocator) / (1 - (exists ? shareOfWaiting(report, other) : 0));
+  }
+
   static List<String> causes(JsonNode report) {
     return report.at("/pacing/causes").findValuesAsText("cause");
   }
