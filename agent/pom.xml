@@ -95,6 +95,15 @@
                   <pattern>dev.allocpacer.hook.vm.</pattern>
                   <shadedPattern>jdk.internal.vm.annotation.</shadedPattern>
                 </relocation>
+                <!-- A JVM may hold an earlier release's hook. HookInjection has these names too. -->
+                <relocation>
+                  <pattern>dev.allocpacer.hook.AllocPacerHook</pattern>
+                  <shadedPattern>java.lang.AllocPacerHook2</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.allocpacer.hook.AllocPacerRuntime</pattern>
+                  <shadedPattern>java.lang.AllocPacerRuntime2</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>dev.allocpacer.hook.</pattern>
                   <shadedPattern>java.lang.</shadedPattern>

@@ -18,7 +18,7 @@ class LayeringTest {
   private static final List<List<String>> ROWS =
       List.of(
           List.of("entry", "hook"),
-          List.of("config", "log", "stats", "snapshot", "threads"),
+          List.of("config", "log", "stats", "snapshot", "threads", "frameworks"),
           List.of("timing"),
           List.of("rewrite", "gc", "budget"),
           List.of("forecast"),

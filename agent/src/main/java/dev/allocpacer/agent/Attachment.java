@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The life of one agent, from its load to the JVM's exit or a detach. */
-final class Attachment {
+final class Attachment implements Rewriter.Owner {
   /** Rewriting a large application that is stalling can take this long. */
   private static final Duration PATIENCE = Duration.ofSeconds(45);
 
@@ -39,7 +39,7 @@ final class Attachment {
   private final ControlThread control = new ControlThread(this);
   private final HeapReserve reserve = new HeapReserve();
   private final ShutdownHook shutdownHook = new ShutdownHook(this, reserve);
-  private final OwnThread rewriter = new Rewriter();
+  private final Rewriter rewriter;
   private final PacingStart pacingStart = new PacingStart();
   private final WarmUp warmUp;
   private final CountDownLatch started = new CountDownLatch(1);
@@ -59,7 +59,8 @@ final class Attachment {
     this.log = new Log(Log.Level.named(settings.log()), lines);
     this.reportsWanted = !settings.reports().isEmpty();
     this.hooks = new Hooks(inst, settings, log, rewriteTimes);
-    this.warmUp = new WarmUp(hooks, new HeadStart(settings, pacingStart, log), log);
+    this.warmUp = new WarmUp(hooks, log);
+    this.rewriter = new Rewriter(hooks, pacingStart, this);
   }
 
   /** The part of the start that comes before {@code main}. */
@@ -164,7 +165,7 @@ final class Attachment {
     if (failure != null) {
       return Reply.refusal(Reply.FAILED, Objects.requireNonNull(failure));
     }
-    ready = ready && rewriter.awaitEnd(Duration.ofNanos(deadline - System.nanoTime()));
+    ready = ready && rewriter.awaitFirstHooks(Duration.ofNanos(deadline - System.nanoTime()));
     if (!ready) {
       return new Reply(Reply.DONE, List.of("the JVM is slow; the agent is still starting"), "");
     }
@@ -302,8 +303,7 @@ final class Attachment {
       attempt(parts::stopExporting);
     }
     attempt(this::closeState);
-    attempt(hooks::remove);
-    attempt(() -> rewriter.awaitEnd(PATIENCE));
+    attempt(() -> rewriter.restoreClasses(PATIENCE));
     attempt(shutdownHook::remove);
     attempt(() -> new AgentProperties(inst).remove(Request.RUNNING_PROPERTY));
     control.retire();
@@ -338,29 +338,16 @@ final class Attachment {
         Reply.DONE, said, JsonReport.render(Objects.requireNonNull(wiring).snapshot()));
   }
 
-  private final class Rewriter extends OwnThread {
-    Rewriter() {
-      super("rewriter");
-    }
+  @Override
+  public boolean wantsHooks() {
+    return awaitBegin() == null && !exiting;
+  }
 
-    @Override
-    void work() throws InterruptedException {
-      if (awaitBegin() == null && !exiting) {
-        hooks.rewriteCommonest();
-      }
-      pacingStart.awaitEnd();
-      if (!exiting && failure == null) {
-        hooks.rewriteLoaded();
-      }
-    }
-
-    @Override
-    void failed(Throwable fault) {
-      pacingStart.await();
-      Wiring parts = wiring;
-      if (!exiting && parts != null) {
-        parts.fail("rewriting the loaded classes", fault);
-      }
+  @Override
+  public void rewritingFailed(Throwable fault) {
+    Wiring parts = wiring;
+    if (!exiting && parts != null) {
+      parts.fail("rewriting the loaded classes", fault);
     }
   }
 }

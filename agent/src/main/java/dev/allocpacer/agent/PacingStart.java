@@ -26,10 +26,6 @@ final class PacingStart implements Function<@Nullable String, @Nullable Object> 
     over.countDown();
   }
 
-  boolean hasEnded() {
-    return over.getCount() == 0;
-  }
-
   void awaitEnd() throws InterruptedException {
     over.await();
   }

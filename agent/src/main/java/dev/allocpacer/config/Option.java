@@ -20,6 +20,14 @@ public enum Option {
       null,
       "The longest wait at one allocation; unpaid debt carries over to the next. By default"
           + " 500ms, or 10ms under `policy=shenandoah`"),
+  MAX_QUEUE_TIME(
+      Syntax.DURATION,
+      "30s",
+      "The longest that a heavy task waits for room in the heap, in all. It then goes on"),
+  STEER_GC(
+      Syntax.SWITCH,
+      "true",
+      "Whether the agent may ask the collector for collections, by `System.gc()` or a manageable flag"),
   SHENANDOAH_CYCLE_SLACK(
       Syntax.PERCENT,
       "10",
@@ -32,12 +40,12 @@ public enum Option {
   LIMIT(
       Syntax.LIMITS,
       "none",
-      "A fixed cap shared by the threads or scopes that match, whatever the heap's state. Bursts"
+      "A fixed cap shared by the threads, pools or scopes that match, whatever the heap's state. Bursts"
           + " of up to 100 ms of the rate pass, and every matching limit applies"),
   PROTECT(
       Syntax.GLOBS,
       "none",
-      "Threads or scopes that never wait. It beats `limit`, and `limit` beats the policy's floor"),
+      "Threads, pools or scopes that never wait. It beats `limit`, and `limit` beats the policy's floor"),
   MAX_GC_OVERHEAD(
       Syntax.SHARE, "none", "Share of wall time in pauses above which heavy allocators wait"),
   LOG(

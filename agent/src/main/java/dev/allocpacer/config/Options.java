@@ -121,6 +121,8 @@ public final class Options {
         },
         shenandoah ? PolicyName.SHENANDOAH : PolicyName.ADAPTIVE,
         maxDelay != null ? maxDelay : Duration.ofMillis(shenandoah ? 10 : 500),
+        one(Option.MAX_QUEUE_TIME, Duration.class),
+        one(Option.STEER_GC, String.class).equals("true"),
         one(Option.SHENANDOAH_CYCLE_SLACK, Double.class),
         one(Option.SHENANDOAH_IDLE_SLACK, Double.class),
         one(Option.SHENANDOAH_SURCHARGE, Double.class),

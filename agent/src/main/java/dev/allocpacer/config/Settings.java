@@ -20,6 +20,8 @@ public record Settings(
     Mode mode,
     PolicyName policy,
     Duration maxDelay,
+    Duration maxQueueTime,
+    boolean steerGc,
     double cycleSlackPercent,
     double idleSlackPercent,
     double surcharge,

@@ -1,30 +1,22 @@
 package dev.allocpacer.pacing;
 
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.VmFlags;
+import dev.allocpacer.gc.GcSteering;
 
 /** Passes the controller's wish for a collection to a thread that can wait for one. */
 final class CollectionRequests {
-  /** Whether {@code System.gc()} runs beside the application. Otherwise it is never called. */
-  final boolean concurrent;
+  final GcSteering steering;
 
   private final Runnable wakeCleaner;
   private volatile boolean pending;
 
   CollectionRequests(Collector collector, Runnable wakeCleaner) {
     this.wakeCleaner = wakeCleaner;
-    concurrent =
-        !VmFlags.isOn("DisableExplicitGC", false)
-            && switch (collector) {
-              case ZGC, ZGC_GENERATIONAL -> true;
-              case G1, SHENANDOAH, SHENANDOAH_GENERATIONAL ->
-                  VmFlags.isOn("ExplicitGCInvokesConcurrent", false);
-              case SERIAL, PARALLEL, OTHER -> false;
-            };
+    steering = GcSteering.of(collector);
   }
 
   void ask() {
-    pending = concurrent;
+    pending = true;
     wakeCleaner.run();
   }
 
@@ -42,7 +34,7 @@ final class CollectionRequests {
   /** Collects for any reason, which also serves a request that was made before. */
   void collect() {
     boolean serves = pending;
-    System.gc();
+    steering.collect();
     if (serves) {
       pending = false;
     }

@@ -4,6 +4,7 @@ import dev.allocpacer.budget.Budget;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.CollectorRequest;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.gc.HeapSensor;
 import dev.allocpacer.hook.AllocPacerHook;
@@ -11,7 +12,6 @@ import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
 import dev.allocpacer.policy.TaxSetup;
-import dev.allocpacer.rewrite.HookInjection;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -40,7 +40,7 @@ final class Controller {
   private final Budget budget;
   private final HeapSensor sensor;
   private final FairShares shares;
-  private final Rests rests;
+
   private final Turns turns;
   private final CollectionRequests requests;
   private final WaitLedger ledger;
@@ -73,7 +73,7 @@ final class Controller {
     this.collector = collector;
     this.sensor = sensor;
     this.shares = shares;
-    rests = new Rests(board, HookInjection.isCurrent());
+
     this.turns = turns;
     this.requests = requests;
     this.ledger = ledger;
@@ -100,7 +100,7 @@ final class Controller {
     double seconds = (nowNanos - heap.nowNanos) / 1e9;
     heap.nowNanos = nowNanos;
     long counted = board.armed ? measureDemand(seconds) : 0;
-    forecasts.update(heap, rests.countsAreCurrent() ? counted : 0);
+    forecasts.update(heap, counted);
     ticks.incrementAndGet();
     budget.lease().renew(nowNanos);
     boolean calm = !board.armed && allowance.reason == Reason.NONE;
@@ -122,11 +122,12 @@ final class Controller {
   private void decide(double seconds) {
     demand.troubles = troubles.get();
     demand.enforced = board.rules.enforced;
-    demand.canCollect = requests.concurrent && demand.enforced;
+    boolean steers = demand.enforced && board.rules.settings.steerGc();
+    demand.canCollect = steers && requests.steering.canCollect();
     demand.collecting = requests.pending();
     steering.decide(heap, demand, allowance);
+    requests.steering.apply(steers ? allowance.request : CollectorRequest.NONE);
     apply(seconds);
-    rests.tick(heap.nowNanos, forecasts.flow().bytesPerSecond(), demand, allowance);
     record(seconds);
   }
 

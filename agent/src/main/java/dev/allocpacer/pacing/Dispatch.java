@@ -40,7 +40,15 @@ final class Dispatch extends AllocPacerRuntime {
       // A thread that attaches from native code is still running its own constructor.
       return;
     }
-    if (event == TASK_BOUNDARY && JvmThreads.isVirtual(thread) && threads.find(id) == null) {
+    boolean ends = event == JOB_ENDS || event == PIECE_ENDS || event == REQUEST_ENDS;
+    if (event == WORKER_BEGINS
+        || event == THREAD_BEGINS
+        || (!board.armed && (ends || event >= JOB_BEGINS))) {
+      return;
+    }
+    if ((ends || event == THREAD_EXIT)
+        && JvmThreads.isVirtual(thread)
+        && threads.find(id) == null) {
       // It has nothing to settle, and most virtual threads never need a state.
       return;
     }
@@ -53,8 +61,8 @@ final class Dispatch extends AllocPacerRuntime {
       switch (event) {
         case REFILL -> refills.refill(state, bytes);
         case LOCKING -> state.locks.note(Objects.requireNonNull(subject));
-        case TASK_BOUNDARY -> boundary(state);
-        case TASK_START -> start(state, subject);
+        case JOB_ENDS, PIECE_BEGINS, PIECE_ENDS, REQUEST_ENDS -> boundary(state);
+        case JOB_BEGINS, REQUEST_BEGINS -> start(state, subject);
         case RESERVE_DIRECT -> reserveDirect(state, bytes);
         case THREAD_EXIT -> exit(state);
         default -> {}

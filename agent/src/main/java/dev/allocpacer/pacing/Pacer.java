@@ -9,6 +9,7 @@ import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.snapshot.Episode;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -54,7 +55,9 @@ public final class Pacer {
     accounts = new Accounts(budget);
     journal = new Journal(log, housekeepingLoop::wake);
     requests = new CollectionRequests(collector, cleanerLoop::wake);
-    direct = DirectBudget.ofThisJvm(board, requests.concurrent, cleanerLoop::wake);
+    direct =
+        DirectBudget.ofThisJvm(
+            board, requests.steering.canCollect() && settings.steerGc(), cleanerLoop::wake);
     FairShares shares =
         new FairShares(accounts, budget.share(Accounts.SHARES), Runtime.getRuntime().maxMemory());
     Gates gates = new Gates(board, budget, direct);
@@ -82,7 +85,7 @@ public final class Pacer {
     refills.warmUp();
     census.take();
     dispatch.on(AllocPacerRuntime.REFILL, null, 0);
-    dispatch.on(AllocPacerRuntime.TASK_BOUNDARY, null, 0);
+    dispatch.on(AllocPacerRuntime.JOB_ENDS, null, 0);
   }
 
   /** Connects the hook, after {@link #prepare}. A limit is in force when this returns. */
@@ -142,7 +145,13 @@ public final class Pacer {
         controller.forecasts.rows(),
         journal.episodes(),
         controller.timeline.view(),
-        List.copyOf(notes));
+        allNotes());
+  }
+
+  private List<String> allNotes() {
+    List<String> all = new ArrayList<>(notes);
+    all.addAll(requests.steering.notes());
+    return List.copyOf(all);
   }
 
   private long control() {
@@ -192,6 +201,7 @@ public final class Pacer {
 
   private void disconnect() {
     board.stopped = true;
+    requests.steering.restore();
     AllocPacerHook.connect(null);
     AllocPacerBridge.SCOPES_V1.set(null);
     AllocPacerBridge.PRESSURE_V1.set(null);

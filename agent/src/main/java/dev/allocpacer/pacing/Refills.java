@@ -187,7 +187,7 @@ final class Refills {
     if (firstLook || task.fresh) {
       // These bytes may belong to many earlier tasks, so the present one starts from nothing.
       task.fresh = false;
-      task.restartRate(nowNanos - (task.uncountedBytes > 0 ? Rests.LONGEST_NANOS : 0));
+      task.restartRate(nowNanos - (task.uncountedBytes > 0 ? 20_000_000 : 0));
       // Those beyond any credit do not, since a boundary during a rest would have settled them.
       task.add(task.uncountedBytes, nowNanos);
     } else {

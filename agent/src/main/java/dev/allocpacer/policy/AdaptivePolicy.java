@@ -106,6 +106,7 @@ public final class AdaptivePolicy implements Policy {
       }
     } else {
       allowance.arm(engaged);
+      allowance.request = room.request;
       allowance.tickSeconds = 0;
       allowance.turns =
           turns.update(
@@ -133,7 +134,6 @@ public final class AdaptivePolicy implements Policy {
     double left = room.collectorIdles ? 1 : room.freeBytes / room.headroomBytes;
     double floor = Math.max(LEAST_OF_FLOOR, Math.min(1, left * left)) * FLOOR_SHARE;
     allowance.bound(engaged, rate, burst, floor * room.headroomBytes / room.drySeconds);
-    allowance.slackBytes = spare;
   }
 
   private void engageOrLetGo(HeapReading heap, Demand demand, Room room, boolean trouble) {

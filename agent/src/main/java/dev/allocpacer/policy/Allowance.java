@@ -1,5 +1,6 @@
 package dev.allocpacer.policy;
 
+import dev.allocpacer.gc.CollectorRequest;
 import org.jspecify.annotations.Nullable;
 
 /** One tick's decision. One instance is reused. */
@@ -23,11 +24,10 @@ public final class Allowance {
   /** A heavy task starts only if it is expected to fit in this, so that it need not stop midway. */
   public double taskRoomBytes;
 
-  /** What may be allocated uncounted without doing harm. */
-  public double slackBytes;
-
   /** Whether to ask for a collection of the whole heap now. */
   public boolean collect;
+
+  public CollectorRequest request = CollectorRequest.NONE;
 
   /** The time until the room that matters is gone at the present rate; may be infinite. */
   public double runwaySeconds;
@@ -57,7 +57,8 @@ public final class Allowance {
     turns = ANY_NUMBER;
     taskRoomBytes = Double.POSITIVE_INFINITY;
     collect = false;
-    slackBytes = Double.POSITIVE_INFINITY;
+    request = CollectorRequest.NONE;
+
     runwaySeconds = Double.POSITIVE_INFINITY;
     tickSeconds = Double.POSITIVE_INFINITY;
     floorBytesPerSecond = 0;
@@ -86,7 +87,6 @@ public final class Allowance {
       bytesPerSecond = Math.max(rate, floor);
       burstBytes = burst;
       floorBytesPerSecond = floor;
-      slackBytes = 0;
     }
   }
 }

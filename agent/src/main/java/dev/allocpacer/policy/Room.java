@@ -1,5 +1,6 @@
 package dev.allocpacer.policy;
 
+import dev.allocpacer.gc.CollectorRequest;
 import dev.allocpacer.gc.HeapReading;
 
 /**
@@ -39,6 +40,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
 
   /** Why trouble is to be expected; {@link Reason#NONE} if it is not. */
   Reason forecast = Reason.NONE;
+
+  /** What to ask of the collector, if pacing is on. */
+  CollectorRequest request = CollectorRequest.NONE;
 
   /** Tells whether a wider margin is the answer to trouble that occurs despite pacing. */
   abstract boolean cautionHelps();

@@ -1,5 +1,9 @@
 package dev.allocpacer.rewrite;
 
+import dev.allocpacer.frameworks.Event;
+import dev.allocpacer.frameworks.Framework;
+import dev.allocpacer.frameworks.Frameworks;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
@@ -25,17 +29,14 @@ public final class ClassRewriter {
 
   private final String hook;
   private final boolean jdkHasHooks;
-  private final boolean hookIsCurrent;
 
   /**
    * Creates a rewriter.
    *
    * @param hook the internal name of the class to call
    * @param jdkHasHooks false if the JDK's strings, boxes and array copies are not being rewritten
-   * @param hookIsCurrent false if the hook is an earlier release's, which lacks {@code taskStart}
    */
-  public ClassRewriter(String hook, boolean jdkHasHooks, boolean hookIsCurrent) {
-    this.hookIsCurrent = hookIsCurrent;
+  public ClassRewriter(String hook, boolean jdkHasHooks) {
     this.hook = hook;
     this.jdkHasHooks = jdkHasHooks;
   }
@@ -48,7 +49,8 @@ public final class ClassRewriter {
   public Result rewrite(byte[] original, boolean sites) {
     ClassFile file = new ClassFile(original, hook, jdkHasHooks);
     String owner = file.className(file.reader.header + 2);
-    Advice classAdvice = Advice.ofClass(owner);
+    List<Framework.Advised> advised = Frameworks.advisedIn(owner);
+    boolean servesRequests = false;
     Edits edits = new Edits();
     AddedConstants constants = new AddedConstants(hook, file.reader.getItemCount());
     SiteFinder finder = new SiteFinder(file, edits, constants);
@@ -60,19 +62,22 @@ public final class ClassRewriter {
     int method = file.methods + 2;
     for (int left = file.u2(file.methods); left > 0; left--) {
       int code = file.attribute(method + 6, "Code");
-      if (code > 0
-          && finder.find(
-              code, sites && hasSites(file, owner, method), advice(file, classAdvice, method))) {
+      Event event = advice(file, advised, method);
+      if (code > 0 && finder.find(code, sites && hasSites(file, owner, method), event)) {
         body = body != null ? body : new Bytes(original.length - copied + SPARE_BYTES);
         body.copy(original, copied, code);
         boolean fits = new CodePatcher(file, code, edits, body).write();
         copied = fits ? file.skipAttribute(code) : code;
         hooks += fits ? edits.count() : 0;
         skipped += fits ? 0 : 1;
+        servesRequests |= fits && event == Event.REQUEST;
       }
       method = file.skipMember(method);
     }
     byte[] bytes = body == null || hooks == 0 ? null : assemble(file, constants, body, copied);
+    if (bytes != null && servesRequests) {
+      bytes = ThrownRequests.announce(bytes, hook, advised);
+    }
     return new Result(bytes, hooks, skipped);
   }
 
@@ -86,12 +91,11 @@ public final class ClassRewriter {
         && !(owner.equals(Call.ARRAYS) && Call.isTypedCopy(owner, file.text(method + 4)));
   }
 
-  private @Nullable Advice advice(ClassFile file, @Nullable Advice ofClass, int method) {
-    Advice advice =
-        ofClass == null
-            ? null
-            : ofClass.ofMethod(file.u2(method), file.text(method + 2), file.text(method + 4));
-    return advice == null || hookIsCurrent ? advice : advice.withoutTaskStart();
+  private static @Nullable Event advice(
+      ClassFile file, List<Framework.Advised> advised, int method) {
+    return advised.isEmpty()
+        ? null
+        : Advice.of(advised, file.text(method + 2), file.text(method + 4));
   }
 
   private static byte[] assemble(ClassFile file, AddedConstants constants, Bytes body, int copied) {

@@ -20,26 +20,23 @@ final class FlagProfile {
   private FlagProfile() {}
 
   /** The hook must have no runtime, or application threads would reach it while this arms. */
-  static void record(boolean hookIsCurrent) {
+  static void record() {
     for (int round = 0; round < ROUNDS; round++) {
       for (int i = 0; i < DISARMED_CALLS_PER_ROUND; i++) {
-        testEveryFlag(hookIsCurrent);
+        testEveryFlag();
       }
       AllocPacerHook.arm(true);
-      testEveryFlag(hookIsCurrent);
+      testEveryFlag();
       AllocPacerHook.arm(false);
       LockSupport.parkNanos(PAUSE_NANOS);
     }
   }
 
-  private static void testEveryFlag(boolean hookIsCurrent) {
+  private static void testEveryFlag() {
     AllocPacerHook.object();
     AllocPacerHook.unsized();
     AllocPacerHook.bytes(0);
-    AllocPacerHook.taskBoundary();
+
     AllocPacerHook.locking(FlagProfile.class);
-    if (hookIsCurrent) {
-      AllocPacerHook.taskStart(null);
-    }
   }
 }

@@ -107,13 +107,8 @@ final class HookCalls {
     edits.extraLocals = Math.max(edits.extraLocals, dimensions);
   }
 
-  void withThis(HookMethod method) {
-    local(Opcodes.ALOAD, 0);
-    call(method, 1);
-  }
-
-  void withFirstArgument(HookMethod method) {
-    local(Opcodes.ALOAD, 1);
+  void withLocal(HookMethod method, int local) {
+    local(Opcodes.ALOAD, local);
     call(method, 1);
   }
 

@@ -1,6 +1,5 @@
 package dev.allocpacer.rewrite;
 
-import dev.allocpacer.hook.AllocPacerHook;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -15,9 +14,12 @@ import java.util.Set;
  * module can see without a change to the boot class path.
  */
 public final class HookInjection {
-  /** Each class comes after those it needs. */
+  /**
+   * Each class comes after those it needs. A JVM keeps a class for good, so packaging gives the
+   * hook and its runtime a number, which a release that changes either must raise.
+   */
   private static final List<String> CLASSES =
-      List.of("AllocPacerRuntime", "AllocPacerBridge", "AllocPacerHook");
+      List.of("AllocPacerRuntime2", "AllocPacerBridge", "AllocPacerHook2");
 
   private HookInjection() {}
 
@@ -32,7 +34,17 @@ public final class HookInjection {
         base,
         Set.of(),
         Map.of(),
-        Map.of("java.lang", agent, "java.util.concurrent.locks", agent, "jdk.internal.perf", agent),
+        Map.of(
+            "java.lang",
+            agent,
+            "java.util.concurrent",
+            agent,
+            "java.util.concurrent.locks",
+            agent,
+            "java.util.stream",
+            agent,
+            "jdk.internal.perf",
+            agent),
         Set.of(),
         Map.of());
     try {
@@ -44,19 +56,6 @@ public final class HookInjection {
       }
     } catch (IOException | IllegalAccessException e) {
       throw new IllegalStateException("cannot define the hook in java.lang", e);
-    }
-  }
-
-  /**
-   * Tells whether the hook has {@code taskStart} and {@code rest}. A JVM keeps the hook that it got
-   * first, which after an upgrade is the earlier release's.
-   */
-  public static boolean isCurrent() {
-    try {
-      AllocPacerHook.taskStart(null);
-      return true;
-    } catch (NoSuchMethodError earlierRelease) {
-      return false;
     }
   }
 

@@ -40,7 +40,6 @@ public final class Hooks {
 
   private final Instrumentation instrumentation;
   private final Transformer transformer;
-  private final boolean hookIsCurrent = HookInjection.isCurrent();
 
   /** Keeps a removal and a batch of rewriting apart. */
   private final Object retransforming = new Object();
@@ -58,7 +57,7 @@ public final class Hooks {
     this.instrumentation = instrumentation;
     ClassFilter filter = new ClassFilter(settings.include(), settings.exclude());
     String hook = AllocPacerHook.class.getName().replace('.', '/');
-    ClassRewriter rewriter = new ClassRewriter(hook, filter.hooksJdkAllocators(), hookIsCurrent);
+    ClassRewriter rewriter = new ClassRewriter(hook, filter.hooksJdkAllocators());
     transformer =
         new Transformer(Hooks.class.getClassLoader(), filter, rewriter, log, rewriteNanos);
   }
@@ -74,7 +73,7 @@ public final class Hooks {
 
   /** Keeps arming from discarding compiled code. Call it before a runtime connects to the hook. */
   public void warmUp() {
-    FlagProfile.record(hookIsCurrent);
+    FlagProfile.record();
   }
 
   /** Hooks the few JDK classes through which nearly every heavy allocator passes. */

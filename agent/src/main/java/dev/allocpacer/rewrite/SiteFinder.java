@@ -1,5 +1,6 @@
 package dev.allocpacer.rewrite;
 
+import dev.allocpacer.frameworks.Event;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -24,7 +25,7 @@ final class SiteFinder {
   private int codeLength;
   private int maxLocals;
   private boolean sites;
-  private @Nullable Advice advice;
+  private @Nullable Event advice;
   private boolean hookedAlready;
 
   /** Estimated bytes of the small allocations in this run, and where the last of them ends. */
@@ -47,7 +48,7 @@ final class SiteFinder {
   }
 
   /** Fills the edits for the Code attribute at this offset, and returns whether there are any. */
-  boolean find(int attribute, boolean withSites, @Nullable Advice withAdvice) {
+  boolean find(int attribute, boolean withSites, @Nullable Event withAdvice) {
     code = attribute + 14;
     maxLocals = file.u2(attribute + 8);
     sites = withSites;
@@ -59,7 +60,7 @@ final class SiteFinder {
     join = -1;
     edits.clear();
     if (withAdvice != null) {
-      withAdvice.atEntry(edits, calls);
+      Advice.atEntry(withAdvice, edits, calls);
     }
     byte[] bytes = file.bytes;
     codeLength = file.reader.readInt(attribute + 10);
@@ -116,7 +117,7 @@ final class SiteFinder {
     runBytes = 0;
     if (Instructions.isReturn(opcode)) {
       if (advice != null) {
-        advice.atReturn(position, edits, calls);
+        Advice.atReturn(advice, position, edits, calls);
       }
     } else if (opcode != Opcodes.RET) {
       edits.noteJump(position);

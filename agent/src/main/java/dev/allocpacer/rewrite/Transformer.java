@@ -1,5 +1,6 @@
 package dev.allocpacer.rewrite;
 
+import dev.allocpacer.frameworks.Frameworks;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.snapshot.Rewriting;
 import java.lang.instrument.ClassFileTransformer;
@@ -52,7 +53,7 @@ final class Transformer implements ClassFileTransformer {
 
   boolean wants(@Nullable ClassLoader loader, String name) {
     return (loader == null || loader != ownLoader)
-        && (Advice.ofClass(name) != null || filter.hooksSitesOf(name));
+        && (!Frameworks.advisedIn(name).isEmpty() || filter.hooksSitesOf(name));
   }
 
   /** Returns whether a class file would change, without counting it unless it fails. */

@@ -26,6 +26,8 @@ class OptionsTest {
                 Mode.PACE,
                 PolicyName.ADAPTIVE,
                 Duration.ofMillis(500),
+                Duration.ofSeconds(30),
+                true,
                 10,
                 2,
                 1.1,
@@ -51,12 +53,14 @@ class OptionsTest {
                     + "shenandoah-idle-slack=3,shenandoah-surcharge=1.5,limit=a:b*:100MB/s;2k,"
                     + "protect=http-*,max-gc-overhead=25%,include=com.*,exclude=org.*,"
                     + "report=r-%p.html,phases=detailed,prometheus=[::1]:9464,jmx=true,"
-                    + "state-dir=state,log=debug"))
+                    + "state-dir=state,log=debug,max-queue-time=7s,steer-gc=off"))
         .isEqualTo(
             new Settings(
                 Mode.OBSERVE,
                 PolicyName.SHENANDOAH,
                 Duration.ofMillis(20),
+                Duration.ofSeconds(7),
+                false,
                 11,
                 3,
                 1.5,
@@ -200,6 +204,8 @@ class OptionsTest {
             "shenandoah-idle-slack",
             "shenandoah-surcharge",
             "max-delay",
+            "max-queue-time",
+            "steer-gc",
             "limit",
             "protect",
             "max-gc-overhead",

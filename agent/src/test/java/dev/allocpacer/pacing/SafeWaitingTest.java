@@ -217,7 +217,7 @@ class SafeWaitingTest {
             before = i == 1000 ? JvmThreads.allocatedBytes() : before;
             AllocPacerHook.setCountdown(AllocPacerHook.idOf(Thread.currentThread()), 0);
             AllocPacerHook.object();
-            AllocPacerHook.taskBoundary();
+            AllocPacerHook.jobEnds();
           }
           assertThat(JvmThreads.allocatedBytes() - before).isZero();
         });

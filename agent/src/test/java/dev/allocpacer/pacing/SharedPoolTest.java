@@ -30,9 +30,9 @@ class SharedPoolTest {
   }
 
   private static void runTask(Object work, Runnable body) {
-    AllocPacerHook.taskStart(work);
+    AllocPacerHook.jobBegins(work);
     body.run();
-    AllocPacerHook.taskBoundary();
+    AllocPacerHook.jobEnds();
   }
 
   private static void allocateHeavily() {
@@ -126,7 +126,7 @@ class SharedPoolTest {
             for (int small = 0; small < 20; small++) {
               runTask("row", () -> RunningPacer.allocate(20));
             }
-            AllocPacerHook.taskBoundary();
+            AllocPacerHook.jobEnds();
             while (!done.get()) {
               RunningPacer.allocate(1);
             }

@@ -19,7 +19,7 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Reads, builds, inspects and loads class files for the rewriter's tests. */
 final class ClassFiles {
-  static final ClassRewriter REWRITER = new ClassRewriter(RecordingHook.NAME, true, true);
+  static final ClassRewriter REWRITER = new ClassRewriter(RecordingHook.NAME, true);
 
   private ClassFiles() {}
 

@@ -140,7 +140,6 @@ class ClassRewriterTest {
 
   @ParameterizedTest
   @CsvSource({
-    "java.util.concurrent.ForkJoinTask, doExec, taskBoundary",
     "java.util.concurrent.locks.AbstractOwnableSynchronizer, setExclusiveOwnerThread, locking",
     "java.util.concurrent.locks.ReentrantReadWriteLock$Sync, tryAcquireShared tryReadLock, locking",
     "java.nio.Bits, reserveMemory, reserveDirect",
@@ -156,13 +155,10 @@ class ClassRewriterTest {
   }
 
   @Test
-  void anExecutorAnnouncesItsNextTaskUnlessTheHookIsAnEarlierReleases() {
+  void anExecutorAnnouncesItsNextTask() {
     byte[] executor = ClassFiles.read("java.util.concurrent.ThreadPoolExecutor");
     assertThat(ClassFiles.hooksIn(REWRITER.rewrite(executor, false).bytes()).get("getTask"))
-        .startsWith("taskBoundary", "taskStart");
-    ClassRewriter forEarlierHook = new ClassRewriter(RecordingHook.NAME, true, false);
-    assertThat(ClassFiles.hooksIn(forEarlierHook.rewrite(executor, false).bytes()).get("getTask"))
-        .containsOnly("taskBoundary");
+        .startsWith("jobEnds", "jobBegins");
   }
 
   @Test

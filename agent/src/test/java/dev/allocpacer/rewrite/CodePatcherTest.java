@@ -2,6 +2,7 @@ package dev.allocpacer.rewrite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allocpacer.frameworks.Frameworks;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -34,7 +35,7 @@ class CodePatcherTest {
       for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
         byte[] original = Files.readAllBytes(file);
         byte[] rewritten = ClassFiles.REWRITER.rewrite(original, true).bytes();
-        if (rewritten == null || Advice.ofClass(ClassRewriter.nameOf(original)) != null) {
+        if (rewritten == null || !Frameworks.advisedIn(ClassRewriter.nameOf(original)).isEmpty()) {
           continue;
         }
         ClassNode before = read(original);

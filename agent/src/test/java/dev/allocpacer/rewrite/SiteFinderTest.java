@@ -50,8 +50,7 @@ class SiteFinderTest {
   @ParameterizedTest
   @CsvSource({"boxing, object", "concatenation, unsized", "primitiveCopy, unsized"})
   void callsIntoTheJdkAreHookedOnlyWhenTheJdkIsNot(String method, String call) throws Exception {
-    byte[] alone =
-        new ClassRewriter(RecordingHook.NAME, false, true).rewrite(ORIGINAL, true).bytes();
+    byte[] alone = new ClassRewriter(RecordingHook.NAME, false).rewrite(ORIGINAL, true).bytes();
     assertThat(ClassFiles.callsOf(ClassFiles.load(alone), method)).containsExactly(call);
     assertThat(ClassFiles.callsOf(ClassFiles.load(REWRITTEN), method)).isEmpty();
   }

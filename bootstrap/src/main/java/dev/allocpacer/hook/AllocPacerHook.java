@@ -4,6 +4,7 @@ import dev.allocpacer.hook.vm.DontInline;
 import dev.allocpacer.hook.vm.ForceInline;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ public final class AllocPacerHook {
   /** Plain, so that they are no compiler barriers. The call on the armed path stops hoisting. */
   private static boolean armed;
 
-  /** Sites count what is larger than this: nothing while disarmed, and large arrays at rest. */
+  /** Sites count what is larger than this: everything while armed, and else nothing. */
   private static long countedAbove = Long.MAX_VALUE;
 
   private static volatile @Nullable AllocPacerRuntime runtime;
@@ -108,20 +109,45 @@ public final class AllocPacerHook {
     return length;
   }
 
-  /** One task has ended on this thread, or another begins. Calls need not be paired. */
-  @ForceInline
-  public static void taskBoundary() {
-    if (armed) {
-      tell(AllocPacerRuntime.TASK_BOUNDARY, null, 0);
+  /** A pool's thread begins a task, or with null has found none. Calls need not be paired. */
+  public static void jobBegins(@Nullable Object work) {
+    tell(AllocPacerRuntime.JOB_BEGINS, work, 0);
+  }
+
+  public static void jobEnds() {
+    tell(AllocPacerRuntime.JOB_ENDS, null, 0);
+  }
+
+  /** A worker of the JDK's executor starts, perhaps with a first task. */
+  public static void workerBegins(Object worker) {
+    tell(AllocPacerRuntime.WORKER_BEGINS, worker, 0);
+  }
+
+  /** A fork-join task begins. On any thread but such a pool's, it is part of the caller's task. */
+  public static void pieceBegins(Object task) {
+    if (Thread.currentThread() instanceof ForkJoinWorkerThread) {
+      tell(AllocPacerRuntime.PIECE_BEGINS, task, 0);
     }
   }
 
-  /** A boundary at which the next task is known: a server's request or an executor's runnable. */
-  @ForceInline
-  public static void taskStart(@Nullable Object work) {
-    if (armed) {
-      tell(AllocPacerRuntime.TASK_START, work, 0);
+  public static void pieceEnds() {
+    if (Thread.currentThread() instanceof ForkJoinWorkerThread) {
+      tell(AllocPacerRuntime.PIECE_ENDS, null, 0);
     }
+  }
+
+  /** A server begins a request, perhaps within another. Each call is paired with its end. */
+  public static void requestBegins(@Nullable Object request) {
+    tell(AllocPacerRuntime.REQUEST_BEGINS, request, 0);
+  }
+
+  public static void requestEnds() {
+    tell(AllocPacerRuntime.REQUEST_ENDS, null, 0);
+  }
+
+  /** A thread, platform or virtual, is about to run this as all that it does. */
+  public static void threadBegins(Object work) {
+    tell(AllocPacerRuntime.THREAD_BEGINS, work, 0);
   }
 
   /** This thread is taking, or may be taking, the lock behind an ownable synchronizer. */
@@ -137,7 +163,7 @@ public final class AllocPacerHook {
     tell(AllocPacerRuntime.RESERVE_DIRECT, null, bytes);
   }
 
-  /** This platform thread is about to end. */
+  /** This thread is about to end. It may be called twice. */
   public static void threadExit() {
     tell(AllocPacerRuntime.THREAD_EXIT, null, 0);
   }
@@ -170,10 +196,10 @@ public final class AllocPacerHook {
     VarHandle.fullFence();
   }
 
-  /** Until they are next armed, sites skip allocations up to this size. Other events go on. */
-  public static void rest(long upToBytes) {
-    countedAbove = upToBytes;
-    VarHandle.fullFence();
+  /** Tells whether sites count, as they do when pacing is or may soon be needed. */
+  public static boolean isArmed() {
+    VarHandle.acquireFence();
+    return armed;
   }
 
   public static long idOf(Thread thread) {

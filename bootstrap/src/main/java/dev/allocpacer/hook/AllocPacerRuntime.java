@@ -7,7 +7,7 @@ public abstract class AllocPacerRuntime {
   /** The thread's countdown ran out at a site that is about to allocate {@code bytes}. */
   public static final int REFILL = 0;
 
-  public static final int TASK_BOUNDARY = 1;
+  public static final int JOB_ENDS = 1;
 
   /** The subject is the lock's synchronizer. */
   public static final int LOCKING = 2;
@@ -15,8 +15,15 @@ public abstract class AllocPacerRuntime {
   public static final int RESERVE_DIRECT = 3;
   public static final int THREAD_EXIT = 4;
 
-  /** The subject is the request or the runnable, or null if the thread has found no work. */
-  public static final int TASK_START = 5;
+  /** With each of those that begin something, the subject is what the hook was given. */
+  public static final int JOB_BEGINS = 5;
+
+  public static final int WORKER_BEGINS = 6;
+  public static final int PIECE_BEGINS = 7;
+  public static final int PIECE_ENDS = 8;
+  public static final int REQUEST_BEGINS = 9;
+  public static final int REQUEST_ENDS = 10;
+  public static final int THREAD_BEGINS = 11;
 
   /** What {@link #on} threw. The hook has then disconnected this runtime. */
   public volatile @Nullable Throwable fault;

@@ -33,7 +33,7 @@ final class Thresholds {
   }
 
   private static void printRow(String name, Path root) throws IOException {
-    ClassRewriter rewriter = new ClassRewriter("Hook", true, true);
+    ClassRewriter rewriter = new ClassRewriter("Hook", true);
     int methods = 0;
     int hooked = 0;
     int skipped = 0;

@@ -46,7 +46,7 @@ public final class QueueingServer {
 
   private static void endIfQueuedEarly(Thread thread, StackTraceElement[] stack) {
     for (int i = 0; i < stack.length - 1; i++) {
-      if (stack[i].getMethodName().equals("taskStart")
+      if (stack[i].getMethodName().equals("requestBegins")
           && String.valueOf(LockSupport.getBlocker(thread)).equals("TURN")) {
         System.out.println(stack[i + 1].getClassName());
         Runtime.getRuntime().halt(0);

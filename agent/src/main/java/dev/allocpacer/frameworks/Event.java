@@ -1,0 +1,26 @@
+package dev.allocpacer.frameworks;
+
+/** What a method's running tells the agent. */
+public enum Event {
+  /** It runs its first argument as a pool's task, and is never called within another task. */
+  JOB,
+  /** It is called when a pool's task has ended, and returns the next one. */
+  NEXT_JOB,
+  /** It runs its first argument, a worker of the JDK's executor, beginning with its first task. */
+  WORKER,
+  /** It runs {@code this}, a fork-join task, perhaps within another task. It never throws. */
+  PIECE,
+  /** It serves its first argument, perhaps within another request. */
+  REQUEST,
+  /** It runs its second argument as all that a thread does. */
+  THREAD_BODY,
+  THREAD_EXIT,
+  /** It takes, or may take, the lock behind {@code this}. */
+  LOCK,
+  /** It reserves as much direct memory as its second argument says. */
+  DIRECT_MEMORY,
+  /** It constructs a Micrometer registry. */
+  NEW_REGISTRY,
+  /** It uses a Micrometer registry, which may have been constructed before the agent listened. */
+  USED_REGISTRY
+}

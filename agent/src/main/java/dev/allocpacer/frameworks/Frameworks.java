@@ -1,0 +1,68 @@
+package dev.allocpacer.frameworks;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The list of frameworks, and look-ups over all of them. */
+public final class Frameworks {
+  private static final List<Framework> ALL =
+      List.of(
+          Jdk.FRAMEWORK,
+          Servlets.FRAMEWORK,
+          Tomcat.FRAMEWORK,
+          Jetty.FRAMEWORK,
+          Jersey.FRAMEWORK,
+          Undertow.FRAMEWORK,
+          Netty.FRAMEWORK,
+          Grizzly.FRAMEWORK,
+          Mina.FRAMEWORK,
+          HttpCore.FRAMEWORK,
+          Micrometer.FRAMEWORK);
+
+  private static final Map<String, List<Framework.Advised>> ADVISED = new HashMap<>();
+  private static final List<Framework.Frame> SHARED_LOOPS = new ArrayList<>();
+
+  static {
+    for (Framework framework : ALL) {
+      SHARED_LOOPS.addAll(framework.sharedLoops());
+      for (Framework.Advised method : framework.methods()) {
+        List<Framework.Advised> ofOwner = new ArrayList<>(advisedIn(method.owner()));
+        ofOwner.add(method);
+        ADVISED.put(method.owner(), ofOwner);
+      }
+    }
+  }
+
+  private Frameworks() {}
+
+  /** Takes the internal name of a class. */
+  public static List<Framework.Advised> advisedIn(String owner) {
+    return ADVISED.getOrDefault(owner, List.of());
+  }
+
+  /** Returns the getters that give the path of a request of exactly this type; none for others. */
+  public static List<String> pathGettersOf(String type) {
+    for (Framework framework : ALL) {
+      for (Framework.RequestType request : framework.requests()) {
+        if (request.name().equals(type)) {
+          return request.getters();
+        }
+      }
+    }
+    return List.of();
+  }
+
+  /** Tells whether a thread with this frame on its stack serves many connections or windows. */
+  public static boolean isSharedLoop(String type, String method) {
+    for (int i = 0; i < SHARED_LOOPS.size(); i++) {
+      Framework.Frame frame = SHARED_LOOPS.get(i);
+      if (type.endsWith(frame.type())
+          && (frame.method().isEmpty() || frame.method().equals(method))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.allocpacer.frameworks;
+
+import dev.allocpacer.frameworks.Framework.Advised;
+import dev.allocpacer.frameworks.Framework.Frame;
+import java.util.List;
+
+/** The JDK's executors, threads, locks and direct buffers. */
+final class Jdk {
+  private static final String READ_WRITE = "java/util/concurrent/locks/ReentrantReadWriteLock$Sync";
+
+  static final Framework FRAMEWORK =
+      new Framework(
+          List.of(
+              new Advised(
+                  "java/util/concurrent/ThreadPoolExecutor",
+                  "getTask",
+                  "()Ljava/lang/Runnable;",
+                  Event.NEXT_JOB),
+              // A worker's first task does not come from getTask.
+              new Advised(
+                  "java/util/concurrent/ThreadPoolExecutor", "runWorker", "(L", Event.WORKER),
+              new Advised("java/util/concurrent/ForkJoinTask", "doExec", "()", Event.PIECE),
+              new Advised(
+                  "java/lang/Thread",
+                  "runWith",
+                  "(Ljava/lang/Object;Ljava/lang/Runnable;)",
+                  Event.THREAD_BODY),
+              new Advised("java/lang/Thread", "exit", "()V", Event.THREAD_EXIT),
+              new Advised(
+                  "java/util/concurrent/locks/AbstractOwnableSynchronizer",
+                  "setExclusiveOwnerThread",
+                  "(",
+                  Event.LOCK),
+              new Advised(READ_WRITE, "tryAcquireShared", "(", Event.LOCK),
+              new Advised(READ_WRITE, "tryReadLock", "(", Event.LOCK),
+              new Advised("java/nio/Bits", "reserveMemory", "(JJ)V", Event.DIRECT_MEMORY)),
+          List.of(),
+          List.of(
+              new Frame("java.awt.EventDispatchThread"),
+              new Frame("jdk.internal.net.http.HttpClientImpl$SelectorManager"),
+              new Frame("sun.net.httpserver.ServerImpl$Dispatcher")));
+
+  private Jdk() {}
+}
