@@ -20,8 +20,8 @@ final class Beans {
 
   private Beans() {}
 
-  /** Fills in the maximum and the use of the whole heap. */
-  static void readHeap(HeapReading into) {
+  /** Fills in the maximum and the use of the whole heap, and returns the committed bytes. */
+  static long readHeap(HeapReading into) {
     long committed;
     long unused;
     do {
@@ -30,6 +30,7 @@ final class Beans {
     } while (committed != RUNTIME.totalMemory());
     into.usedBytes = Math.max(0, committed - unused);
     into.maxBytes = RUNTIME.maxMemory();
+    return committed;
   }
 
   static GarbageCollectorMXBean collector(String name) {
@@ -43,6 +44,10 @@ final class Beans {
       }
     }
     return null;
+  }
+
+  static MemoryPoolMXBean requiredPool(String... words) {
+    return Objects.requireNonNull(pool(words), words[0]);
   }
 
   /** Returns the first heap pool whose name holds one of the words. */

@@ -2,10 +2,21 @@ package dev.allocpacer.gc;
 
 /** Tells where a concurrent cycle stands from polled counts, since notifications come late. */
 final class CycleTracker {
+  /** A cycle shows another pause well within this many times the length of the one before. */
+  private static final int MAX_CYCLES_WITHOUT_PAUSE = 2;
+
   private final GcPhase[] phaseAfterPause;
   private long cycles = -1;
   private long pauses;
   private long pausesInCycle;
+  private long cycleMillis;
+
+  /**
+   * Whether the running cycle is known only from a surplus of pauses, and until when that holds.
+   */
+  private boolean guessed;
+
+  private long guessExpiresNanos;
 
   /** Takes the phase that follows each of a cycle's pauses. */
   CycleTracker(GcPhase... phaseAfterPause) {
@@ -14,6 +25,26 @@ final class CycleTracker {
 
   static CycleTracker forZgc() {
     return new CycleTracker(GcPhase.MARK, GcPhase.MARK, GcPhase.EVACUATION);
+  }
+
+  /**
+   * For cycles whose number of pauses varies. The extra pauses of one that has just ended look like
+   * the start of the next, so that is believed only for as long as another pause could take.
+   *
+   * @param cycleMillisNow the total length of the cycles that have ended
+   */
+  GcPhase update(long cyclesNow, long pausesNow, long cycleMillisNow, long nowNanos) {
+    if (cyclesNow != cycles) {
+      long lengthNanos = (cycleMillisNow - cycleMillis) * 1_000_000 / (cyclesNow - cycles);
+      guessExpiresNanos = nowNanos + MAX_CYCLES_WITHOUT_PAUSE * lengthNanos;
+      guessed = true;
+      cycleMillis = cycleMillisNow;
+    } else if (pausesNow != pauses) {
+      guessed = false;
+    } else if (guessed && nowNanos - guessExpiresNanos > 0) {
+      pausesInCycle = 0;
+    }
+    return update(cyclesNow, pausesNow);
   }
 
   GcPhase update(long cyclesNow, long pausesNow) {

@@ -1,6 +1,7 @@
 package dev.allocpacer.gc;
 
 import java.lang.management.GarbageCollectorMXBean;
+import java.util.Objects;
 
 /** ZGC with two generations, whose minor cycles run during its major ones. */
 final class GenerationalZgcSensor implements HeapSensor {
@@ -10,19 +11,34 @@ final class GenerationalZgcSensor implements HeapSensor {
   private final GarbageCollectorMXBean majorPauses = Beans.collector("ZGC Major Pauses");
   private final CycleTracker minor = CycleTracker.forZgc();
 
-  /** A major cycle collects the young generation and then the old one. */
+  /**
+   * A major cycle collects the young generation and then the old one. After a stall or a request it
+   * collects the young one twice, and the minor bean counts its pauses during a minor cycle.
+   */
   private final CycleTracker major =
       new CycleTracker(GcPhase.MARK, GcPhase.MARK, GcPhase.MARK, GcPhase.MARK, GcPhase.EVACUATION);
 
-  private final Generations generations = new Generations();
+  private final Generations generations =
+      Objects.requireNonNull(Generations.ofConcurrentCollector());
 
   @Override
   public void read(HeapReading into) {
     into.youngCollections = minorCycles.getCollectionCount();
     into.oldCycles = majorCycles.getCollectionCount();
     into.cycles = into.youngCollections + into.oldCycles;
-    GcPhase young = minor.update(into.youngCollections, minorPauses.getCollectionCount());
-    GcPhase old = major.update(into.oldCycles, majorPauses.getCollectionCount());
+    long nowNanos = System.nanoTime();
+    GcPhase young =
+        minor.update(
+            into.youngCollections,
+            minorPauses.getCollectionCount(),
+            minorCycles.getCollectionTime(),
+            nowNanos);
+    GcPhase old =
+        major.update(
+            into.oldCycles,
+            majorPauses.getCollectionCount(),
+            majorCycles.getCollectionTime(),
+            nowNanos);
     into.phase = young == GcPhase.IDLE ? old : young;
     into.oldCycleRunning = old != GcPhase.IDLE;
     into.pauseMillis = minorPauses.getCollectionTime() + majorPauses.getCollectionTime();

@@ -1,37 +1,101 @@
 package dev.allocpacer.gc;
 
 import java.lang.management.MemoryPoolMXBean;
-import java.lang.management.MemoryUsage;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the pools of a generational heap after each collection. */
+/** Reads the old generation and the survivors of a generational heap after each collection. */
 final class Generations {
   /** Reading a pool allocates, which could stall the controller with less of the heap free. */
   private static final int SAFE_FREE_DIVISOR = 64;
 
-  private final @Nullable MemoryPoolMXBean old = Beans.pool("Old", "Tenured");
-  private final @Nullable MemoryPoolMXBean survivor = Beans.pool("Survivor");
+  private final LongSupplier oldUsed;
+  private final LongSupplier survivorsUsed;
+  private final long oldMaxBytes;
+  private final Source source;
   private long collectionsRead = -1;
 
-  boolean exist() {
-    return old != null;
+  enum Source {
+    /** Counters, which can always be read. */
+    COUNTERS,
+    /** Pools of a collector that empties eden in a pause, so that a full heap is all old data. */
+    POOLS_AFTER_PAUSE,
+    /** Pools of a collector whose full heap may be mostly young garbage. */
+    POOLS
   }
 
-  void read(HeapReading into) {
-    if (old == null
-        || into.collections() == collectionsRead
-        || into.freeBytes() < into.maxBytes / SAFE_FREE_DIVISOR) {
-      return;
+  /** Takes the old generation's maximum, or 0 if it may grow to the whole heap. */
+  Generations(LongSupplier oldUsed, LongSupplier survivorsUsed, long oldMaxBytes, Source source) {
+    this.oldUsed = oldUsed;
+    this.survivorsUsed = survivorsUsed;
+    this.oldMaxBytes = oldMaxBytes;
+    this.source = source;
+  }
+
+  /** For Serial, Parallel and G1. */
+  static Generations ofPausingCollector(PerfCounters counters) {
+    MemoryPoolMXBean pool = Beans.requiredPool("Old", "Tenured");
+    long maxBytes = Math.max(0, pool.getUsage().getMax());
+    LongSupplier old = counters.number("sun.gc.generation.1.space.0.used");
+    LongSupplier from = counters.number("sun.gc.generation.0.space.1.used");
+    LongSupplier to = counters.number("sun.gc.generation.0.space.2.used");
+    if (old != null && from != null && to != null) {
+      return new Generations(
+          old, () -> from.getAsLong() + to.getAsLong(), maxBytes, Source.COUNTERS);
     }
-    collectionsRead = into.collections();
-    MemoryUsage usage = old.getUsage();
-    into.oldUsedBytes = usage.getUsed();
-    into.oldMaxBytes = usage.getMax() > 0 ? usage.getMax() : into.maxBytes;
-    into.survivorBytes = survivor == null ? 0 : survivor.getUsage().getUsed();
+    MemoryPoolMXBean survivor = Beans.requiredPool("Survivor");
+    return new Generations(used(pool), used(survivor), maxBytes, Source.POOLS_AFTER_PAUSE);
   }
 
-  /** Returns the old generation's use after the last collection that took part of it. */
-  long oldUsedWhenLastCollected() {
-    return old == null ? 0 : old.getCollectionUsage().getUsed();
+  /** For ZGC and Shenandoah. Returns null if the heap has one generation. */
+  static @Nullable Generations ofConcurrentCollector() {
+    MemoryPoolMXBean pool = Beans.pool("Old");
+    return pool == null ? null : new Generations(used(pool), () -> 0, 0, Source.POOLS);
+  }
+
+  private static LongSupplier used(MemoryPoolMXBean pool) {
+    return () -> pool.getUsage().getUsed();
+  }
+
+  /** Tells whether the controller may allocate the few bytes that reading a pool takes. */
+  static boolean canReadPools(HeapReading heap) {
+    return heap.freeBytes() >= heap.maxBytes / SAFE_FREE_DIVISOR;
+  }
+
+  /** Takes a reading whose counts and use are already those of this poll. */
+  void read(HeapReading into) {
+    if (into.collections() != collectionsRead && readNow(into)) {
+      collectionsRead = into.collections();
+    }
+  }
+
+  /** Reads whether or not a collection has ended. Returns false if a full heap prevented it. */
+  boolean readNow(HeapReading into) {
+    into.oldMaxBytes = oldMaxBytes > 0 ? oldMaxBytes : into.maxBytes;
+    if ((source == Source.COUNTERS || canReadPools(into)) && readUse(into)) {
+      return true;
+    }
+    if (source == Source.POOLS_AFTER_PAUSE) {
+      into.oldUsedBytes = Math.min(into.oldMaxBytes, into.usedBytes);
+      into.survivorBytes = 0;
+    }
+    return source == Source.POOLS_AFTER_PAUSE;
+  }
+
+  private boolean readUse(HeapReading into) {
+    try {
+      long survivorBytes = survivorsUsed.getAsLong();
+      into.oldUsedBytes = oldUsed.getAsLong();
+      into.survivorBytes = survivorBytes;
+      return true;
+    } catch (InternalError | OutOfMemoryError heapIsFull) {
+      // A pool that cannot allocate its answer says "Memory Pool not found".
+      return false;
+    }
+  }
+
+  /** Returns the old generation's use at this moment, or -1 if reading it would allocate. */
+  long oldBytesNow() {
+    return source == Source.COUNTERS ? oldUsed.getAsLong() : -1;
   }
 }

@@ -32,6 +32,9 @@ public final class HeapReading {
   /** Whether such a cycle is under way. */
   public boolean oldCycleRunning;
 
+  /** Whether G1 has ended a marking and may still have mixed collections to run. */
+  public boolean mixedPending;
+
   /** Stop-the-world collections of the whole heap, where a bean counts them apart. */
   public long fullCollections;
 
@@ -49,6 +52,9 @@ public final class HeapReading {
   public long oldMaxBytes;
   public long survivorBytes;
 
+  /** The regions that G1 has given to humongous arrays since then, where it tells. */
+  public long largeArrayBytes;
+
   public void copyFrom(HeapReading other) {
     nowNanos = other.nowNanos;
     maxBytes = other.maxBytes;
@@ -61,7 +67,7 @@ public final class HeapReading {
     mixedCollections = other.mixedCollections;
     oldCycles = other.oldCycles;
     oldCycleRunning = other.oldCycleRunning;
-
+    mixedPending = other.mixedPending;
     fullCollections = other.fullCollections;
     pauseMillis = other.pauseMillis;
     youngPauseMillis = other.youngPauseMillis;
@@ -70,6 +76,7 @@ public final class HeapReading {
     oldUsedBytes = other.oldUsedBytes;
     oldMaxBytes = other.oldMaxBytes;
     survivorBytes = other.survivorBytes;
+    largeArrayBytes = other.largeArrayBytes;
   }
 
   public long freeBytes() {

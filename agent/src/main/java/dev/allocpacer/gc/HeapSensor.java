@@ -2,7 +2,10 @@ package dev.allocpacer.gc;
 
 import java.util.List;
 
-/** Polls one collector. A poll allocates nothing, except for a few bytes after a collection. */
+/**
+ * Polls one collector, also in a full heap. A poll allocates nothing, except for a few bytes after
+ * some collections that have left room for them.
+ */
 public interface HeapSensor {
   /** Updates everything in the reading but its time. It is given the same instance each time. */
   void read(HeapReading into);
@@ -16,8 +19,8 @@ public interface HeapSensor {
     return switch (collector) {
       case ZGC -> new ZgcSensor();
       case ZGC_GENERATIONAL -> new GenerationalZgcSensor();
-      case SHENANDOAH, SHENANDOAH_GENERATIONAL -> new ShenandoahSensor();
-      case G1 -> new G1Sensor();
+      case SHENANDOAH, SHENANDOAH_GENERATIONAL -> ShenandoahSensor.ofThisJvm();
+      case G1 -> G1Sensor.ofThisJvm();
       case PARALLEL -> new StopTheWorldSensor("PS Scavenge", "PS MarkSweep");
       case SERIAL -> new StopTheWorldSensor("Copy", "MarkSweepCompact");
       case OTHER -> Beans::readHeap;

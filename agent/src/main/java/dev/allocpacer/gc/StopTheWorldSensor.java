@@ -6,7 +6,7 @@ import java.lang.management.GarbageCollectorMXBean;
 final class StopTheWorldSensor implements HeapSensor {
   private final GarbageCollectorMXBean young;
   private final GarbageCollectorMXBean full;
-  private final Generations generations = new Generations();
+  private final Generations generations = Generations.ofPausingCollector(PerfCounters.ofThisJvm());
 
   StopTheWorldSensor(String youngBean, String fullBean) {
     young = Beans.collector(youngBean);

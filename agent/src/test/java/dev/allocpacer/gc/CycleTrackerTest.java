@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class CycleStagesTest {
+class CycleTrackerTest {
+  private static final long MILLI = 1_000_000;
+
   @Test
   void zgcPhasesFollowItsPauses() {
     CycleTracker tracker = CycleTracker.forZgc();
@@ -24,25 +26,20 @@ class CycleStagesTest {
   }
 
   @Test
-  void g1DoesNotCountAsMarkingUntilItsMixedCollectionsAreOver() {
-    G1Stage stage = new G1Stage();
-    stage.youngCollection(false, true);
-    assertThat(stage.markingPause()).as("remark").isFalse();
-    assertThat(stage.marking()).isTrue();
-    assertThat(stage.markingPause()).as("cleanup").isTrue();
-    stage.youngCollection(false, true);
-    stage.youngCollection(true, true);
-    assertThat(stage.marking()).isFalse();
-    stage.youngCollection(false, true);
-    assertThat(stage.marking()).isTrue();
+  void theExtraPausesOfACycleThatHasEndedDoNotPassForARunningOneForLong() {
+    CycleTracker tracker = CycleTracker.forZgc();
+    tracker.update(0, 0, 0, 0);
+    tracker.update(1, 5, 30, 100 * MILLI);
+    assertThat(tracker.update(1, 5, 30, 200 * MILLI)).isEqualTo(GcPhase.IDLE);
+    assertThat(tracker.update(2, 8, 60, 300 * MILLI)).as("no carry-over").isEqualTo(GcPhase.IDLE);
   }
 
   @Test
-  void thePauseOfAnAbortedMarkingIsNotTakenForTheNextRemark() {
-    G1Stage stage = new G1Stage();
-    stage.fullCollection();
-    stage.markingPause();
-    stage.youngCollection(false, true);
-    assertThat(stage.markingPause()).isFalse();
+  void aCycleThatHasShownASecondPauseMayTakeAnyTime() {
+    CycleTracker tracker = CycleTracker.forZgc();
+    tracker.update(0, 0, 0, 0);
+    assertThat(tracker.update(1, 4, 30, 100 * MILLI)).isEqualTo(GcPhase.MARK);
+    tracker.update(1, 5, 30, 120 * MILLI);
+    assertThat(tracker.update(1, 5, 30, 9000 * MILLI)).isEqualTo(GcPhase.MARK);
   }
 }

@@ -1,0 +1,86 @@
+package dev.allocpacer.gc;
+
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.MemoryPoolMXBean;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** G1's beans, and its performance counters for what no bean tells. */
+final class JvmG1Counters implements G1Counters {
+  private static final Pause[] KINDS = Pause.values();
+
+  /** By kind of pause. Java 17 has no bean for the marking's pauses. */
+  private final @Nullable GarbageCollectorMXBean[] beans = {
+    Beans.collector("G1 Young Generation"),
+    Beans.collector("G1 Old Generation"),
+    Beans.optionalCollector("G1 Concurrent GC")
+  };
+
+  private final MemoryPoolMXBean oldPool = Beans.requiredPool("Old");
+  private final @Nullable LongSupplier[] lastEnds = new LongSupplier[KINDS.length];
+  private final @Nullable LongSupplier markingPauses;
+  private final @Nullable LongSupplier markingTicks;
+  private final long ticksPerMilli;
+  private final BooleanSupplier causeAsksForMarking;
+
+  JvmG1Counters(PerfCounters counters) {
+    lastEnds[Pause.YOUNG.ordinal()] = counters.number("sun.gc.collector.0.lastExitTime");
+    lastEnds[Pause.FULL.ordinal()] = counters.number("sun.gc.collector.1.lastExitTime");
+    lastEnds[Pause.MARKING.ordinal()] = counters.number("sun.gc.collector.2.lastExitTime");
+    markingPauses = counters.number("sun.gc.collector.2.invocations");
+    markingTicks = counters.number("sun.gc.collector.2.time");
+    ticksPerMilli = Math.max(1, valueOf(counters.number("sun.os.hrt.frequency")) / 1000);
+    causeAsksForMarking =
+        counters.startsWith(
+            "sun.gc.lastCause",
+            "G1 Periodic Collection",
+            "Metadata GC Threshold",
+            "CodeCache GC",
+            "System.gc()",
+            "Diagnostic Command");
+    // The first call links native code, which takes heap.
+    oldBytesWhenLastCollected();
+  }
+
+  @Override
+  public boolean countsMarkingPauses() {
+    return beans[Pause.MARKING.ordinal()] != null || markingPauses != null;
+  }
+
+  @Override
+  public long count(Pause kind) {
+    GarbageCollectorMXBean bean = beans[kind.ordinal()];
+    return bean != null ? bean.getCollectionCount() : valueOf(markingPauses);
+  }
+
+  @Override
+  public long totalMillis(Pause kind) {
+    GarbageCollectorMXBean bean = beans[kind.ordinal()];
+    return bean != null ? bean.getCollectionTime() : valueOf(markingTicks) / ticksPerMilli;
+  }
+
+  @Override
+  public long lastEnd(Pause kind) {
+    return valueOf(lastEnds[kind.ordinal()]);
+  }
+
+  @Override
+  public boolean lastCauseAsksForMarking() {
+    return causeAsksForMarking.getAsBoolean();
+  }
+
+  @Override
+  public long readHeap(HeapReading into) {
+    return Beans.readHeap(into);
+  }
+
+  @Override
+  public long oldBytesWhenLastCollected() {
+    return oldPool.getCollectionUsage().getUsed();
+  }
+
+  private static long valueOf(@Nullable LongSupplier counter) {
+    return counter == null ? 0 : counter.getAsLong();
+  }
+}
