@@ -13,6 +13,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <jmh.version>1.37</jmh.version>
+    <!-- The JDKs that the tests fork. -->
+    <jdks>${java.specification.version}</jdks>
   </properties>
 
   <dependencyManagement>
@@ -248,8 +250,19 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <trimStackTrace>true</trimStackTrace>
-          <!-- A real collector can be thrown by a busy host. A test that passes on its second run is listed as a flake. -->
-          <rerunFailingTestsCount>1</rerunFailingTestsCount>
+          <systemPropertyVariables>
+            <jdks>${jdks}</jdks>
+          </systemPropertyVariables>
+          <!-- Two classes at a time. One that overloads a collector is @Isolated, and runs alone. -->
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+            </configurationParameters>
+          </properties>
           <!-- The tests only start and watch other JVMs, which need the cores more. -->
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
         </configuration>
@@ -264,4 +277,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>every-jdk</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <jdks>17,21,25</jdks>
+      </properties>
+    </profile>
+  </profiles>
 </project>

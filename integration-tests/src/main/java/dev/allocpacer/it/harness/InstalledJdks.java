@@ -22,9 +22,6 @@ final class InstalledJdks {
   private InstalledJdks() {}
 
   static List<Jdk> supported() {
-    if (Build.isCi()) {
-      SUPPORTED.forEach(InstalledJdks::require);
-    }
     int running = Runtime.version().feature();
     return FOUND.values().stream()
         .filter(jdk -> SUPPORTED.contains(jdk.version()) || jdk.version() == running)

@@ -12,8 +12,9 @@ import java.util.Optional;
  */
 public record Jdk(int version, Path home) {
   /**
-   * Returns the JDKs to test on, oldest first and never none: those of 17, 21 and 25 that are
-   * installed and the one that runs the build, or those named by {@code -Djdks=17,25}. Use it as
+   * Returns the JDKs to test on, oldest first and never none: those named by {@code -Djdks=17,25}.
+   * The build names the one that runs it, and with CI=true all three. Outside a build, they are
+   * those of 17, 21 and 25 that are installed and the running one. Use it as
    * {@code @MethodSource("dev.allocpacer.it.harness.Jdk#all")}.
    */
   public static List<Jdk> all() {
@@ -40,6 +41,11 @@ public record Jdk(int version, Path home) {
   /** Returns the newest JDK to test on, if it is at least this release. */
   public static Optional<Jdk> atLeast(int version) {
     return Optional.of(newest()).filter(jdk -> jdk.version >= version);
+  }
+
+  /** Returns this release if it is among those to test on. A test of one release asks here. */
+  public static Optional<Jdk> selected(int version) {
+    return all().stream().filter(jdk -> jdk.version == version).findFirst();
   }
 
   /** Returns this release, or throws with a message that says how to point at it. */

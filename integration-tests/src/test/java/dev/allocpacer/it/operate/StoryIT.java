@@ -11,7 +11,9 @@ import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.workload.NoisyNeighbour;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated
 class StoryIT {
   private static final Duration WINDOW = Duration.ofSeconds(3);
 
