@@ -29,6 +29,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  noisy --on zgc,shenandoah -v unpaced -v hotspot -v paced -v policy=shenandoah",
+      "  stampede stampede,export=stream --on 25:g1 -v paced -v jar=/tmp/earlier.jar",
       "  crowd jdk-only,jdkCall=4 --on 25:zgc,17:shenandoah -n 1 -Dseconds=5",
       "  noisy,-Xmx2g,-Xms64m,liveMb=700,hogs=6 service,lock=1,light=touch --on 25:g1"
     })
@@ -36,7 +37,7 @@ public final class Bench extends ToolCommand {
   @Parameters(
       paramLabel = "WORKLOAD[,SETTING...]",
       description =
-          "noisy, service, a case of HardCases such as crowd, or hard for all ten."
+          "noisy, service, stampede, a case of HardCases such as crowd, or hard for all ten."
               + " A setting is property=value or a JVM flag.")
   private List<String> workloads = new ArrayList<>();
 
@@ -54,7 +55,8 @@ public final class Bench extends ToolCommand {
       names = {"-v", "--variant"},
       paramLabel = "VARIANT",
       description =
-          "unpaced, paced, hotspot (Shenandoah's own pacer) or the agent's options."
+          "unpaced, paced, hotspot (Shenandoah's own pacer) or the agent's options,"
+              + " among which jar=FILE names another build of the agent."
               + " Default: unpaced and paced.")
   private List<String> variants = List.of(Variant.UNPACED, Variant.PACED);
 
@@ -96,8 +98,11 @@ public final class Bench extends ToolCommand {
             ? List.of(new Platform(Jdk.newest(), Gc.ZGC))
             : platforms.stream().flatMap(text -> Platform.parse(text).stream()).toList();
     List<Variant> sides = variants.stream().map(Variant::new).toList();
-    if (!chosen.isEmpty() && sides.stream().anyMatch(Variant::hasAgent) && !Files.exists(jar)) {
-      throw new IllegalArgumentException(jar + " is missing: run mvn package -DskipTests");
+    for (Variant side : sides) {
+      if (!chosen.isEmpty() && side.hasAgent() && !Files.exists(side.jar(jar))) {
+        throw new IllegalArgumentException(
+            side.jar(jar) + " is missing: mvn package -DskipTests builds the agent");
+      }
     }
     Results results = new Results(out);
     Set<String> cells = new HashSet<>();
@@ -132,8 +137,8 @@ public final class Bench extends ToolCommand {
       throws IOException {
     String description = String.join(", ", workload.label(), platform.label(), variant.label());
     Path folder = results.newRunFolder(description);
-    String build = variant.hasAgent() ? checksum(jar) : "";
-    Fork fork = Fork.on(platform.jdk(), folder).agentJar(jar).gc(gc).gcLog();
+    String build = variant.hasAgent() ? checksum(variant.jar(jar)) : "";
+    Fork fork = Fork.on(platform.jdk(), folder).agentJar(variant.jar(jar)).gc(gc).gcLog();
     variant.configure(fork);
     Figures figures = null;
     try {
@@ -143,7 +148,7 @@ public final class Bench extends ToolCommand {
               ended.line(),
               ended.outcome().gcLog(),
               variant.hasAgent() ? ended.outcome().report() : null,
-              workload.name().equals(Workload.SERVICE));
+              workload.hasSharedPool());
     } catch (IllegalStateException failure) {
       anyFailed = true;
       System.err.println(failure.getMessage());

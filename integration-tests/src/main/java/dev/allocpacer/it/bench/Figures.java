@@ -40,6 +40,7 @@ record Figures(
         report == null ? null : report.at("/pacing/waits").asLong(),
         report == null || sharedPool ? null : requestWaitShare(report),
         line.path("hogs_died").asLong()
+            + line.path("exports_failed").asLong()
             + line.path("requests_failed").asLong()
             // A light request that fails is in both counts.
             + Math.max(line.path("errors").asLong(), line.path("unanswered").asLong()),

@@ -2,17 +2,22 @@ package dev.allocpacer.it.bench;
 
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
+import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One side of a comparison.
  *
- * @param label {@code unpaced}, {@code paced}, {@code hotspot} or the agent's options
+ * @param label {@code unpaced}, {@code paced}, {@code hotspot} or the agent's options, among which
+ *     {@code jar=FILE} names another build of the agent
  */
 record Variant(String label) {
   static final String UNPACED = "unpaced";
   static final String PACED = "paced";
   static final String HOTSPOT = "hotspot";
+
+  private static final String JAR = "jar=";
 
   Variant {
     if (!label.matches(UNPACED + "|" + PACED + "|" + HOTSPOT + "|.+=.+")) {
@@ -39,11 +44,24 @@ record Variant(String label) {
     return withPacer.filter(gc -> gc.isIn(platform.jdk()));
   }
 
+  /** Returns the agent that the label names, or else the usual one. */
+  Path jar(Path usual) {
+    return words()
+        .filter(word -> word.startsWith(JAR))
+        .map(word -> Path.of(word.substring(JAR.length())))
+        .findFirst()
+        .orElse(usual);
+  }
+
   void configure(Fork fork) {
-    if (label.equals(PACED)) {
-      fork.agentWithReport("report=stderr");
-    } else if (hasAgent()) {
-      fork.agentWithReport(label, "report=stderr");
+    if (hasAgent()) {
+      Stream<String> options = words().filter(word -> !word.equals(PACED) && !word.startsWith(JAR));
+      fork.agentWithReport(
+          Stream.concat(options, Stream.of("report=stderr")).toArray(String[]::new));
     }
+  }
+
+  private Stream<String> words() {
+    return Stream.of(label.split(",", -1));
   }
 }

@@ -10,6 +10,7 @@ import dev.allocpacer.it.workload.HardCase;
 import dev.allocpacer.it.workload.HardCases;
 import dev.allocpacer.it.workload.Load;
 import dev.allocpacer.it.workload.NoisyNeighbour;
+import dev.allocpacer.it.workload.Stampede;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,9 +23,10 @@ import java.util.Optional;
  * @param flags for its JVM; they follow the usual ones and so override them
  */
 record Workload(String name, List<String> flags) {
-  static final String SERVICE = "service";
-
+  private static final String SERVICE = "service";
+  private static final String STAMPEDE = "stampede";
   private static final String NOISY = "noisy";
+  private static final List<String> PROGRAMS = List.of(NOISY, SERVICE, STAMPEDE);
   private static final String ALL_HARD_CASES = "hard";
   private static final List<String> HARD_CASES =
       Arrays.stream(HardCase.values()).map(HardCase::label).toList();
@@ -52,10 +54,14 @@ record Workload(String name, List<String> flags) {
     if (name.equals(ALL_HARD_CASES)) {
       return HARD_CASES.stream().map(each -> new Workload(each, flags)).toList();
     }
-    if (!name.equals(NOISY) && !name.equals(SERVICE) && !HARD_CASES.contains(name)) {
+    if (!PROGRAMS.contains(name) && !HARD_CASES.contains(name)) {
       throw new IllegalArgumentException(
-          "'%s' is not a workload; they are %s, %s, %s and %s for the last ten"
-              .formatted(name, NOISY, SERVICE, String.join(", ", HARD_CASES), ALL_HARD_CASES));
+          "'%s' is not a workload; they are %s, %s and %s for the last ten"
+              .formatted(
+                  name,
+                  String.join(", ", PROGRAMS),
+                  String.join(", ", HARD_CASES),
+                  ALL_HARD_CASES));
     }
     return List.of(new Workload(name, flags));
   }
@@ -70,12 +76,20 @@ record Workload(String name, List<String> flags) {
     return !name.equals(HardCase.VIRTUAL.label()) || platform.jdk().version() >= 21;
   }
 
+  /** Whether light and heavy work run on the same threads. */
+  boolean hasSharedPool() {
+    return name.equals(SERVICE) || name.equals(STAMPEDE);
+  }
+
   Ended run(Fork fork, Platform platform) {
     Duration timeout =
         SPARE_TIME.plusSeconds(property("seconds|secs")).plusSeconds(property("warmup|warm"));
     fork.timeout(timeout);
     if (name.equals(SERVICE)) {
       return runService(fork, platform, timeout);
+    }
+    if (name.equals(STAMPEDE)) {
+      return runAlone(fork.flags("-Xmx512m").main(Stampede.class));
     }
     fork.flags(heap("640m")).flags("-XX:+AlwaysPreTouch");
     if (name.equals(HardCase.DIRECT.label())) {
@@ -86,6 +100,10 @@ record Workload(String name, List<String> flags) {
     } else {
       fork.main(HardCases.class, name);
     }
+    return runAlone(fork);
+  }
+
+  private Ended runAlone(Fork fork) {
     Outcome outcome = fork.flags(flags).run();
     return new Ended(outcome, outcome.jsonLine());
   }

@@ -17,7 +17,7 @@ final class ResultLine {
     with("p99_ms", quantileMillis(latencyNanos, 0.99));
     with("p999_ms", quantileMillis(latencyNanos, 0.999));
     with("max_ms", quantileMillis(latencyNanos, 1));
-    with("batch_ops_per_s", Math.round(operationsPerSecond * 10) / 10.0);
+    with("batch_ops_per_s", Math.round(operationsPerSecond * 100) / 100.0);
     with("from_epoch_ms", fromEpochMillis);
     with("to_epoch_ms", toEpochMillis);
   }

@@ -7,6 +7,7 @@ import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,23 @@ class BenchIT {
     assertThat(out.resolve(runs.get(1).folder()).toFile().list())
         .contains("gc.log", "stderr.txt", "report.json");
     assertThat(bench("").succeeded().stdout()).isEqualTo(Table.render(runs)).contains("lower by");
+  }
+
+  @Test
+  void anotherJarAlternatesWithTheUsualOne() throws IOException {
+    Path other = Files.copy(Build.agentJar(), out.resolve("other.jar"));
+    String stampede = "stampede,seconds=1,warmup=0,liveMb=8,clients=1,exportMb=8";
+    String on = " --on " + Jdk.oldest().version() + ":serial";
+    bench(stampede + on + " -n 1 -v paced -v jar=" + other + ",mode=observe").succeeded();
+
+    List<Run> runs = new Results(out).read();
+    assertThat(runs).hasSize(2).allMatch(run -> run.figures().throughput() > 0);
+    assertThat(out.resolve(runs.get(0).folder()).resolve("command.txt"))
+        .content()
+        .contains("-javaagent:" + Build.agentJar() + "=report");
+    assertThat(out.resolve(runs.get(1).folder()).resolve("command.txt"))
+        .content()
+        .contains("-javaagent:" + other + "=mode=observe,report");
   }
 
   @Test
