@@ -114,8 +114,12 @@ public final class CycleForecast {
 
   /** Returns the predicted time until the running cycle ends; a whole cycle's if none runs. */
   public double remainingSeconds(long nowNanos) {
-    double elapsed = phase == GcPhase.IDLE ? 0 : (nowNanos - cycleStartNanos) / 1e9;
-    return Math.max(0, cycleSeconds() - elapsed);
+    return Math.max(0, cycleSeconds() - elapsedSeconds(nowNanos));
+  }
+
+  /** Returns how long the running cycle has taken so far; 0 if none runs. */
+  public double elapsedSeconds(long nowNanos) {
+    return phase == GcPhase.IDLE ? 0 : (nowNanos - cycleStartNanos) / 1e9;
   }
 
   /** Returns the mean marking progress of the last five cycles. */

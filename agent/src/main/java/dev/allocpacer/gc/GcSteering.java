@@ -7,6 +7,12 @@ public interface GcSteering {
   /** Takes each of the controller's decisions, on its thread. It must not block. */
   void apply(CollectorRequest request);
 
+  /**
+   * Ends a request that the controller has not renewed. Another thread calls it about once a
+   * second.
+   */
+  default void review() {}
+
   /** Tells whether {@link #collect} runs beside the application. Otherwise it is never called. */
   boolean canCollect();
 
@@ -20,6 +26,6 @@ public interface GcSteering {
   List<String> notes();
 
   static GcSteering of(Collector collector) {
-    return new ExplicitCollections(collector);
+    return collector == Collector.G1 ? G1Steering.ofThisJvm() : new ExplicitCollections(collector);
   }
 }

@@ -1,0 +1,93 @@
+package dev.allocpacer.gc;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.VMOption;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.management.ManagementFactory;
+import java.lang.management.OperatingSystemMXBean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This JVM's flags. The diagnostic bean allocates to set one, which in a full heap could leave it
+ * set. So they are set by the native methods behind that bean, where those were opened to us.
+ */
+final class JvmPeriodicFlags implements PeriodicFlags {
+  private static final String INTERVAL = "G1PeriodicGCInterval";
+  private static final String THRESHOLD = "G1PeriodicGCSystemLoadThreshold";
+
+  private final HotSpotDiagnosticMXBean diagnostics =
+      ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+  private final OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
+  private final @Nullable MethodHandle setLong = setter("setLongValue", long.class);
+  private final @Nullable MethodHandle setDouble = setter("setDoubleValue", double.class);
+
+  private static @Nullable MethodHandle setter(String name, Class<?> valueType) {
+    try {
+      Class<?> flag = Class.forName("com.sun.management.internal.Flag");
+      return MethodHandles.privateLookupIn(flag, MethodHandles.lookup())
+          .findStatic(flag, name, MethodType.methodType(void.class, String.class, valueType));
+    } catch (ReflectiveOperationException closed) {
+      return null;
+    }
+  }
+
+  @Override
+  public boolean areUnused() {
+    // With this flag off, every periodic collection would be a full one.
+    return VmFlags.isOn("G1PeriodicGCInvokesConcurrent", false)
+        && isUnused(diagnostics.getVMOption(INTERVAL))
+        && isUnused(diagnostics.getVMOption(THRESHOLD));
+  }
+
+  /** A flag that we have restored is 0 too, but has management for its origin. */
+  private static boolean isUnused(VMOption flag) {
+    return Double.parseDouble(flag.getValue()) == 0
+        && (flag.getOrigin() == VMOption.Origin.DEFAULT
+            || flag.getOrigin() == VMOption.Origin.MANAGEMENT);
+  }
+
+  @Override
+  public long intervalMillis() {
+    return VmFlags.number(INTERVAL, 0);
+  }
+
+  @Override
+  public void setIntervalMillis(long millis) {
+    if (setLong == null) {
+      diagnostics.setVMOption(INTERVAL, Long.toString(millis));
+      return;
+    }
+    try {
+      setLong.invokeExact(INTERVAL, millis);
+    } catch (Throwable fault) {
+      throw unchecked(fault);
+    }
+  }
+
+  @Override
+  public void setLoadThreshold(double load) {
+    if (setDouble == null) {
+      diagnostics.setVMOption(THRESHOLD, Double.toString(load));
+      return;
+    }
+    try {
+      setDouble.invokeExact(THRESHOLD, load);
+    } catch (Throwable fault) {
+      throw unchecked(fault);
+    }
+  }
+
+  private static RuntimeException unchecked(Throwable fault) {
+    if (fault instanceof Error error) {
+      throw error;
+    }
+    return fault instanceof RuntimeException runtime ? runtime : new IllegalStateException(fault);
+  }
+
+  @Override
+  public double loadAverage() {
+    return system.getSystemLoadAverage();
+  }
+}
