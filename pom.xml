@@ -11,6 +11,7 @@
   <modules>
     <module>bootstrap</module>
     <module>agent</module>
+    <module>integration-tests/shop</module>
     <module>integration-tests</module>
   </modules>
 

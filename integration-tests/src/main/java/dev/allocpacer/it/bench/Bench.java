@@ -30,6 +30,7 @@ import picocli.CommandLine.Parameters;
       "%nExamples:",
       "  noisy --on zgc,shenandoah -v unpaced -v hotspot -v paced -v policy=shenandoah",
       "  stampede stampede,export=stream --on 25:g1 -v paced -v jar=/tmp/earlier.jar",
+      "  shop-exports --on 25:g1 -v semaphore -v paced -J-XX:TieredStopAtLevel=1",
       "  crowd jdk-only,jdkCall=4 --on 25:zgc,17:shenandoah -n 1 -Dseconds=5",
       "  noisy,-Xmx2g,-Xms64m,liveMb=700,hogs=6 service,lock=1,light=touch --on 25:g1"
     })
@@ -37,7 +38,9 @@ public final class Bench extends ToolCommand {
   @Parameters(
       paramLabel = "WORKLOAD[,SETTING...]",
       description =
-          "noisy, service, stampede, a case of HardCases such as crowd, or hard for all ten."
+          "noisy, service, stampede, shop-exports, shop-mixed (both also with the suffix -virtual),"
+              + " a case of HardCases such as crowd or hard for all ten,"
+              + " or a case of FieldCases such as field-uploads or field for all seven."
               + " A setting is property=value or a JVM flag.")
   private List<String> workloads = new ArrayList<>();
 
@@ -55,7 +58,8 @@ public final class Bench extends ToolCommand {
       names = {"-v", "--variant"},
       paramLabel = "VARIANT",
       description =
-          "unpaced, paced, hotspot (Shenandoah's own pacer) or the agent's options,"
+          "unpaced, paced, hotspot (Shenandoah's own pacer), semaphore (the shop's own)"
+              + " or the agent's options,"
               + " among which jar=FILE names another build of the agent."
               + " Default: unpaced and paced.")
   private List<String> variants = List.of(Variant.UNPACED, Variant.PACED);
@@ -115,7 +119,7 @@ public final class Bench extends ToolCommand {
         for (int round = 0; round < runs; round++) {
           for (Variant variant : sides) {
             Optional<Gc> gc = variant.collector(platform);
-            if (gc.isPresent()) {
+            if (gc.isPresent() && variant.appliesTo(workload)) {
               cells.add(run(workload, platform, gc.get(), variant, results).cell());
             }
           }

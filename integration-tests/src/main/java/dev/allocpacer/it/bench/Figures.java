@@ -29,7 +29,7 @@ record Figures(
     long from = line.path("from_epoch_ms").asLong();
     long to = line.path("to_epoch_ms").asLong();
     GcLog window = log.between(from, to);
-    JsonNode outOfMemory = line.path("oom_after_s");
+    JsonNode outOfMemory = line.path(line.has("first_oom_s") ? "first_oom_s" : "oom_after_s");
     return new Figures(
         line.path("p99_ms").asDouble(),
         line.path("batch_ops_per_s").asDouble(),
@@ -39,12 +39,18 @@ record Figures(
         log.pauseShare(from, to),
         report == null ? null : report.at("/pacing/waits").asLong(),
         report == null || sharedPool ? null : requestWaitShare(report),
+        errors(line),
+        outOfMemory.isNumber() ? outOfMemory.asDouble() : null);
+  }
+
+  /** A light request that fails is in both of the last two counts, and may be among the ooms. */
+  private static long errors(JsonNode line) {
+    long failed =
         line.path("hogs_died").asLong()
             + line.path("exports_failed").asLong()
             + line.path("requests_failed").asLong()
-            // A light request that fails is in both counts.
-            + Math.max(line.path("errors").asLong(), line.path("unanswered").asLong()),
-        outOfMemory.isNumber() ? outOfMemory.asDouble() : null);
+            + Math.max(line.path("errors").asLong(), line.path("unanswered").asLong());
+    return Math.max(failed, line.path("ooms").asLong());
   }
 
   private static @Nullable Double requestWaitShare(JsonNode report) {

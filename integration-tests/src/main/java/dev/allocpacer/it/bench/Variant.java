@@ -9,25 +9,32 @@ import java.util.stream.Stream;
 /**
  * One side of a comparison.
  *
- * @param label {@code unpaced}, {@code paced}, {@code hotspot} or the agent's options, among which
- *     {@code jar=FILE} names another build of the agent
+ * @param label {@code unpaced}, {@code paced}, {@code hotspot}, {@code semaphore} or the agent's
+ *     options, among which {@code jar=FILE} names another build of the agent
  */
 record Variant(String label) {
   static final String UNPACED = "unpaced";
   static final String PACED = "paced";
   static final String HOTSPOT = "hotspot";
+  static final String SEMAPHORE = "semaphore";
 
   private static final String JAR = "jar=";
 
   Variant {
-    if (!label.matches(UNPACED + "|" + PACED + "|" + HOTSPOT + "|.+=.+")) {
+    if (!label.matches(UNPACED + "|" + PACED + "|" + HOTSPOT + "|" + SEMAPHORE + "|.+=.+")) {
       throw new IllegalArgumentException(
-          "'" + label + "' is not unpaced, paced, hotspot or the agent's key=value options");
+          "'"
+              + label
+              + "' is not unpaced, paced, hotspot, semaphore or the agent's key=value options");
     }
   }
 
   boolean hasAgent() {
-    return !label.equals(UNPACED) && !label.equals(HOTSPOT);
+    return !label.equals(UNPACED) && !label.equals(HOTSPOT) && !label.equals(SEMAPHORE);
+  }
+
+  boolean appliesTo(Workload workload) {
+    return !label.equals(SEMAPHORE) || workload.isShop();
   }
 
   /** Returns the collector to run, or nothing where HotSpot has no pacer to turn on. */
@@ -54,7 +61,9 @@ record Variant(String label) {
   }
 
   void configure(Fork fork) {
-    if (hasAgent()) {
+    if (label.equals(SEMAPHORE)) {
+      fork.flags(ShopRun.SEMAPHORE);
+    } else if (hasAgent()) {
       Stream<String> options = words().filter(word -> !word.equals(PACED) && !word.startsWith(JAR));
       fork.agentWithReport(
           Stream.concat(options, Stream.of("report=stderr")).toArray(String[]::new));

@@ -6,6 +6,8 @@ import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Outcome;
+import dev.allocpacer.it.workload.FieldCase;
+import dev.allocpacer.it.workload.FieldCases;
 import dev.allocpacer.it.workload.HardCase;
 import dev.allocpacer.it.workload.HardCases;
 import dev.allocpacer.it.workload.Load;
@@ -26,7 +28,21 @@ record Workload(String name, List<String> flags) {
   private static final String SERVICE = "service";
   private static final String STAMPEDE = "stampede";
   private static final String NOISY = "noisy";
-  private static final List<String> PROGRAMS = List.of(NOISY, SERVICE, STAMPEDE);
+  private static final String SHOP_EXPORTS = "shop-exports";
+  private static final String SHOP_MIXED = "shop-mixed";
+  private static final String VIRTUAL = "-virtual";
+  private static final List<String> PROGRAMS =
+      List.of(
+          NOISY,
+          SERVICE,
+          STAMPEDE,
+          SHOP_EXPORTS,
+          SHOP_EXPORTS + VIRTUAL,
+          SHOP_MIXED,
+          SHOP_MIXED + VIRTUAL);
+  private static final String ALL_FIELD_CASES = "field";
+  private static final List<String> FIELD_CASES =
+      Arrays.stream(FieldCase.values()).map(each -> ALL_FIELD_CASES + "-" + each.label()).toList();
   private static final String ALL_HARD_CASES = "hard";
   private static final List<String> HARD_CASES =
       Arrays.stream(HardCase.values()).map(HardCase::label).toList();
@@ -51,17 +67,20 @@ record Workload(String name, List<String> flags) {
       }
     }
     String name = words.get(0);
-    if (name.equals(ALL_HARD_CASES)) {
-      return HARD_CASES.stream().map(each -> new Workload(each, flags)).toList();
+    if (name.equals(ALL_HARD_CASES) || name.equals(ALL_FIELD_CASES)) {
+      List<String> names = name.equals(ALL_HARD_CASES) ? HARD_CASES : FIELD_CASES;
+      return names.stream().map(each -> new Workload(each, flags)).toList();
     }
-    if (!PROGRAMS.contains(name) && !HARD_CASES.contains(name)) {
+    if (!PROGRAMS.contains(name) && !HARD_CASES.contains(name) && !FIELD_CASES.contains(name)) {
       throw new IllegalArgumentException(
-          "'%s' is not a workload; they are %s, %s and %s for the last ten"
+          "'%s' is not a workload; they are %s; %s or %s for all of those; %s or %s likewise"
               .formatted(
                   name,
                   String.join(", ", PROGRAMS),
                   String.join(", ", HARD_CASES),
-                  ALL_HARD_CASES));
+                  ALL_HARD_CASES,
+                  String.join(", ", FIELD_CASES),
+                  ALL_FIELD_CASES));
     }
     return List.of(new Workload(name, flags));
   }
@@ -73,12 +92,16 @@ record Workload(String name, List<String> flags) {
   }
 
   boolean runsOn(Platform platform) {
-    return !name.equals(HardCase.VIRTUAL.label()) || platform.jdk().version() >= 21;
+    return !name.endsWith(HardCase.VIRTUAL.label()) || platform.jdk().version() >= 21;
+  }
+
+  boolean isShop() {
+    return name.startsWith(SHOP_EXPORTS) || name.startsWith(SHOP_MIXED);
   }
 
   /** Whether light and heavy work run on the same threads. */
   boolean hasSharedPool() {
-    return name.equals(SERVICE) || name.equals(STAMPEDE);
+    return name.equals(SERVICE) || name.equals(STAMPEDE) || isShop();
   }
 
   Ended run(Fork fork, Platform platform) {
@@ -87,6 +110,13 @@ record Workload(String name, List<String> flags) {
     fork.timeout(timeout);
     if (name.equals(SERVICE)) {
       return runService(fork, platform, timeout);
+    }
+    if (isShop()) {
+      return runShop(fork, platform);
+    }
+    if (FIELD_CASES.contains(name)) {
+      FieldCase chosen = FieldCase.values()[FIELD_CASES.indexOf(name)];
+      return runAlone(fork.flags(chosen.flags()).main(FieldCases.class, chosen.label()));
     }
     if (name.equals(STAMPEDE)) {
       return runAlone(fork.flags("-Xmx512m").main(Stampede.class));
@@ -121,13 +151,27 @@ record Workload(String name, List<String> flags) {
               .gc(Gc.SERIAL)
               .heap("512m")
               .flags("-Xmn400m", "-XX:TieredStopAtLevel=1")
-              .flags(flags.stream().filter(flag -> flag.startsWith("-D")).toList())
+              .flags(properties())
               .libraries(Build.JETTY_H2_JACKSON)
               .timeout(timeout)
               .main(Load.class, service.awaitLine("port="))
               .run();
       return new Ended(service.terminate(), load.jsonLine());
     }
+  }
+
+  private Ended runShop(Fork fork, Platform platform) {
+    fork.flags(ShopRun.HEAP).flags(flags);
+    if (name.endsWith(VIRTUAL)) {
+      fork.flags(ShopRun.VIRTUAL_THREADS);
+    }
+    ShopRun.Phase phase = name.startsWith(SHOP_MIXED) ? ShopRun.Phase.MIXED : ShopRun.Phase.EXPORTS;
+    ShopRun run = ShopRun.of(fork, platform.jdk(), phase, properties());
+    return new Ended(run.server(), run.line());
+  }
+
+  private List<String> properties() {
+    return flags.stream().filter(flag -> flag.startsWith("-D")).toList();
   }
 
   /** A given -Xmx sets the initial size too, unless -Xms is given as well. */

@@ -179,6 +179,13 @@ public final class Child implements AutoCloseable {
     return await();
   }
 
+  /** Sends SIGTERM, and SIGKILL if the process has not ended in this time. */
+  public Outcome terminate(Duration grace) {
+    process.toHandle().destroy();
+    process.onExit().completeOnTimeout(process, grace.toMillis(), TimeUnit.MILLISECONDS).join();
+    return kill();
+  }
+
   /** Sends SIGKILL and waits for the end. */
   public Outcome kill() {
     close();

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeepAliveClient {
   private static final String LENGTH = "Content-Length: ";
+  private static final int TIMEOUT_MILLIS = 30_000;
 
   private final int port;
   private final byte[] buffer = new byte[65_536];
@@ -25,36 +26,77 @@ final class KeepAliveClient {
     this.port = port;
   }
 
-  /** Throws unless the status is 200, and the next call then connects afresh. */
   void get(String path) throws IOException {
+    send(path, "", "");
+  }
+
+  /**
+   * Throws unless the status is 200, and the next call then connects afresh.
+   *
+   * @param headers whole lines
+   * @param json the body of a POST, or empty for a GET
+   */
+  void send(String path, String headers, String json) throws IOException {
     if (socket == null) {
       socket = new Socket(InetAddress.getLoopbackAddress(), port);
       socket.setTcpNoDelay(true);
+      socket.setSoTimeout(TIMEOUT_MILLIS);
       in = new BufferedInputStream(socket.getInputStream());
     }
     Socket open = socket;
+    boolean reusable = false;
     try {
-      String request = "GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
+      String head = path + " HTTP/1.1\r\nHost: localhost\r\n" + headers;
+      String request =
+          json.isEmpty()
+              ? "GET " + head + "\r\n"
+              : "POST "
+                  + head
+                  + "Content-Type: application/json\r\n"
+                  + LENGTH
+                  + json.length()
+                  + "\r\n\r\n"
+                  + json;
       open.getOutputStream().write(request.getBytes(StandardCharsets.US_ASCII));
-      readResponse();
-    } catch (IOException e) {
-      socket = null;
-      open.close();
-      throw e;
+      reusable = readResponse();
+    } catch (NumberFormatException e) {
+      throw new IOException("a broken response", e);
+    } finally {
+      if (!reusable) {
+        socket = null;
+        open.close();
+      }
     }
   }
 
-  private void readResponse() throws IOException {
+  /** Returns whether the server keeps the connection open. */
+  private boolean readResponse() throws IOException {
     String status = line();
     if (!status.startsWith("HTTP/1.1 200")) {
       throw new IOException(status);
     }
-    int left = 0;
+    int length = 0;
+    boolean chunked = false;
+    boolean closing = false;
     for (String header = line(); !header.isEmpty(); header = line()) {
       if (header.startsWith(LENGTH)) {
-        left = Integer.parseInt(header.substring(LENGTH.length()));
+        length = Integer.parseInt(header.substring(LENGTH.length()));
       }
+      chunked |= header.equalsIgnoreCase("Transfer-Encoding: chunked");
+      closing |= header.equalsIgnoreCase("Connection: close");
     }
+    skip(length);
+    while (chunked) {
+      int size = Integer.parseInt(line(), 16);
+      skip(size);
+      line();
+      chunked = size > 0;
+    }
+    return !closing;
+  }
+
+  private void skip(int bytes) throws IOException {
+    int left = bytes;
     while (left > 0) {
       int got = in.read(buffer, 0, Math.min(left, buffer.length));
       if (got < 0) {
