@@ -1,6 +1,6 @@
 package dev.allocpacer.gc;
 
-/** What G1 tells of its pauses. Only {@link #oldBytesWhenLastCollected} allocates. */
+/** What G1 tells of its pauses. Only the two methods that say so allocate. */
 interface G1Counters {
   /** G1 counts its pauses in three kinds. */
   enum Pause {
@@ -24,12 +24,17 @@ interface G1Counters {
   /** Tells whether the last collection's cause asks for a marking however empty the heap is. */
   boolean lastCauseAsksForMarking();
 
+  boolean lastCauseIsHumongous();
+
   /** Fills in the maximum and the use of the whole heap, and returns the committed bytes. */
   long readHeap(HeapReading into);
 
   /**
    * Returns the old pool's collection usage. A mixed collection changes it. From Java 21 so do the
-   * marking's pauses and any young collection that has old regions to choose from.
+   * marking's pauses and any young collection that has old regions to choose from. Allocates.
    */
   long oldBytesWhenLastCollected();
+
+  /** Returns the old generation's use as the last young or full collection left it. Allocates. */
+  long oldBytesAfterLast(Pause kind);
 }

@@ -9,6 +9,9 @@ final class G1Sensor implements HeapSensor {
   /** A heap that pauses during this many readings in a row is read as it comes. */
   private static final int MAX_READINGS = 4;
 
+  /** Humongous arrays that take less than this part of the heap between two pauses hardly show. */
+  private static final int NOTABLE_ARRAYS_DIVISOR = 100;
+
   private static final long UNKNOWN = -1;
 
   /** The flags that the sensor goes by. */
@@ -78,6 +81,11 @@ final class G1Sensor implements HeapSensor {
         into.youngCollections != youngCollections || into.fullCollections != fullCollections;
     if (first || collected || markingNow != markingPauses) {
       generations.readNow(into);
+      if (collected || first) {
+        leaveOutNewArrays(into);
+      } else {
+        into.oldUsedBytes = Math.min(into.oldUsedBytes, oldBefore);
+      }
       boolean oldShrank = into.oldUsedBytes < oldBefore;
       boolean comparable =
           collectedBefore != UNKNOWN
@@ -125,6 +133,24 @@ final class G1Sensor implements HeapSensor {
       if (pausesAfter == pauses || readings == MAX_READINGS) {
         return markingNow;
       }
+    }
+  }
+
+  /**
+   * The old generation's counter includes the humongous arrays allocated since the pause, which can
+   * be most of the heap by the time of the poll. Only the pause's own record leaves them out.
+   */
+  private void leaveOutNewArrays(HeapReading into) {
+    long notableBytes = into.maxBytes / NOTABLE_ARRAYS_DIVISOR;
+    if ((into.largeArrayBytes < notableBytes && !counters.lastCauseIsHumongous())
+        || !Generations.canReadPools(into)) {
+      return;
+    }
+    boolean full = into.fullCollections != fullCollections && fullEnd >= youngEnd;
+    try {
+      into.oldUsedBytes = counters.oldBytesAfterLast(full ? Pause.FULL : Pause.YOUNG);
+    } catch (InternalError | OutOfMemoryError heapIsFull) {
+      // Then the counter is right.
     }
   }
 

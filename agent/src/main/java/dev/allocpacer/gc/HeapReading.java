@@ -83,6 +83,11 @@ public final class HeapReading {
     return Math.max(0, maxBytes - usedBytes - reserveBytes);
   }
 
+  /** Returns what has been allocated in the young generation since the last collection. */
+  public long edenBytes() {
+    return Math.max(0, usedBytes - oldUsedBytes - survivorBytes - largeArrayBytes);
+  }
+
   /** Returns the collections of any kind that have ended. */
   public long collections() {
     return Math.max(cycles, youngCollections + oldCycles);

@@ -1,7 +1,9 @@
 package dev.allocpacer.gc;
 
+import com.sun.management.GcInfo;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ final class JvmG1Counters implements G1Counters {
   private final @Nullable LongSupplier markingTicks;
   private final long ticksPerMilli;
   private final BooleanSupplier causeAsksForMarking;
+  private final BooleanSupplier causeIsHumongous;
 
   JvmG1Counters(PerfCounters counters) {
     lastEnds[Pause.YOUNG.ordinal()] = counters.number("sun.gc.collector.0.lastExitTime");
@@ -39,6 +42,7 @@ final class JvmG1Counters implements G1Counters {
             "CodeCache GC",
             "System.gc()",
             "Diagnostic Command");
+    causeIsHumongous = counters.startsWith("sun.gc.lastCause", "G1 Humongous Allocation");
     // The first call links native code, which takes heap.
     oldBytesWhenLastCollected();
   }
@@ -71,6 +75,11 @@ final class JvmG1Counters implements G1Counters {
   }
 
   @Override
+  public boolean lastCauseIsHumongous() {
+    return causeIsHumongous.getAsBoolean();
+  }
+
+  @Override
   public long readHeap(HeapReading into) {
     return Beans.readHeap(into);
   }
@@ -78,6 +87,16 @@ final class JvmG1Counters implements G1Counters {
   @Override
   public long oldBytesWhenLastCollected() {
     return oldPool.getCollectionUsage().getUsed();
+  }
+
+  @Override
+  public long oldBytesAfterLast(Pause kind) {
+    GcInfo last =
+        beans[kind.ordinal()] instanceof com.sun.management.GarbageCollectorMXBean bean
+            ? bean.getLastGcInfo()
+            : null;
+    MemoryUsage old = last == null ? null : last.getMemoryUsageAfterGc().get(oldPool.getName());
+    return (old != null ? old : oldPool.getUsage()).getUsed();
   }
 
   private static long valueOf(@Nullable LongSupplier counter) {

@@ -41,15 +41,14 @@ final class G1Requests {
     boolean shortOfRoom =
         runwaySeconds < room.spendSeconds && (demand.waiting || heap.mixedPending);
     shortSinceCleanup = shortOfRoom || (shortSinceCleanup && heap.mixedPending);
-    if (shortOfRoom || (isWorthCollecting(heap) && isLull(room, flow))) {
+    double newBytes = unmarkedBytes + (marking || heap.mixedPending ? markedBytes : 0);
+    boolean worthCollecting = newBytes > EVACUATION_SHARE * heap.maxBytes;
+    if (shortOfRoom || (worthCollecting && !marking && isLull(room, flow))) {
       return CollectorRequest.COLLECT;
     }
-    return shortSinceCleanup ? CollectorRequest.COLLECT_SOON : CollectorRequest.STAND_BY;
-  }
-
-  private boolean isWorthCollecting(HeapReading heap) {
-    double deadBytes = unmarkedBytes + (heap.mixedPending ? markedBytes : 0);
-    return !marking && deadBytes > EVACUATION_SHARE * heap.maxBytes;
+    return shortSinceCleanup || worthCollecting
+        ? CollectorRequest.COLLECT_SOON
+        : CollectorRequest.STAND_BY;
   }
 
   /** What is collected between two bursts is room that the next one need not wait for. */

@@ -54,7 +54,9 @@ final class G1Warnings {
       troubles = demand.troubles;
       troubleNanos = heap.nowNanos;
     }
-    if (heap.oldCycleRunning && oldFills(heap, survival)) {
+    // Data that was loaded once is long remembered as surviving.
+    double lastSurvival = forecasts.generations().survivalSamples().maxOfLast(1);
+    if (heap.oldCycleRunning && oldFills(heap, Math.min(survival, lastSurvival))) {
       return Reason.OLD_FILLING;
     }
     return demand.canCollect && heap.mixedPending && mixedCollectionMayFail(heap, room)
@@ -85,6 +87,10 @@ final class G1Warnings {
     if (troubles > 0 && heap.nowNanos - troubleNanos < TROUBLE_NANOS) {
       return Room.runway(room.spareBytes(), forecasts.flow().bytesPerSecond()) < NOTICE_SECONDS;
     }
-    return room.freeBytes < MIN_OLD_COPY_SHARE * heap.maxBytes && wasFilling(heap);
+    double minBytes = MIN_OLD_COPY_SHARE * heap.maxBytes;
+    boolean muchSurvives = Math.max(0, oldBytes - oldBytesBefore) + heap.survivorBytes > minBytes;
+    // A failure turns all of eden old, which a nearly empty one can afford.
+    boolean arraysCrowdEden = heap.largeArrayBytes > minBytes && heap.edenBytes() > minBytes;
+    return room.freeBytes < minBytes && (muchSurvives || arraysCrowdEden) && wasFilling(heap);
   }
 }

@@ -73,7 +73,7 @@ final class OldGenerationRoom extends Room {
     spendSeconds = Math.max(MIN_SPEND_SECONDS, SPEND_CYCLES * cycleSeconds);
     // Humongous arrays can fill the heap without a collection. The one that then comes frees them,
     // but turns all of eden old for want of room, which is harmless only if the margin is left.
-    if (steered && heap.largeArrayBytes > 0 && oldFreeBytes - edenBytes(heap) < marginBytes) {
+    if (steered && heap.largeArrayBytes > 0 && oldFreeBytes - heap.edenBytes() < marginBytes) {
       double keptBytes = copiedBytes(heap, survival) + arrayBytes(heap, demand);
       freeBytes = Math.min(freeBytes, headroomBytes + heap.freeBytes() - keptBytes);
     }
@@ -86,14 +86,9 @@ final class OldGenerationRoom extends Room {
     spendSeconds = MIN_SPEND_SECONDS;
   }
 
-  private static double edenBytes(HeapReading heap) {
-    long otherBytes = heap.oldUsedBytes + heap.survivorBytes + heap.largeArrayBytes;
-    return (double) Math.max(0, heap.usedBytes - otherBytes);
-  }
-
   /** Returns the young data that a collection would copy now. */
   private static double copiedBytes(HeapReading heap, double survival) {
-    return COPY_PADDING * (heap.survivorBytes + survival * edenBytes(heap));
+    return COPY_PADDING * (heap.survivorBytes + survival * heap.edenBytes());
   }
 
   /** Returns the whole regions that the next array takes, if it is like the largest of late. */

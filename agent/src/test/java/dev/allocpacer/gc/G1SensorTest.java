@@ -242,4 +242,13 @@ class G1SensorTest {
     each(() -> g1.young(-64));
     assertThat(heap.largeArrayBytes).isZero();
   }
+
+  @Test
+  void humongousArraysAllocatedBetweenAPauseAndThePollAreNotOldData() {
+    each(this::young, () -> g1.oldBytes += 300 * MB, g1::remark);
+    assertThat(heap.oldUsedBytes).isEqualTo(110 * MB);
+    together(() -> g1.young(-300), () -> g1.oldBytes += 200 * MB);
+    assertThat(heap.oldUsedBytes).isEqualTo(109 * MB);
+    assertThat(heap.largeArrayBytes).isEqualTo(200 * MB);
+  }
 }

@@ -13,6 +13,7 @@ final class ScriptedG1 implements G1Counters {
   private final long[] ends = new long[Pause.values().length];
   private long pauses;
   private long oldWhenLastCollected;
+  private long oldAfterCollection;
   private boolean requested;
 
   long oldBytes = 100 * MB;
@@ -66,6 +67,9 @@ final class ScriptedG1 implements G1Counters {
     ends[kind.ordinal()] = ++pauses;
     oldBytes += oldChangeMb * MB;
     requested = false;
+    if (kind != Pause.MARKING) {
+      oldAfterCollection = oldBytes;
+    }
     if (setsCollectionUsage) {
       oldWhenLastCollected = oldBytes;
     }
@@ -94,6 +98,17 @@ final class ScriptedG1 implements G1Counters {
   @Override
   public boolean lastCauseAsksForMarking() {
     return requested;
+  }
+
+  @Override
+  public boolean lastCauseIsHumongous() {
+    return false;
+  }
+
+  @Override
+  public long oldBytesAfterLast(Pause kind) {
+    poolReads++;
+    return oldAfterCollection;
   }
 
   @Override
