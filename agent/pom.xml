@@ -57,6 +57,20 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <!-- Otherwise each shape of concatenation generates classes on first use, in the application's start. -->
+                <arg>-XDstringConcat=inline</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Step 1: merge the dependencies, and rename the hook into java.lang. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -99,6 +113,10 @@
                 <relocation>
                   <pattern>dev.allocpacer.hook.AllocPacerHook</pattern>
                   <shadedPattern>java.lang.AllocPacerHook2</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.allocpacer.hook.AllocPacerGate</pattern>
+                  <shadedPattern>java.lang.AllocPacerGate2</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>dev.allocpacer.hook.AllocPacerRuntime</pattern>

@@ -76,7 +76,7 @@ final class Attachment implements Rewriter.Owner {
         pacingStart.holdScopes();
       }
       control.start();
-      hooks.install();
+      hooks.install(attached);
     } catch (Throwable fault) {
       failure = "could not start: " + fault;
       if (!control.isAlive()) {

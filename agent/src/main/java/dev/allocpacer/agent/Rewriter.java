@@ -2,12 +2,16 @@ package dev.allocpacer.agent;
 
 import dev.allocpacer.rewrite.Hooks;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
-/** The thread that gives hooks to the classes that are loaded already. */
+/** The thread that gives hooks to the classes that are loaded already, and takes them out again. */
 final class Rewriter extends OwnThread {
   private final Hooks hooks;
   private final PacingStart pacingStart;
   private final Owner owner;
+  private final CountDownLatch firstHooks = new CountDownLatch(1);
+  private final CountDownLatch restoring = new CountDownLatch(1);
 
   /** The agent that the rewriting is for. */
   interface Owner {
@@ -26,24 +30,49 @@ final class Rewriter extends OwnThread {
 
   /** Waits until the hooks that pacing needs at once are in place, and returns whether they are. */
   boolean awaitFirstHooks(Duration patience) {
+    try {
+      return firstHooks.await(patience.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /**
+   * Gives the classes their own code back, and ends this thread. Returns false if that is not yet
+   * done, as in a full heap: this thread then does it once there is room.
+   */
+  boolean restoreClasses(Duration patience) {
+    hooks.stop(this);
+    restoring.countDown();
+    if (getState() == State.NEW) {
+      start();
+    }
     return awaitEnd(patience);
   }
 
-  /** Gives the classes their own code back, and ends this thread. */
-  void restoreClasses(Duration patience) {
-    hooks.remove();
-    awaitEnd(patience);
-  }
-
   @Override
-  void work() throws InterruptedException {
-    if (owner.wantsHooks()) {
-      hooks.rewriteCommonest();
+  void work() {
+    try {
+      if (restoring.getCount() > 0 && owner.wantsHooks()) {
+        hooks.rewriteFirst();
+        firstHooks.countDown();
+        // Until then it is the warm-up that arms the hook.
+        pacingStart.awaitEnd();
+        hooks.rewriteOnDemand();
+      }
+    } catch (Throwable fault) {
+      failed(fault);
     }
-    pacingStart.awaitEnd();
-    if (owner.wantsHooks()) {
-      hooks.rewriteLoaded();
+    firstHooks.countDown();
+    while (restoring.getCount() > 0) {
+      try {
+        restoring.await();
+      } catch (InterruptedException | OutOfMemoryError passing) {
+        // Only the agent's end may end this thread.
+      }
     }
+    hooks.remove();
   }
 
   @Override

@@ -7,17 +7,14 @@ import java.time.Duration;
 
 /** Shows the JIT both sides of the hook. It must have ended before the pacer starts. */
 final class WarmUp extends OwnThread {
-
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private final Hooks hooks;
-
   private final Log log;
 
   WarmUp(Hooks hooks, Log log) {
     super("warm-up");
     this.hooks = hooks;
-
     this.log = log;
   }
 
@@ -28,7 +25,6 @@ final class WarmUp extends OwnThread {
 
   /** Returns once the hook is disconnected, and this thread will not touch it again. */
   void end() {
-
     awaitEnd(PATIENCE);
     AllocPacerHook.connect(null);
   }

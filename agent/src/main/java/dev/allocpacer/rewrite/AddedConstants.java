@@ -1,8 +1,8 @@
 package dev.allocpacer.rewrite;
 
-import java.nio.charset.StandardCharsets;
-
-/** The constants that name the hook. They follow a class's own, whose indexes so stay valid. */
+/**
+ * New constants, such as the hook's names. They follow a class's own, whose indexes so stay valid.
+ */
 final class AddedConstants {
   private static final int TEXT_TAG = 1;
   private static final int CLASS_TAG = 7;
@@ -43,9 +43,24 @@ final class AddedConstants {
     return methods[method.ordinal()];
   }
 
-  private int text(String ascii) {
-    int index = begin(TEXT_TAG, ascii.length());
-    bytes.copy(ascii.getBytes(StandardCharsets.ISO_8859_1), 0, ascii.length());
+  /** Adds a text, in the class file's variant of UTF-8. */
+  int text(String value) {
+    int index = begin(TEXT_TAG, 0);
+    int start = bytes.size();
+    for (int i = 0; i < value.length(); i++) {
+      char c = value.charAt(i);
+      if (c > 0 && c < 0x80) {
+        bytes.u1(c);
+      } else if (c < 0x800) {
+        bytes.u1(0xc0 | (c >> 6));
+        bytes.u1(0x80 | (c & 0x3f));
+      } else {
+        bytes.u1(0xe0 | (c >> 12));
+        bytes.u1(0x80 | ((c >> 6) & 0x3f));
+        bytes.u1(0x80 | (c & 0x3f));
+      }
+    }
+    bytes.setU2(start - 2, bytes.size() - start);
     return index;
   }
 

@@ -105,7 +105,8 @@ final class ClassFile {
     return Call.ofDynamic(factory, text(reader.getItem(u2(site + 2)) + 2), jdkHasHooks);
   }
 
-  private int skipMembers(int count) {
+  /** Given the offset of a count of fields or methods, returns the one that follows them. */
+  int skipMembers(int count) {
     int at = count + 2;
     for (int left = u2(count); left > 0; left--) {
       at = skipMember(at);

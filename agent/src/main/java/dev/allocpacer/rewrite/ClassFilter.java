@@ -3,7 +3,7 @@ package dev.allocpacer.rewrite;
 import dev.allocpacer.config.Glob;
 import java.util.List;
 
-/** Decides which classes get allocation hooks. Names are internal ones, with slashes. */
+/** Decides which classes may get allocation hooks. Names are internal ones, with slashes. */
 final class ClassFilter {
   /** Prefixes of the JDK classes that never get them, whatever the options say. */
   private static final String[] NEVER = {
@@ -48,9 +48,7 @@ final class ClassFilter {
     "java/lang/instrument/",
     "sun/instrument/",
     "jdk/jfr/",
-    // Set-up and look-up, which are never a heavy allocator's only sites. Left alone, they load
-    // from
-    // the shared archive and keep their compiled code.
+    // Set-up and look-up, which are never a heavy allocator's only sites.
     "com/sun/jmx/",
     "java/io/ObjectStream",
     "java/lang/NamedPackage",
@@ -102,6 +100,11 @@ final class ClassFilter {
     }
     return (include.length == 0 || matches(include, name))
         && (exclude.length == 0 || !matches(exclude, name));
+  }
+
+  /** Tells whether the user has named the classes that get hooks. */
+  boolean hasIncludes() {
+    return include.length > 0;
   }
 
   boolean hooksJdkAllocators() {

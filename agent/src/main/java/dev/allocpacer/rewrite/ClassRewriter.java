@@ -98,7 +98,8 @@ public final class ClassRewriter {
         : Advice.of(advised, file.text(method + 2), file.text(method + 4));
   }
 
-  private static byte[] assemble(ClassFile file, AddedConstants constants, Bytes body, int copied) {
+  /** Joins the constants, the body that follows them, and the original from {@code copied} on. */
+  static byte[] assemble(ClassFile file, AddedConstants constants, Bytes body, int copied) {
     int header = file.reader.header;
     Bytes out =
         new Bytes(header + constants.bytes.size() + body.size() + file.bytes.length - copied);

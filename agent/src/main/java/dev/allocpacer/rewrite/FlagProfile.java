@@ -36,7 +36,6 @@ final class FlagProfile {
     AllocPacerHook.object();
     AllocPacerHook.unsized();
     AllocPacerHook.bytes(0);
-
     AllocPacerHook.locking(FlagProfile.class);
   }
 }

@@ -31,6 +31,9 @@ final class FramePatcher {
     int newPosition = -1;
     for (int left = file.u2(table + 6); left > 0; left--) {
       int tag = u1();
+      if (tag >= FIRST_LONG_FORM && tag < ONE_STACK_ITEM_LONG) {
+        throw new IllegalArgumentException("it has an unknown kind of frame");
+      }
       position += 1 + (tag < FIRST_LONG_FORM ? tag % ONE_STACK_ITEM : u2());
       copyFrame(tag, moved[position] - newPosition - 1);
       newPosition = moved[position];

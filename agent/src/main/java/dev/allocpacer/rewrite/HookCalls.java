@@ -55,10 +55,14 @@ final class HookCalls {
     call(method, 0);
   }
 
-  /** array -> array */
-  void arrayClone(char elementType) {
+  /**
+   * copy -> copy. Reading the original's length first would change the message of the exception for
+   * a null array.
+   */
+  void arrayClone(int arrayClass, char elementType) {
     edits.put(Opcodes.DUP);
-    edits.put(Opcodes.ARRAYLENGTH); // array length
+    instruction(Opcodes.CHECKCAST, arrayClass);
+    edits.put(Opcodes.ARRAYLENGTH); // copy length
     array(elementType);
     edits.put(Opcodes.POP);
     needStack(1);

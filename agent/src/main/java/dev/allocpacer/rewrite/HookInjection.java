@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -16,37 +18,33 @@ import java.util.Set;
 public final class HookInjection {
   /**
    * Each class comes after those it needs. A JVM keeps a class for good, so packaging gives the
-   * hook and its runtime a number, which a release that changes either must raise.
+   * hook, its gate and its runtime a number, which a release that changes any must raise.
    */
   private static final List<String> CLASSES =
-      List.of("AllocPacerRuntime2", "AllocPacerBridge", "AllocPacerHook2");
+      List.of("AllocPacerRuntime2", "AllocPacerBridge", "AllocPacerHook2", "AllocPacerGate2");
+
+  private static final List<String> OPENED_IN_BASE =
+      List.of(
+          "java.lang",
+          "java.util.concurrent",
+          "java.util.concurrent.locks",
+          "java.util.stream",
+          "jdk.internal.perf",
+          "jdk.internal.vm");
 
   private HookInjection() {}
 
   /**
-   * Defines whichever classes an earlier attach has not, and opens what the agent needs of {@code
-   * java.base} to the agent's own loader. Call it before using any class that mentions the hook.
+   * Defines whichever classes an earlier attach has not, and opens what the agent needs of the JDK
+   * to the agent's own loader. Call it before using any class that mentions the hook.
    */
   public static void ensure(Instrumentation instrumentation) {
     Module base = Object.class.getModule();
-    Set<Module> agent = Set.of(HookInjection.class.getModule());
-    instrumentation.redefineModule(
-        base,
-        Set.of(),
-        Map.of(),
-        Map.of(
-            "java.lang",
-            agent,
-            "java.util.concurrent",
-            agent,
-            "java.util.concurrent.locks",
-            agent,
-            "java.util.stream",
-            agent,
-            "jdk.internal.perf",
-            agent),
-        Set.of(),
-        Map.of());
+    open(instrumentation, base, OPENED_IN_BASE);
+    Optional<Module> management = ModuleLayer.boot().findModule("jdk.management");
+    if (management.isPresent()) {
+      open(instrumentation, management.get(), List.of("com.sun.management.internal"));
+    }
     try {
       MethodHandles.Lookup javaLang =
           MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup());
@@ -57,6 +55,16 @@ public final class HookInjection {
     } catch (IOException | IllegalAccessException e) {
       throw new IllegalStateException("cannot define the hook in java.lang", e);
     }
+  }
+
+  private static void open(Instrumentation instrumentation, Module module, List<String> packages) {
+    Map<String, Set<Module>> opens = new HashMap<>();
+    for (String name : packages) {
+      if (module.getPackages().contains(name)) {
+        opens.put(name, Set.of(HookInjection.class.getModule()));
+      }
+    }
+    instrumentation.redefineModule(module, Set.of(), Map.of(), opens, Set.of(), Map.of());
   }
 
   private static byte[] read(String name) throws IOException {

@@ -1,51 +1,45 @@
 package dev.allocpacer.rewrite;
 
 import dev.allocpacer.config.Settings;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.hook.AllocPacerGate;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.snapshot.Rewriting;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
-import java.lang.ref.Reference;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Puts hooks into a JVM's classes and takes them out again. The order of calls is {@link #install},
- * then in the background {@link #warmUp}, {@link #rewriteCommonest} and {@link #rewriteLoaded}.
+ * Puts hooks into a JVM's classes and takes them out again. After {@link #install}, one background
+ * thread calls {@link #rewriteFirst}, {@link #rewriteOnDemand} and {@link #remove}. Each of them
+ * puts its work off while the heap is full.
  */
 public final class Hooks {
-  /** Each batch stops the JVM once, for longer the larger it is, and walks all loaded classes. */
-  private static final int BATCH_CLASSES = 400;
+  private static final long FULL_HEAP_PAUSE_NANOS = 10_000_000;
 
-  /**
-   * All the others take a third of a second, which stretches to several once the heap is full.
-   * These are also inlined everywhere, so the sooner they change the less compiled code is lost.
-   */
-  private static final List<String> COMMONEST =
-      List.of(
-          "java.lang.String",
-          "java.lang.StringLatin1",
-          "java.lang.StringConcatHelper",
-          "java.lang.AbstractStringBuilder",
-          "java.lang.Integer",
-          "java.lang.Long",
-          "java.util.Arrays",
-          "java.util.ArrayList",
-          "java.util.HashMap");
+  /** Retransforming on demand may take this long at once, and then a twentieth of the time. */
+  private static final long REWRITE_BURST_NANOS = 250_000_000;
+
+  private static final int TIME_PER_REWRITING = 20;
 
   private final Instrumentation instrumentation;
+  private final Log log;
+  private final String mainClass = MainClass.ofThisJvm();
+  private final boolean jdkHasHooks;
+  private final Selection selection;
   private final Transformer transformer;
+  private final Retransformer retransformer;
+  private final LoadedClasses loaded;
 
-  /** Keeps a removal and a batch of rewriting apart. */
-  private final Object retransforming = new Object();
+  private volatile boolean hasFirstHooks;
+  private volatile boolean stopped;
 
-  private volatile Class<?>[] loadedBeforeInstall = {};
-  private volatile boolean removed;
+  // The background thread's.
+  private @Nullable FreeHeap heap;
+  private @Nullable Allocators allocators;
 
   /**
    * Prepares the transformer. {@link HookInjection#ensure} must have run.
@@ -55,20 +49,34 @@ public final class Hooks {
   public Hooks(
       Instrumentation instrumentation, Settings settings, Log log, LongConsumer rewriteNanos) {
     this.instrumentation = instrumentation;
+    this.log = log;
     ClassFilter filter = new ClassFilter(settings.include(), settings.exclude());
-    String hook = AllocPacerHook.class.getName().replace('.', '/');
-    ClassRewriter rewriter = new ClassRewriter(hook, filter.hooksJdkAllocators());
+    jdkHasHooks = filter.hooksJdkAllocators();
+    selection = new Selection(filter, mainClass);
     transformer =
-        new Transformer(Hooks.class.getClassLoader(), filter, rewriter, log, rewriteNanos);
+        new Transformer(
+            Hooks.class.getClassLoader(),
+            selection,
+            new ClassRewriter(LoadedClasses.internalName(AllocPacerHook.class), jdkHasHooks),
+            new ClassRewriter(LoadedClasses.internalName(AllocPacerGate.class), jdkHasHooks),
+            log,
+            rewriteNanos);
+    retransformer = new Retransformer(instrumentation, transformer);
+    loaded = new LoadedClasses(instrumentation, selection, transformer);
   }
 
   /**
-   * From now on application classes get hooks as they load. That cannot be put off, because a loop
-   * that is already running keeps its old code.
+   * From now on the chosen classes get hooks as they load. At a JVM's start those that are loaded
+   * get them at once: no loop has begun, nothing is compiled, and nobody can fill the heap.
    */
-  public void install() {
-    instrumentation.addTransformer(transformer, true);
-    loadedBeforeInstall = instrumentation.getAllLoadedClasses();
+  public void install(boolean attached) {
+    if (attached) {
+      selection.skipEarlyClasses();
+    }
+    instrumentation.addTransformer(retransformer, true);
+    if (!attached && FreeHeap.hasRoomAtRest()) {
+      hookLoaded(loaded.choosePreloaded(mainClass));
+    }
   }
 
   /** Keeps arming from discarding compiled code. Call it before a runtime connects to the hook. */
@@ -76,66 +84,94 @@ public final class Hooks {
     FlagProfile.record();
   }
 
-  /** Hooks the few JDK classes through which nearly every heavy allocator passes. */
-  public void rewriteCommonest() {
-    // This class has advice and most kinds of site, so the rewriter loads all that it needs.
-    wouldChange(ThreadPoolExecutor.class);
-    List<Class<?>> classes = new ArrayList<>();
-    for (String name : COMMONEST) {
-      Class<?> type = Class.forName(Object.class.getModule(), name);
-      if (type != null && isWanted(type)) {
-        classes.add(type);
-      }
-    }
-    retransformUnlessRemoved(classes);
-  }
-
-  /** Hooks the JDK's other classes, now and as they load, and those that preceded the agent. */
-  public void rewriteLoaded() {
-    transformer.takeBootClasses();
-    List<Class<?>> classes = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (type.getClassLoader() == null
-          && isWanted(type)
-          && !COMMONEST.contains(type.getName())
-          && wouldChange(type)) {
-        classes.add(type);
-      }
-    }
-    for (Class<?> type : loadedBeforeInstall) {
-      if (type.getClassLoader() != null && isWanted(type)) {
-        classes.add(type);
-      }
-    }
-    loadedBeforeInstall = new Class<?>[0];
-    retransformUnlessRemoved(classes);
-  }
-
-  private void retransformUnlessRemoved(List<Class<?>> classes) {
-    for (List<Class<?>> batch : batches(classes)) {
-      synchronized (retransforming) {
-        if (!removed) {
-          retransform(batch);
+  /** Hooks the JDK's core and the advised classes, unless that is done or no longer wanted. */
+  public void rewriteFirst() {
+    while (!hasFirstHooks && !stopped) {
+      try {
+        if (heap().hasSome()) {
+          hookLoaded(List.of());
+          return;
         }
+      } catch (OutOfMemoryError exhausted) {
+        // Tried again when there is room.
+      }
+      FreeHeap.pause(FULL_HEAP_PAUSE_NANOS);
+    }
+  }
+
+  private void hookLoaded(List<Class<?>> more) {
+    List<Class<?>> classes = loaded.coreAndAdvised();
+    classes.addAll(more);
+    retransformer.retransform(classes);
+    transformer.takeBootClasses();
+    // Those that were loaded meanwhile.
+    List<Class<?>> late = loaded.coreAndAdvised();
+    late.removeAll(classes);
+    retransformer.retransform(late);
+    hasFirstHooks = true;
+  }
+
+  /** Returns once {@link #stop} is called and this thread is unparked. Disarmed, it only sleeps. */
+  public void rewriteOnDemand() {
+    AllocPacerHook.watch(Thread.currentThread());
+    OnDemand demand = null;
+    long paidOffAt = System.nanoTime();
+    while (!stopped) {
+      long pauseNanos = FULL_HEAP_PAUSE_NANOS;
+      long overdueNanos = paidOffAt - System.nanoTime() - REWRITE_BURST_NANOS * TIME_PER_REWRITING;
+      try {
+        if (!AllocPacerHook.isArmed()) {
+          demand = null;
+          pauseNanos = Long.MAX_VALUE;
+        } else if (overdueNanos > 0) {
+          pauseNanos = overdueNanos;
+        } else if (heap().hasSome()) {
+          demand = demand != null ? demand : newDemand();
+          pauseNanos = demand.step();
+          long now = System.nanoTime();
+          paidOffAt =
+              now + Math.max(0, paidOffAt - now) + demand.rewriteNanos() * TIME_PER_REWRITING;
+        }
+      } catch (OutOfMemoryError exhausted) {
+        // Tried again when there is room.
+      }
+      if (!stopped) {
+        FreeHeap.pause(pauseNanos);
       }
     }
+  }
+
+  private OnDemand newDemand() {
+    allocators = allocators != null ? allocators : new Allocators(loaded, selection, jdkHasHooks);
+    return new OnDemand(allocators, selection, retransformer, log);
+  }
+
+  /** Any thread may call this. No class gets a hook afterwards. */
+  public void stop(Thread background) {
+    stopped = true;
+    transformer.stop();
+    AllocPacerHook.watch(null);
+    LockSupport.unpark(background);
   }
 
   /** Gives every class its own code back. Methods that are running keep their hooks, disarmed. */
   public void remove() {
-    removed = true;
-    synchronized (retransforming) {
-      instrumentation.removeTransformer(transformer);
-      loadedBeforeInstall = new Class<?>[0];
-      List<Class<?>> classes = new ArrayList<>();
-      for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-        if (transformer.mayHaveChanged(internalName(type)) && isWanted(type)) {
-          classes.add(type);
-        }
+    try {
+      while (!restore()) {
+        FreeHeap.pause(FULL_HEAP_PAUSE_NANOS);
       }
-      for (List<Class<?>> batch : batches(classes)) {
-        retransform(batch);
-      }
+    } finally {
+      instrumentation.removeTransformer(retransformer);
+    }
+  }
+
+  private boolean restore() {
+    try {
+      heap().awaitRoom();
+      retransformer.retransform(loaded.changed());
+      return true;
+    } catch (OutOfMemoryError exhausted) {
+      return false;
     }
   }
 
@@ -143,57 +179,11 @@ public final class Hooks {
     return transformer.counts();
   }
 
-  /**
-   * Retransforming a class discards all compiled code that has inlined any of it, even if nothing
-   * changes. The boot loader can be asked for a class file first, since it runs no foreign code.
-   */
-  private boolean wouldChange(Class<?> bootClass) {
-    String name = internalName(bootClass);
-    try (InputStream in = bootClass.getModule().getResourceAsStream(name.concat(".class"))) {
-      return in == null || transformer.wouldChange(name, in.readAllBytes());
-    } catch (IOException unreadable) {
-      return true;
+  private FreeHeap heap() {
+    if (heap == null) {
+      heap = new FreeHeap(Collector.detect());
+      retransformer.waitForRoomIn(heap);
     }
-  }
-
-  private boolean isWanted(Class<?> type) {
-    return instrumentation.isModifiableClass(type)
-        && transformer.wants(type.getClassLoader(), internalName(type));
-  }
-
-  /** The JVM takes a batch whole or not at all, so a refused one is halved to find the culprit. */
-  private void retransform(List<Class<?>> batch) {
-    try {
-      retransformWithHeadroom(batch.toArray(new Class<?>[0]));
-    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
-      if (batch.size() > 1) {
-        retransform(batch.subList(0, batch.size() / 2));
-        retransform(batch.subList(batch.size() / 2, batch.size()));
-      } else if (!removed) {
-        // Usually a class that cannot be linked or initialised, and so could never run anyway.
-        transformer.refused(batch.get(0).getName(), e);
-      }
-    }
-  }
-
-  private void retransformWithHeadroom(Class<?>[] classes) throws UnmodifiableClassException {
-    Object headroom = Headroom.reserve();
-    try {
-      instrumentation.retransformClasses(classes);
-    } finally {
-      Reference.reachabilityFence(headroom);
-    }
-  }
-
-  private static List<List<Class<?>>> batches(List<Class<?>> classes) {
-    List<List<Class<?>>> batches = new ArrayList<>();
-    for (int from = 0; from < classes.size(); from += BATCH_CLASSES) {
-      batches.add(classes.subList(from, Math.min(from + BATCH_CLASSES, classes.size())));
-    }
-    return batches;
-  }
-
-  private static String internalName(Class<?> type) {
-    return type.getName().replace('.', '/');
+    return heap;
   }
 }

@@ -1,26 +1,42 @@
 package dev.allocpacer.rewrite;
 
 /**
- * Remembers class names in fixed memory, however many classes come and go. It never forgets a name,
- * and wrongly claims about one in a hundred once it holds ten thousand.
+ * Remembers names in fixed memory, however many classes come and go. It never forgets a name, and
+ * wrongly claims about one in seventeen thousand once it holds two thousand.
  */
 final class NameSet {
-  private static final int BITS = 1 << 20;
+  private static final int INDEX_BITS = 19;
 
-  private final int[] words = new int[BITS / Integer.SIZE];
+  /** Odd, with no pattern in its bits: the high bits of a product depend on all of the hash. */
+  private static final int SCRAMBLE = 0x9e3779b9;
+
+  private final int[] words = new int[(1 << INDEX_BITS) / Integer.SIZE];
 
   /** Returns whether the name is new. */
   synchronized boolean add(String name) {
     boolean absent = !mayContain(name);
-    words[bitOf(name) / Integer.SIZE] |= 1 << bitOf(name);
+    set(firstBit(name));
+    set(secondBit(name));
     return absent;
   }
 
   synchronized boolean mayContain(String name) {
-    return (words[bitOf(name) / Integer.SIZE] & 1 << bitOf(name)) != 0;
+    return isSet(firstBit(name)) && isSet(secondBit(name));
   }
 
-  private static int bitOf(String name) {
-    return name.hashCode() & (BITS - 1);
+  private void set(int bit) {
+    words[bit / Integer.SIZE] |= 1 << bit;
+  }
+
+  private boolean isSet(int bit) {
+    return (words[bit / Integer.SIZE] & 1 << bit) != 0;
+  }
+
+  private static int firstBit(String name) {
+    return name.hashCode() & ((1 << INDEX_BITS) - 1);
+  }
+
+  private static int secondBit(String name) {
+    return (name.hashCode() * SCRAMBLE) >>> (Integer.SIZE - INDEX_BITS);
   }
 }

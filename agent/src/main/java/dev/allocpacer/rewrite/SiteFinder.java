@@ -163,15 +163,21 @@ final class SiteFinder {
       case CLONE -> small(opcode == Opcodes.INVOKESPECIAL ? HookCalls.OBJECT_BYTES : 0, next);
       case OBJECT -> small(HookCalls.OBJECT_BYTES, next);
       case UNSIZED -> small(HookCalls.UNSIZED_BYTES, next);
-      default -> announce(call, constant, position);
+      case ARRAY_CLONE -> {
+        if (sites) {
+          edits.afterInstructionEndingAt(next);
+          calls.arrayClone(
+              file.u2(file.reader.getItem(constant)), file.ownerOf(constant).charAt(1));
+        }
+      }
+      default -> announce(call, position);
     }
   }
 
-  private void announce(Call call, int constant, int position) {
+  private void announce(Call call, int position) {
     if (sites) {
       edits.beforeInstructionAt(position);
       switch (call) {
-        case ARRAY_CLONE -> calls.arrayClone(file.ownerOf(constant).charAt(1));
         case BYTES -> calls.array('B');
         case CHARS -> calls.array('C');
         case COPY -> calls.copy();

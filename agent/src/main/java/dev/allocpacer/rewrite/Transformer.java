@@ -3,7 +3,6 @@ package dev.allocpacer.rewrite;
 import dev.allocpacer.frameworks.Frameworks;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.snapshot.Rewriting;
-import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,17 +10,19 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the classes that the JVM offers to the rewriter, and keeps count. It runs inside class
+ * Gives the chosen and the advised classes to the rewriter, and keeps count. It runs inside class
  * loading, so it uses no lambda and no string concatenation: linking either loads classes.
  */
-final class Transformer implements ClassFileTransformer {
+final class Transformer {
   private final @Nullable ClassLoader ownLoader;
-  private final ClassFilter filter;
-  private final ClassRewriter rewriter;
+  private final Selection selection;
+  private final ClassRewriter toHook;
+  private final ClassRewriter toGate;
   private final Log log;
   private final LongConsumer rewriteNanos;
 
   private final NameSet changed = new NameSet();
+  private final NameSet counted = new NameSet();
   private final AtomicLong classes = new AtomicLong();
   private final AtomicLong sites = new AtomicLong();
   private final AtomicLong skippedMethods = new AtomicLong();
@@ -34,15 +35,25 @@ final class Transformer implements ClassFileTransformer {
    */
   private volatile boolean takesBootClasses;
 
+  private volatile boolean stopped;
+
+  /**
+   * Creates a transformer.
+   *
+   * @param toHook for the JDK's classes and those with advice
+   * @param toGate for all others
+   */
   Transformer(
       @Nullable ClassLoader ownLoader,
-      ClassFilter filter,
-      ClassRewriter rewriter,
+      Selection selection,
+      ClassRewriter toHook,
+      ClassRewriter toGate,
       Log log,
       LongConsumer rewriteNanos) {
     this.ownLoader = ownLoader;
-    this.filter = filter;
-    this.rewriter = rewriter;
+    this.selection = selection;
+    this.toHook = toHook;
+    this.toGate = toGate;
     this.log = log;
     this.rewriteNanos = rewriteNanos;
   }
@@ -51,49 +62,58 @@ final class Transformer implements ClassFileTransformer {
     takesBootClasses = true;
   }
 
-  boolean wants(@Nullable ClassLoader loader, String name) {
-    return (loader == null || loader != ownLoader)
-        && (!Frameworks.advisedIn(name).isEmpty() || filter.hooksSitesOf(name));
+  /** From now on every class is left as it comes. */
+  void stop() {
+    stopped = true;
   }
 
-  /** Returns whether a class file would change, without counting it unless it fails. */
-  boolean wouldChange(String name, byte[] classFile) {
-    try {
-      return rewriter.rewrite(classFile, filter.hooksSitesOf(name)).sites() > 0;
-    } catch (RuntimeException fault) {
-      failed(name, fault);
-      return false;
-    }
+  @SuppressWarnings("ReferenceEquality")
+  boolean isAgents(@Nullable ClassLoader loader) {
+    return loader != null && loader == ownLoader;
   }
 
   boolean mayHaveChanged(String name) {
     return changed.mayContain(name);
   }
 
-  @Override
-  public byte @Nullable [] transform(
-      @Nullable Module module,
+  static boolean hasAdvice(String name) {
+    return !Frameworks.advisedIn(name).isEmpty();
+  }
+
+  /**
+   * Returns the class with its hooks, or null to leave it.
+   *
+   * @throws OutOfMemoryError only for a class that is loaded already, which can be tried again
+   */
+  byte @Nullable [] transform(
       @Nullable ClassLoader loader,
       @Nullable String name,
-      @Nullable Class<?> redefined,
+      boolean loaded,
       @Nullable ProtectionDomain domain,
       byte[] original) {
-    if (loader == null ? !takesBootClasses && redefined == null : loader == ownLoader) {
+    if (stopped || isAgents(loader) || (loader == null && !takesBootClasses && !loaded)) {
       return null;
     }
-    long start = System.nanoTime();
     String known = name;
     try {
       // A loader may define a class without naming it.
       known = name != null ? name : ClassRewriter.nameOf(original);
-      if (!wants(loader, known)) {
+      boolean withSites =
+          loaded ? selection.isChosen(known) : selection.chooseAtLoad(loader, known, domain);
+      boolean advised = hasAdvice(known);
+      if (!withSites && !advised) {
         return null;
       }
-      ClassRewriter.Result result = rewriter.rewrite(original, filter.hooksSitesOf(known));
-      count(known, result, redefined != null);
+      long start = System.nanoTime();
+      ClassRewriter rewriter = advised || selection.isJdk(loader) ? toHook : toGate;
+      ClassRewriter.Result result = rewriter.rewrite(original, withSites);
+      count(known, result, loaded, withSites);
       rewriteNanos.accept(System.nanoTime() - start);
       return result.bytes();
     } catch (StackOverflowError | OutOfMemoryError exhausted) {
+      if (loaded) {
+        throw exhausted;
+      }
       // The application's condition, and no moment to build a message.
       failedClasses.incrementAndGet();
       return null;
@@ -103,13 +123,15 @@ final class Transformer implements ClassFileTransformer {
     }
   }
 
-  private void count(String name, ClassRewriter.Result result, boolean redefinition) {
+  private void count(String name, ClassRewriter.Result result, boolean loaded, boolean withSites) {
     if (result.sites() == 0 && result.skippedMethods() == 0) {
       return;
     }
     // Other agents retransform classes that are counted already.
-    if (changed.add(name) || !redefinition) {
-      classes.addAndGet(result.sites() > 0 ? 1 : 0);
+    boolean isNew = changed.add(name) || !loaded;
+    boolean gainsSites = withSites && counted.add(name);
+    classes.addAndGet(isNew && result.sites() > 0 ? 1 : 0);
+    if (isNew || gainsSites) {
       sites.addAndGet(result.sites());
       skippedMethods.addAndGet(result.skippedMethods());
     }
@@ -127,10 +149,10 @@ final class Transformer implements ClassFileTransformer {
     }
   }
 
-  /** Counts a loaded class that the JVM would not retransform. */
+  /** Counts a loaded class that cannot be retransformed. */
   void refused(String name, Throwable cause) {
     failedClasses.incrementAndGet();
-    log.debug("the JVM will not retransform " + name + ": " + cause);
+    log.debug("cannot retransform " + name + ": " + cause);
   }
 
   Rewriting counts() {

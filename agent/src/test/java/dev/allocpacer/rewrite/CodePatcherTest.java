@@ -66,7 +66,7 @@ class CodePatcherTest {
         }
         boolean clone = isPop(call.getNext()) && call.desc.equals("(I)I");
         boolean copy = call.getNext().getOpcode() == Opcodes.SWAP && call.desc.equals("(I)I");
-        int before = clone || call.name.equals("bytes") ? 2 : copy ? 1 : 0;
+        int before = clone ? 3 : call.name.equals("bytes") ? 2 : copy ? 1 : 0;
         for (int i = 0; i < before; i++) {
           method.instructions.remove(call.getPrevious());
         }

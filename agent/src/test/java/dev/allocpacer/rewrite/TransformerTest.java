@@ -21,13 +21,14 @@ class TransformerTest {
   private final Transformer transformer =
       new Transformer(
           own,
-          new ClassFilter(List.of(), List.of()),
+          new Selection(new ClassFilter(List.of(new Glob("*")), List.of()), ""),
+          ClassFiles.REWRITER,
           ClassFiles.REWRITER,
           new Log(Log.Level.WARN, lines::add),
           nanos -> {});
 
   private byte[] load(ClassLoader loader, String name, byte[] bytes) {
-    return transformer.transform(null, loader, name, null, null, bytes);
+    return transformer.transform(loader, name, false, null, bytes);
   }
 
   @Test
@@ -53,8 +54,7 @@ class TransformerTest {
   void anotherAgentsRetransformationIsHookedButNotCountedAgain() {
     byte[] first = load(APPLICATION, NAME, SITES);
     int hooks = ClassFiles.hooksIn(first).values().stream().mapToInt(List::size).sum();
-    assertThat(transformer.transform(null, APPLICATION, NAME, Sites.class, null, SITES))
-        .isEqualTo(first);
+    assertThat(transformer.transform(APPLICATION, NAME, true, null, SITES)).isEqualTo(first);
     assertThat(transformer.counts()).isEqualTo(new Rewriting(1, hooks, 0, 0));
   }
 

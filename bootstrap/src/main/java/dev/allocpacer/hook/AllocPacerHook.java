@@ -5,6 +5,7 @@ import dev.allocpacer.hook.vm.ForceInline;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +25,16 @@ public final class AllocPacerHook {
   /** A countdown this far below zero has nobody refilling it. */
   private static final long LOST_COUNTDOWN = -(1 << 20);
 
-  private static final int STRIPES = 1024;
+  /** Threads whose ids differ by a multiple of this share a countdown. */
+  public static final int STRIPES = 1024;
 
   /** A stripe has a cache line to itself. */
   private static final int LONGS_PER_STRIPE = 8;
+
+  /** After a stripe's countdown: where it began, and what the earlier ones counted in all. */
+  private static final int BEGAN_AT = 1;
+
+  private static final int COUNTED_BEFORE = 2;
 
   /**
    * Estimated bytes until the next refill, striped by thread id and updated without atomics.
@@ -46,6 +53,7 @@ public final class AllocPacerHook {
 
   private static volatile @Nullable AllocPacerRuntime runtime;
   private static volatile @Nullable Consumer<Object> registryListener;
+  private static volatile @Nullable Thread watcher;
 
   static {
     // Linking a VarHandle call allocates, so it has to happen before any site is hooked.
@@ -190,10 +198,21 @@ public final class AllocPacerHook {
     runtime = connected;
   }
 
+  /** Allocates nothing. The first arming for a runtime recompiles what calls the gate. */
   public static void arm(boolean on) {
+    boolean begins = on && !armed && runtime != null;
     armed = on;
     countedAbove = on ? -1 : Long.MAX_VALUE;
     VarHandle.fullFence();
+    if (begins) {
+      LockSupport.unpark(watcher);
+      AllocPacerGate.open();
+    }
+  }
+
+  /** Names the thread to unpark whenever the hook is armed for a runtime. */
+  public static void watch(@Nullable Thread thread) {
+    watcher = thread;
   }
 
   /** Tells whether sites count, as they do when pacing is or may soon be needed. */
@@ -208,7 +227,28 @@ public final class AllocPacerHook {
 
   /** Sets how many estimated bytes a thread may allocate before its next refill. */
   public static void setCountdown(long threadId, long bytes) {
-    COUNTDOWNS[stripeOf(threadId)] = bytes;
+    restart(stripeOf(threadId), bytes);
+  }
+
+  /** Returns the estimated bytes that sites have ever counted on a thread's stripe. */
+  public static long countedBytes(long threadId) {
+    int stripe = stripeOf(threadId);
+    return COUNTDOWNS[stripe + COUNTED_BEFORE] + COUNTDOWNS[stripe + BEGAN_AT] - COUNTDOWNS[stripe];
+  }
+
+  /**
+   * Leaves the countdown so far out of {@link #countedBytes}, because it ran out where the thread
+   * cannot wait. If most do, more of the thread's classes get hooks.
+   */
+  public static void disregardCount(long threadId) {
+    int stripe = stripeOf(threadId);
+    COUNTDOWNS[stripe + BEGAN_AT] = COUNTDOWNS[stripe];
+  }
+
+  private static void restart(int stripe, long bytes) {
+    COUNTDOWNS[stripe + COUNTED_BEFORE] += COUNTDOWNS[stripe + BEGAN_AT] - COUNTDOWNS[stripe];
+    COUNTDOWNS[stripe + BEGAN_AT] = bytes;
+    COUNTDOWNS[stripe] = bytes;
   }
 
   public static long countdown(long threadId) {
@@ -242,13 +282,15 @@ public final class AllocPacerHook {
     // A thread on the same stripe may write a negative count back late, which is caught later.
     boolean crossed = left + bytes >= 0;
     if (crossed || left < LOST_COUNTDOWN) {
-      COUNTDOWNS[stripe] = crossed ? left : -1;
+      if (!crossed) {
+        restart(stripe, -1);
+      }
       try {
         tell(AllocPacerRuntime.REFILL, null, bytes);
       } finally {
         if (COUNTDOWNS[stripe] < 0) {
           // While the hook warms up, some counts must not run out, or C2 would make that a trap.
-          COUNTDOWNS[stripe] = runtime == null ? UNSIZED_BYTES : 0;
+          restart(stripe, runtime == null ? UNSIZED_BYTES : 0);
         }
       }
     }

@@ -9,14 +9,10 @@ enum Side {
   NONE("no agent"),
   IDLE("idle"),
   ARMED("armed"),
-  COUNTING("counting"),
   GOOGLE("allocation-instrumenter");
 
   /** Arms every hook, and no thread comes near it. */
   static final String HUGE_LIMIT = "limit=1000GB/s";
-
-  /** Applies to no thread, but is too low to let the sites rest. */
-  private static final String LOW_LIMIT = "limit=nobody:1MB/s";
 
   final String label;
 
@@ -37,7 +33,6 @@ enum Side {
       case NONE -> List.of();
       case IDLE -> List.of("-javaagent:" + jar + "=report=none");
       case ARMED -> List.of("-javaagent:" + jar + "=report=none," + HUGE_LIMIT);
-      case COUNTING -> List.of("-javaagent:" + jar + "=report=none," + LOW_LIMIT);
       case GOOGLE -> {
         // Its manifest finds the jar for the boot class path only under its versioned name.
         Path peer = Build.library("java-allocation-instrumenter");

@@ -34,7 +34,7 @@ final class Throughput implements Runnable {
   @Option(
       names = "--sides",
       split = ",",
-      defaultValue = "idle,armed,counting,google",
+      defaultValue = "idle,armed,google",
       description = "What to compare with no agent. Default: ${DEFAULT-VALUE}.")
   private List<Side> compared = List.of();
 

@@ -42,6 +42,10 @@ class CompilationIT {
       return new byte[i & 15];
     }
 
+    static Object insideJdk(int i) {
+      return Long.valueOf(1000L + i);
+    }
+
     /** Shows that the log does report a branch that C2 had pruned. */
     static Object control() {
       return surprise ? "taken" : LOCK;
@@ -51,6 +55,7 @@ class CompilationIT {
       for (int i = 0; i < CALLS_FOR_C2; i++) {
         InAgentsJvm.sink = underMonitors(i);
         InAgentsJvm.sink = array(i);
+        InAgentsJvm.sink = insideJdk(i);
         InAgentsJvm.sink = control();
       }
     }
@@ -65,13 +70,14 @@ class CompilationIT {
       for (int i = 0; i < 3; i++) {
         arm.invoke(null, true);
         Hot.runAll();
+        arm.invoke(null, false);
       }
     }
   }
 
   @ParameterizedTest
   @MethodSource("dev.allocpacer.it.harness.Jdk#all")
-  void hookedMethodsAreCompiledAndArmingDiscardsNone(Jdk jdk) throws IOException {
+  void armingDiscardsTheApplicationsHookedMethodsOnceAndNeverTheJdks(Jdk jdk) throws IOException {
     Outcome outcome =
         compiling(jdk)
             .flags("-Xlog:jit+compilation=debug,monitormismatch:file=jit.log")
@@ -82,16 +88,22 @@ class CompilationIT {
     List<String> log = Files.readAllLines(outcome.folder().resolve("jit.log"));
     assertThat(log).filteredOn(line -> line.contains("monitormismatch")).isEmpty();
     for (String method : List.of("underMonitors", "array")) {
-      assertThat(log)
-          .filteredOn(line -> line.matches(".* 4 +\\S*Hot::" + method + " .*"))
+      // Compiled without its hooks, discarded, and compiled with them.
+      assertThat(c2Lines(log, method))
+          .extracting(line -> line.contains("made not entrant"))
           .as("C2's compilations of %s", method)
-          .singleElement()
-          .asString()
-          .doesNotContain("made not entrant", "SKIPPED");
+          .containsExactly(false, true, false);
     }
-    assertThat(log)
-        .filteredOn(line -> line.matches(".* 4 +\\S*Hot::control .*"))
-        .anyMatch(line -> line.contains("made not entrant"));
+    assertThat(c2Lines(log, "insideJdk")).singleElement().asString().doesNotContain("not entrant");
+    assertThat(c2Lines(log, "control")).anyMatch(line -> line.contains("made not entrant"));
+    assertThat(log).noneMatch(line -> line.contains("Hot::") && line.contains("SKIPPED"));
+  }
+
+  private static List<String> c2Lines(List<String> log, String method) {
+    return log.stream()
+        .filter(line -> line.matches(".* 4 +\\S*Hot::" + method + " .*"))
+        .filter(line -> !line.contains("made zombie"))
+        .toList();
   }
 
   static final class Eliminates {

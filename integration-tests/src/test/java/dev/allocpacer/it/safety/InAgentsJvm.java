@@ -34,7 +34,10 @@ public final class InAgentsJvm {
               && (entry.getKey().getState() == Thread.State.RUNNABLE
                   || frames.length == 0
                   || Arrays.stream(frames).anyMatch(f -> f.getMethodName().equals("finishStart")));
-      if (wiring || name.equals("allocpacer-rewriter")) {
+      boolean rewriting =
+          name.equals("allocpacer-rewriter")
+              && Arrays.stream(frames).noneMatch(f -> f.getMethodName().equals("rewriteOnDemand"));
+      if (wiring || rewriting) {
         return true;
       }
     }

@@ -81,7 +81,7 @@ class VerificationIT {
   private static void assertVerified(Fork fork, double linkedShare, String... jars) {
     Outcome outcome =
         fork.flags("-XX:TieredStopAtLevel=1")
-            .agentWithReport()
+            .agentWithReport("include=*")
             .main(LinksEverything.class, jars)
             .run()
             .succeeded();

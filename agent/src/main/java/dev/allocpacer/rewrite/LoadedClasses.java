@@ -1,0 +1,89 @@
+package dev.allocpacer.rewrite;
+
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Searches the loaded classes that can be retransformed and are not the agent's. */
+final class LoadedClasses {
+  /** Each is retransformed before {@code main}, at about two milliseconds. */
+  private static final int MAX_PRELOADED = 50;
+
+  private final Instrumentation instrumentation;
+  private final Selection selection;
+  private final Transformer transformer;
+
+  LoadedClasses(Instrumentation instrumentation, Selection selection, Transformer transformer) {
+    this.instrumentation = instrumentation;
+    this.selection = selection;
+    this.transformer = transformer;
+  }
+
+  /** Returns the classes that have advice or belong to the JDK's core, and are as they came. */
+  List<Class<?>> coreAndAdvised() {
+    List<Class<?>> classes = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (isOrdinary(type)) {
+        String name = internalName(type);
+        if ((Transformer.hasAdvice(name) || (Selection.isCore(name) && selection.choose(name)))
+            && !transformer.mayHaveChanged(name)
+            && instrumentation.isModifiableClass(type)) {
+          classes.add(type);
+        }
+      }
+    }
+    return classes;
+  }
+
+  /** Chooses among the application's own classes that an AOT cache has loaded, main's first. */
+  List<Class<?>> choosePreloaded(String mainClass) {
+    List<Class<?>> own = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (!selection.isJdk(type.getClassLoader()) && isOrdinary(type) && !type.isInterface()) {
+        String name = internalName(type);
+        if (selection.isOwn(name, type.getProtectionDomain()) && selection.isAllowed(name)) {
+          own.add(name.startsWith(mainClass) ? 0 : own.size(), type);
+        }
+      }
+    }
+    List<Class<?>> chosen = own.subList(0, Math.min(own.size(), MAX_PRELOADED));
+    for (Class<?> type : chosen) {
+      selection.choose(internalName(type));
+    }
+    return chosen;
+  }
+
+  /** Adds each class to the list for its dotted name, if there is one. */
+  void collect(Map<String, List<Class<?>>> byName) {
+    if (byName.isEmpty()) {
+      return;
+    }
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      List<Class<?>> namesakes = isOrdinary(type) ? byName.get(type.getName()) : null;
+      if (namesakes != null && instrumentation.isModifiableClass(type)) {
+        namesakes.add(type);
+      }
+    }
+  }
+
+  List<Class<?>> changed() {
+    List<Class<?>> classes = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (isOrdinary(type)
+          && transformer.mayHaveChanged(internalName(type))
+          && instrumentation.isModifiableClass(type)) {
+        classes.add(type);
+      }
+    }
+    return classes;
+  }
+
+  private boolean isOrdinary(Class<?> type) {
+    return !type.isArray() && !type.isHidden() && !transformer.isAgents(type.getClassLoader());
+  }
+
+  static String internalName(Class<?> type) {
+    return type.getName().replace('.', '/');
+  }
+}
