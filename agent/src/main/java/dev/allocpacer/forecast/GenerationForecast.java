@@ -73,7 +73,9 @@ public final class GenerationForecast {
     double collections = (double) (heap.youngCollections - last.youngCollections);
     double seconds = Math.max(1e-6, (heap.nowNanos - last.nowNanos) / 1e9);
     double pauseMillis = (heap.youngPauseMillis - last.youngPauseMillis) / collections;
-    double allocated = Math.max(1, flow.allocatedBytes() - allocatedAtLast);
+    // Refills miss what is allocated where no site counts yet.
+    double counted = (double) Math.max(1, flow.allocatedBytes() - allocatedAtLast);
+    double allocated = Math.max(counted, collections * heap.collectedEdenBytes);
     allocationRate.add(allocated / seconds);
     if (heap.mixedCollections != last.mixedCollections) {
       mixedPause.add(pauseMillis);

@@ -12,6 +12,8 @@ public final class HeapFlow {
   private boolean started;
   private long lastNanos;
   private long lastUsedBytes;
+  private long lastEdenBytes;
+  private long lastYoungCollections;
   private long allocatedBytes;
   private long reclaimedBytes;
 
@@ -20,7 +22,7 @@ public final class HeapFlow {
     if (started) {
       long rise = heap.usedBytes - lastUsedBytes;
       // Refills count only while armed, and in larger steps than the heap's use when it rises.
-      long allocated = rise >= 0 && countedBytes == 0 ? rise : countedBytes;
+      long allocated = countedBytes != 0 ? countedBytes : Math.max(rise, aroundCollections(heap));
       allocatedBytes += allocated;
       reclaimedBytes += allocated - rise;
       rate.add(allocated, (heap.nowNanos - lastNanos) / 1e9);
@@ -28,6 +30,14 @@ public final class HeapFlow {
     started = true;
     lastNanos = heap.nowNanos;
     lastUsedBytes = heap.usedBytes;
+    lastEdenBytes = heap.edenBytes();
+    lastYoungCollections = heap.youngCollections;
+  }
+
+  /** Returns what was allocated before and after the young collections since the last reading. */
+  private long aroundCollections(HeapReading heap) {
+    long collectedBytes = (heap.youngCollections - lastYoungCollections) * heap.collectedEdenBytes;
+    return collectedBytes == 0 ? 0 : Math.max(0, collectedBytes - lastEdenBytes) + heap.edenBytes();
   }
 
   public double bytesPerSecond() {

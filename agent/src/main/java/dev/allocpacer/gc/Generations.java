@@ -11,6 +11,7 @@ final class Generations {
 
   private final LongSupplier oldUsed;
   private final LongSupplier survivorsUsed;
+  private final @Nullable LongSupplier collectedEdenWords;
   private final long oldMaxBytes;
   private final Source source;
   private long collectionsRead = -1;
@@ -26,6 +27,16 @@ final class Generations {
 
   /** Takes the old generation's maximum, or 0 if it may grow to the whole heap. */
   Generations(LongSupplier oldUsed, LongSupplier survivorsUsed, long oldMaxBytes, Source source) {
+    this(oldUsed, survivorsUsed, null, oldMaxBytes, source);
+  }
+
+  private Generations(
+      LongSupplier oldUsed,
+      LongSupplier survivorsUsed,
+      @Nullable LongSupplier collectedEdenWords,
+      long oldMaxBytes,
+      Source source) {
+    this.collectedEdenWords = collectedEdenWords;
     this.oldUsed = oldUsed;
     this.survivorsUsed = survivorsUsed;
     this.oldMaxBytes = oldMaxBytes;
@@ -41,7 +52,12 @@ final class Generations {
     LongSupplier to = counters.number("sun.gc.generation.0.space.2.used");
     if (old != null && from != null && to != null) {
       return new Generations(
-          old, () -> from.getAsLong() + to.getAsLong(), maxBytes, Source.COUNTERS);
+          old,
+          () -> from.getAsLong() + to.getAsLong(),
+          // The allocation buffers that were handed out between the last two collections.
+          counters.number("sun.gc.tlab.alloc"),
+          maxBytes,
+          Source.COUNTERS);
     }
     MemoryPoolMXBean survivor = Beans.requiredPool("Survivor");
     return new Generations(used(pool), used(survivor), maxBytes, Source.POOLS_AFTER_PAUSE);
@@ -72,6 +88,10 @@ final class Generations {
   /** Reads whether or not a collection has ended. Returns false if a full heap prevented it. */
   boolean readNow(HeapReading into) {
     into.oldMaxBytes = oldMaxBytes > 0 ? oldMaxBytes : into.maxBytes;
+    if (collectedEdenWords != null) {
+      into.collectedEdenBytes =
+          Math.min(into.maxBytes, collectedEdenWords.getAsLong() * Long.BYTES);
+    }
     if ((source == Source.COUNTERS || canReadPools(into)) && readUse(into)) {
       return true;
     }

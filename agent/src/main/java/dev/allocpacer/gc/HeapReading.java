@@ -52,7 +52,12 @@ public final class HeapReading {
   public long oldMaxBytes;
   public long survivorBytes;
 
-  /** The regions that G1 has given to humongous arrays since then, where it tells. */
+  /** What eden held when a pause last emptied it; 0 where that is not told. */
+  public long collectedEdenBytes;
+
+  /**
+   * The regions that G1 has given to humongous arrays since the last collection, where it tells.
+   */
   public long largeArrayBytes;
 
   public void copyFrom(HeapReading other) {
@@ -76,6 +81,7 @@ public final class HeapReading {
     oldUsedBytes = other.oldUsedBytes;
     oldMaxBytes = other.oldMaxBytes;
     survivorBytes = other.survivorBytes;
+    collectedEdenBytes = other.collectedEdenBytes;
     largeArrayBytes = other.largeArrayBytes;
   }
 

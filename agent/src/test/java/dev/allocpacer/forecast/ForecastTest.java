@@ -3,6 +3,7 @@ package dev.allocpacer.forecast;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.snapshot.Forecast;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,24 @@ class ForecastTest {
     assertThat(statistics.secondsUntilFull(230 * MB)).isCloseTo(0.9 * 200 / 20, within(1e-4));
     assertThat(statistics.secondsUntilFull(10 * MB)).isZero();
     assertThat(statistics.oldCycleSeconds(300 * MB)).isCloseTo(3, within(1e-9));
+  }
+
+  @Test
+  void whatEdenTookBetweenThePollsAroundACollectionCountsAsAllocated() {
+    Forecasts forecasts = new Forecasts();
+    HeapReading heap = new HeapReading();
+    heap.maxBytes = 1000 * MB;
+    heap.oldMaxBytes = heap.maxBytes;
+    heap.collectedEdenBytes = 200 * MB;
+    for (int collections = 0; collections <= 20; collections++) {
+      heap.nowNanos += 100_000_000;
+      heap.youngCollections = collections;
+      heap.oldUsedBytes += 20 * MB;
+      heap.usedBytes = heap.oldUsedBytes + 30 * MB;
+      forecasts.update(heap, 0);
+    }
+    assertThat(forecasts.flow().allocatedBytes()).isEqualTo(20 * 200 * MB);
+    assertThat(forecasts.generations().survivalRatio()).isCloseTo(0.1, within(0.01));
   }
 
   @Test
