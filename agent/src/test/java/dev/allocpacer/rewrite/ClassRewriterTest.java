@@ -2,6 +2,7 @@ package dev.allocpacer.rewrite;
 
 import static dev.allocpacer.rewrite.ClassFiles.REWRITER;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.allocpacer.rewrite.ClassRewriter.Result;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -118,6 +120,23 @@ class ClassRewriterTest {
     new ClassReader(SITES).accept(frameless, ClassReader.SKIP_FRAMES);
     assertThat(ClassFiles.hooksIn(REWRITER.rewrite(frameless.toByteArray(), true).bytes()))
         .isEqualTo(ClassFiles.hooksIn(REWRITER.rewrite(SITES, true).bytes()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {128, 246})
+  void aKindOfFrameThatALaterJavaDefinesIsRefused(int tag) {
+    Consumer<MethodVisitor> body =
+        code -> {
+          arrays(1).accept(code);
+          Label end = new Label();
+          code.visitJumpInsn(Opcodes.GOTO, end);
+          code.visitLabel(end);
+          code.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
+        };
+    byte[] classFile = ClassFiles.build(Opcodes.V17, Map.of("framed", body));
+    // The frame's one byte is followed only by the class's count of attributes.
+    classFile[classFile.length - 3] = (byte) tag;
+    assertThatThrownBy(() -> REWRITER.rewrite(classFile, true)).hasMessageContaining("frame");
   }
 
   @Test
