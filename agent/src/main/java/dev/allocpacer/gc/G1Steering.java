@@ -31,10 +31,15 @@ final class G1Steering implements GcSteering {
 
   private static final long POLL_NANOS = 2_000_000;
 
+  private final PeriodicFlags flags;
   private final PeriodicSwitch periodic;
   private final G1Counters counters;
   private final LongSupplier clockNanos;
   private final LongConsumer sleep;
+
+  // Only the thread that reviews uses these two.
+  private final HeapReading heap = new HeapReading();
+  private boolean prepared;
 
   private CollectorRequest request = CollectorRequest.NONE;
   private long requestedNanos;
@@ -46,6 +51,7 @@ final class G1Steering implements GcSteering {
 
   G1Steering(
       PeriodicFlags flags, G1Counters counters, LongSupplier clockNanos, LongConsumer sleep) {
+    this.flags = flags;
     periodic = new PeriodicSwitch(flags);
     this.counters = counters;
     this.clockNanos = clockNanos;
@@ -71,7 +77,19 @@ final class G1Steering implements GcSteering {
   }
 
   @Override
-  public synchronized void review() {
+  public void review() {
+    expire();
+    if (!prepared && canCollect()) {
+      counters.readHeap(heap);
+      // Early enough to spare the controller the work, and never in a heap that stays half empty.
+      if (heap.usedBytes > heap.maxBytes / 2 && Generations.canReadPools(heap)) {
+        flags.prepare();
+        prepared = true;
+      }
+    }
+  }
+
+  private synchronized void expire() {
     if (clockNanos.getAsLong() - requestedNanos > REQUEST_NANOS) {
       request = CollectorRequest.NONE;
     }

@@ -19,9 +19,50 @@ final class JvmPeriodicFlags implements PeriodicFlags {
 
   private final HotSpotDiagnosticMXBean diagnostics =
       ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-  private final OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
-  private final @Nullable MethodHandle setLong = setter("setLongValue", long.class);
-  private final @Nullable MethodHandle setDouble = setter("setDoubleValue", double.class);
+  private volatile @Nullable Access access;
+
+  /** Finding these takes tens of milliseconds, which a JVM with room to spare need not pay. */
+  private record Access(
+      OperatingSystemMXBean system,
+      @Nullable MethodHandle setLong,
+      @Nullable MethodHandle setDouble) {}
+
+  @Override
+  public void prepare() {
+    access();
+  }
+
+  private Access access() {
+    Access found = access;
+    if (found == null) {
+      found =
+          new Access(
+              ManagementFactory.getOperatingSystemMXBean(),
+              setter("setLongValue", long.class),
+              setter("setDoubleValue", double.class));
+      link(found);
+      access = found;
+    }
+    return found;
+  }
+
+  /** Makes each call once, for a flag that does not exist, since the first call takes heap. */
+  private static void link(Access found) {
+    found.system.getSystemLoadAverage();
+    if (found.setLong == null || found.setDouble == null) {
+      return;
+    }
+    try {
+      setNatively(found.setLong, "", 0L);
+    } catch (IllegalArgumentException expected) {
+      // The call is linked.
+    }
+    try {
+      setNatively(found.setDouble, "", 0.0);
+    } catch (IllegalArgumentException expected) {
+      // The call is linked.
+    }
+  }
 
   private static @Nullable MethodHandle setter(String name, Class<?> valueType) {
     try {
@@ -55,25 +96,35 @@ final class JvmPeriodicFlags implements PeriodicFlags {
 
   @Override
   public void setIntervalMillis(long millis) {
-    if (setLong == null) {
+    MethodHandle setter = access().setLong;
+    if (setter == null) {
       diagnostics.setVMOption(INTERVAL, Long.toString(millis));
-      return;
-    }
-    try {
-      setLong.invokeExact(INTERVAL, millis);
-    } catch (Throwable fault) {
-      throw unchecked(fault);
+    } else {
+      setNatively(setter, INTERVAL, millis);
     }
   }
 
   @Override
   public void setLoadThreshold(double load) {
-    if (setDouble == null) {
+    MethodHandle setter = access().setDouble;
+    if (setter == null) {
       diagnostics.setVMOption(THRESHOLD, Double.toString(load));
-      return;
+    } else {
+      setNatively(setter, THRESHOLD, load);
     }
+  }
+
+  private static void setNatively(MethodHandle setter, String flag, long value) {
     try {
-      setDouble.invokeExact(THRESHOLD, load);
+      setter.invokeExact(flag, value);
+    } catch (Throwable fault) {
+      throw unchecked(fault);
+    }
+  }
+
+  private static void setNatively(MethodHandle setter, String flag, double value) {
+    try {
+      setter.invokeExact(flag, value);
     } catch (Throwable fault) {
       throw unchecked(fault);
     }
@@ -88,6 +139,6 @@ final class JvmPeriodicFlags implements PeriodicFlags {
 
   @Override
   public double loadAverage() {
-    return system.getSystemLoadAverage();
+    return access().system.getSystemLoadAverage();
   }
 }

@@ -9,6 +9,9 @@ interface PeriodicFlags {
   /** Tells whether the user has said nothing about periodic collections. Allocates. */
   boolean areUnused();
 
+  /** Does the slow part of the first use, after which setting a flag needs no heap. */
+  void prepare();
+
   /** Allocates. */
   long intervalMillis();
 

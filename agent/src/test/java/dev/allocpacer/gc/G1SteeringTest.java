@@ -30,6 +30,7 @@ class G1SteeringTest {
     double load = 1.5;
     boolean heapIsFull;
     boolean everCollected;
+    boolean prepared;
 
     boolean collects() {
       return intervalMillis > 0 && (threshold == 0 || (load >= 0 && load <= threshold));
@@ -37,6 +38,11 @@ class G1SteeringTest {
 
     boolean areDefault() {
       return intervalMillis == 0 && threshold == 0;
+    }
+
+    @Override
+    public void prepare() {
+      prepared = true;
     }
 
     @Override
@@ -97,6 +103,17 @@ class G1SteeringTest {
     assertThat(flags.everCollected).isFalse();
     assertThat(flags.areDefault()).isTrue();
     assertThat(steering.notes()).isEmpty();
+  }
+
+  @Test
+  void onlyAHeapThatGetsHalfFullPaysForPreparingTheFlags() {
+    steering.apply(NONE);
+    steering.review();
+    assertThat(flags.prepared).isFalse();
+    g1.edenBytes = ScriptedG1.MAX_BYTES / 2;
+    steering.review();
+    assertThat(flags.prepared).isTrue();
+    assertThat(flags.areDefault()).isTrue();
   }
 
   @Test
