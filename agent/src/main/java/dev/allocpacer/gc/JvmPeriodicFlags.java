@@ -17,6 +17,9 @@ final class JvmPeriodicFlags implements PeriodicFlags {
   private static final String INTERVAL = "G1PeriodicGCInterval";
   private static final String THRESHOLD = "G1PeriodicGCSystemLoadThreshold";
 
+  /** The JDK generates a class at a method handle's first call, and another after its 127th. */
+  private static final int LINKING_CALLS = 2 * 130;
+
   private final HotSpotDiagnosticMXBean diagnostics =
       ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
   private volatile @Nullable Access access;
@@ -46,21 +49,21 @@ final class JvmPeriodicFlags implements PeriodicFlags {
     return found;
   }
 
-  /** Makes each call once, for a flag that does not exist, since the first call takes heap. */
+  /** Makes the calls that take heap now, for a flag that does not exist. */
   private static void link(Access found) {
     found.system.getSystemLoadAverage();
-    if (found.setLong == null || found.setDouble == null) {
-      return;
-    }
-    try {
-      setNatively(found.setLong, "", 0L);
-    } catch (IllegalArgumentException expected) {
-      // The call is linked.
-    }
-    try {
-      setNatively(found.setDouble, "", 0.0);
-    } catch (IllegalArgumentException expected) {
-      // The call is linked.
+    for (int call = 0;
+        call < LINKING_CALLS && found.setLong != null && found.setDouble != null;
+        call++) {
+      try {
+        if (call % 2 == 0) {
+          setNatively(found.setLong, "", 0L);
+        } else {
+          setNatively(found.setDouble, "", 0.0);
+        }
+      } catch (IllegalArgumentException expected) {
+        // Only the call matters.
+      }
     }
   }
 
