@@ -4,6 +4,7 @@ import dev.allocpacer.config.BadOptionException;
 import dev.allocpacer.config.Mode;
 import dev.allocpacer.config.Options;
 import dev.allocpacer.config.Settings;
+import dev.allocpacer.gc.PlatformBeans;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
 import dev.allocpacer.rewrite.HookInjection;
@@ -13,6 +14,7 @@ import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
+import java.util.TimeZone;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,68 +27,85 @@ public final class Agent {
   static final String UNPACED = "; the application runs unpaced";
 
   private static final int LAST_WITH_SECURITY_MANAGER = 23;
+  private static final String TIME_ZONE = "user.timezone";
 
   private Agent() {}
 
   /**
    * The launcher calls this or {@link #agentmain}, in a fresh class loader for each load. A fourth
    * argument would make reflection generate classes, at a cost of 25 ms.
+   *
+   * @return whether classes of this load may still be needed
    */
-  public static void premain(String args, Instrumentation inst, Path jar) {
-    start(args, inst, false, jar);
+  public static boolean premain(String args, Instrumentation inst, Path jar) {
+    return start(args, inst, false, jar);
   }
 
-  public static void agentmain(String args, Instrumentation inst, Path jar) {
-    start(args, inst, true, jar);
+  public static boolean agentmain(String args, Instrumentation inst, Path jar) {
+    return start(args, inst, true, jar);
   }
 
   @SuppressWarnings("removal")
-  private static void start(String args, Instrumentation inst, boolean attached, Path jar) {
+  private static boolean start(String args, Instrumentation inst, boolean attached, Path jar) {
     if (Runtime.version().feature() > LAST_WITH_SECURITY_MANAGER) {
-      dispatch(args, inst, attached, jar);
-      return;
+      return dispatch(args, inst, attached, jar);
     }
     // Our threads would otherwise inherit the launcher's permissions, which are the application's.
-    AccessController.doPrivileged(
+    return AccessController.doPrivileged(
         new PrivilegedAction<Boolean>() {
           @Override
           public Boolean run() {
-            dispatch(args, inst, attached, jar);
-            return true;
+            return dispatch(args, inst, attached, jar);
           }
         });
   }
 
-  private static void dispatch(String args, Instrumentation inst, boolean attached, Path jar) {
+  private static boolean dispatch(String args, Instrumentation inst, boolean attached, Path jar) {
     Request request = attached ? Request.decode(args) : null;
+    UnaryOperator<String> running = CommandThread.find();
     if (request != null) {
-      new AgentProperties(inst).set(Request.REPLY_PROPERTY, answer(request, inst));
-    } else if (attached || !Bystanders.includeThisJvm(jar)) {
+      new AgentProperties(inst).reply(answer(request, running, inst));
+      return running == null && request.verb().equals(Request.ATTACH);
+    } else if (attached || !JdkTools.includeThisJvm(jar)) {
       try {
-        load(args, inst, attached);
+        if (running == null) {
+          return load(read(args), inst, attached);
+        }
+        warnOfSecondLoad(read(args).settings());
       } catch (BadOptionException e) {
         new Log(Log.Level.WARN, new Stderr()).warn(e.getMessage() + UNPACED);
       } catch (Throwable fault) {
         new Log(Log.Level.WARN, new Stderr()).warn("could not start: " + fault + UNPACED);
+        return true;
       }
+    }
+    return false;
+  }
+
+  private static boolean load(Options options, Instrumentation inst, boolean attached) {
+    boolean zoneOpen = !attached && System.getProperty(TIME_ZONE, "").isEmpty();
+    Attachment attachment = begin(options, inst, attached);
+    if (attachment != null && options.settings().detailedPhases()) {
+      // Flight Recorder must be running by the first collection, or the totals would fall short.
+      attachment.awaitRecorders();
+      if (zoneOpen) {
+        reopenTimeZone();
+      }
+    } else if (attachment != null && !options.settings().limits().isEmpty()) {
+      // A cap has to hold from main's first line.
+      attachment.awaitPacer();
+    }
+    return attachment != null;
+  }
+
+  /** Flight Recorder names its files by the local time. Finding that out sets the property. */
+  private static void reopenTimeZone() {
+    if (System.clearProperty(TIME_ZONE) != null) {
+      TimeZone.setDefault(null);
     }
   }
 
-  private static void load(String args, Instrumentation inst, boolean attached)
-      throws InterruptedException {
-    if (ControlThread.find() == null) {
-      Options options = read(args);
-      Attachment attachment = begin(options, inst, attached);
-      if (attachment != null && options.settings().detailedPhases()) {
-        // Flight Recorder must be running by the first collection, or the totals would fall short.
-        attachment.awaitWiring();
-      } else if (attachment != null && !options.settings().limits().isEmpty()) {
-        // A cap has to hold from main's first line.
-        attachment.awaitPacing();
-      }
-      return;
-    }
-    Settings ignored = read(args).settings();
+  private static void warnOfSecondLoad(Settings ignored) {
     if (ignored.mode() != Mode.OFF) {
       new Log(Log.Level.named(ignored.log()), new Stderr())
           .warn("loaded twice; the options of the first load apply");
@@ -94,8 +113,8 @@ public final class Agent {
   }
 
   /** A request from the command line gets its errors in the reply, not on the JVM's stderr. */
-  private static String answer(Request request, Instrumentation inst) {
-    UnaryOperator<String> running = ControlThread.find();
+  private static String answer(
+      Request request, @Nullable UnaryOperator<String> running, Instrumentation inst) {
     Reply reply;
     try {
       if (running != null) {
@@ -129,8 +148,9 @@ public final class Agent {
       return null;
     }
     HookInjection.ensure(inst);
-    Attachment attachment = new Attachment(options, settings, inst, startNanos);
-    attachment.begin(attached);
+    PlatformBeans.unlock(inst);
+    Attachment attachment = new Attachment(options, settings, inst, attached, startNanos);
+    attachment.load();
     return attachment;
   }
 }

@@ -1,5 +1,6 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.state.Request;
 import java.lang.instrument.Instrumentation;
 import java.util.Map;
 import java.util.Properties;
@@ -10,6 +11,9 @@ import java.util.Set;
  * need no file, so they carry replies even from a JVM with a read-only root.
  */
 final class AgentProperties {
+  /** Several commands may load the jar before the first of them has read its reply. */
+  private static final int EARLIER_REPLIES = 3;
+
   private final Instrumentation instrumentation;
 
   AgentProperties(Instrumentation instrumentation) {
@@ -18,6 +22,14 @@ final class AgentProperties {
 
   void set(String key, String value) {
     open().setProperty(key, value);
+  }
+
+  void reply(String encoded) {
+    Properties properties = open();
+    Object earlier = properties.setProperty(Request.REPLY_PROPERTY, encoded);
+    for (int age = 1; earlier != null && age <= EARLIER_REPLIES; age++) {
+      earlier = properties.put(Request.REPLY_PROPERTY + "." + age, earlier);
+    }
   }
 
   void remove(String key) {

@@ -1,5 +1,7 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.agent.LifeCycle.State;
+import dev.allocpacer.agent.StartSteps.Step;
 import dev.allocpacer.config.Options;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
@@ -8,286 +10,259 @@ import dev.allocpacer.log.Stderr;
 import dev.allocpacer.report.JsonReport;
 import dev.allocpacer.rewrite.Hooks;
 import dev.allocpacer.snapshot.Snapshot;
-import dev.allocpacer.state.Mailbox;
 import dev.allocpacer.state.Reply;
 import dev.allocpacer.state.Request;
-import dev.allocpacer.timing.PhaseRecorder;
-import dev.allocpacer.timing.Tracker;
-import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The life of one agent, from its load to the JVM's exit or a detach. */
-final class Attachment implements Rewriter.Owner {
-  /** Rewriting a large application that is stalling can take this long. */
+/** One agent in one JVM. It owns the parts, and takes them through the {@link LifeCycle}. */
+final class Attachment implements Rewriter.Owner, StartSteps.Performer {
+  /** A JVM that is stalling can take this long over a start or a stop. */
   private static final Duration PATIENCE = Duration.ofSeconds(45);
 
   private final Options options;
   private final Instrumentation inst;
   private final long startNanos;
-  private final boolean reportsWanted;
+  private final LifeCycle life = new LifeCycle();
+  private final StartSteps steps = new StartSteps(life, this);
   private final Stderr stderr = new Stderr();
   private final StartLines lines = new StartLines(stderr);
   private final Log log;
   private final RewriteTimes rewriteTimes = new RewriteTimes();
   private final Hooks hooks;
-  private final ControlThread control = new ControlThread(this);
   private final HeapReserve reserve = new HeapReserve();
+  private final Commands commands = new Commands(this, life);
+  private final CommandThread commandThread = new CommandThread(this, life, commands, reserve);
   private final ShutdownHook shutdownHook = new ShutdownHook(this, reserve);
   private final Rewriter rewriter;
   private final PacingStart pacingStart = new PacingStart();
   private final WarmUp warmUp;
-  private final CountDownLatch started = new CountDownLatch(1);
 
+  /** The thread that goes on to run {@code main}; null after an attach. */
+  private final @Nullable Thread mainThread;
+
+  /** The command thread writes it before the state PACING. */
   private volatile @Nullable Wiring wiring;
-  private volatile @Nullable Reports reports;
-  private volatile @Nullable Publisher publisher;
-  private volatile @Nullable Mailbox mailbox;
-  private volatile @Nullable String failure;
-  private volatile boolean exiting;
-  private volatile boolean ended;
 
-  Attachment(Options options, Settings settings, Instrumentation inst, long startNanos) {
+  private volatile @Nullable Outputs outputs;
+
+  Attachment(
+      Options options, Settings settings, Instrumentation inst, boolean attached, long startNanos) {
     this.options = options;
     this.inst = inst;
     this.startNanos = startNanos;
+    this.mainThread = attached ? null : Thread.currentThread();
     this.log = new Log(Log.Level.named(settings.log()), lines);
-    this.reportsWanted = !settings.reports().isEmpty();
     this.hooks = new Hooks(inst, settings, log, rewriteTimes);
     this.warmUp = new WarmUp(hooks, log);
     this.rewriter = new Rewriter(hooks, pacingStart, this);
+    if (settings.reports().isEmpty()) {
+      reserve.close();
+    }
   }
 
   /** The part of the start that comes before {@code main}. */
-  synchronized void begin(boolean attached) {
+  void load() {
     Runtime.getRuntime().addShutdownHook(shutdownHook);
     try {
-      if (reportsWanted) {
-        reserve.guardMain();
-      } else {
-        reserve.close();
-      }
-      if (!attached) {
+      reserve.guardMain();
+      if (mainThread != null) {
         pacingStart.holdScopes();
       }
-      control.start();
-      hooks.install(attached);
+      commandThread.start();
+      hooks.install(mainThread == null);
     } catch (Throwable fault) {
-      failure = "could not start: " + fault;
-      if (!control.isAlive()) {
-        abandon(failure);
-        started.countDown();
-      }
+      life.fail("could not start: " + fault);
+    } finally {
+      life.advanceTo(State.STARTING);
+    }
+    String failure = life.failure();
+    if (failure != null && commandThread.getState() == Thread.State.NEW) {
+      abandon(failure);
     }
   }
 
   /**
-   * The rest, on the control thread. Nothing that can wait comes before pacing: once heavy
+   * The rest, on the command thread. Nothing that can wait comes before pacing: once heavy
    * allocators have filled the heap, this thread stalls with everybody else.
    */
   void finishStart() {
-    try {
-      // It mostly sleeps, so it runs beside the building of the pacer.
-      warmUp.start();
-      Collector collector = Collector.detect();
-      if (collector == Collector.OTHER) {
-        abandon("this collector is not supported; use G1, ZGC, Shenandoah, Parallel or Serial");
-        return;
-      }
-      rewriter.start();
-      Wiring parts = new Wiring(options, collector, hooks, log);
-      wiring = parts;
-      parts.preparePacing();
-      warmUp.end();
-      parts.startPacing();
-      pacingStart.end();
-      String early = awaitBegin();
-      if (early != null) {
-        abandon(early);
-        return;
-      }
-      reserve.renew();
-      PhaseRecorder recorder = new PhaseRecorder();
-      rewriteTimes.sendTo(recorder);
-      Tracker startUp = recorder.track(PhaseRecorder.START_UP, startNanos);
-      parts.startRecording(recorder);
-      startOutputs(parts);
-      startUp.close();
-    } catch (Throwable fault) {
-      abandon("could not start: " + fault);
-    } finally {
-      started.countDown();
+    // It mostly sleeps, so it runs beside the building of the pacer.
+    warmUp.start();
+    boolean paces = steps.run(Step.PACER);
+    String failure = awaitLoad();
+    if (failure != null) {
+      abandon(failure);
+    } else if (!paces || !steps.run(Step.RECORDERS)) {
+      abandon("the heap had no room for the agent's start");
+    } else if (life.advanceTo(State.PACING) && !life.jvmExits() && steps.run(Step.LISTENERS)) {
+      life.advanceTo(State.SERVING);
     }
   }
 
-  /** Waits for {@link #begin}, whose lock this takes, and returns why it failed if it did. */
-  private synchronized @Nullable String awaitBegin() {
-    return failure;
+  @Override
+  public void perform(Step step) {
+    switch (step) {
+      case PACER -> startPacing();
+      case RECORDERS -> startRecording();
+      case LISTENERS -> startListening();
+    }
   }
 
-  private void startOutputs(Wiring parts) {
+  private void startPacing() {
+    Collector collector = Collector.detect();
+    if (collector == Collector.OTHER) {
+      life.fail("this collector is not supported; use G1, ZGC, Shenandoah, Parallel or Serial");
+      return;
+    }
+    if (rewriter.getState() == Thread.State.NEW) {
+      rewriter.start();
+    }
+    Wiring halfStarted = wiring;
+    if (halfStarted != null) {
+      halfStarted.stopPacing();
+    }
+    Wiring parts = new Wiring(options, collector, hooks, log);
+    wiring = parts;
+    parts.preparePacing();
+    warmUp.end();
+    parts.startPacing();
+    pacingStart.end();
+  }
+
+  private void startRecording() {
+    Wiring parts = wiring();
+    parts.startRecording(rewriteTimes, startNanos);
+    if (!life.jvmExits()) {
+      reserve.renew();
+      parts.startExporting(inst);
+      new AgentProperties(inst).set(Request.RUNNING_PROPERTY, "");
+    }
     String warning = options.warning();
     if (warning != null) {
       log.warn(warning);
     }
-    Reports places = parts.reports(stderr);
-    places.check();
-    reports = places;
-    if (exiting) {
-      return;
-    }
-    parts.startExporting(inst);
-    Publisher state = parts.publisher();
-    publisher = state;
-    mailbox = state == null ? null : new Mailbox(state.path());
-    new AgentProperties(inst)
-        .set(Request.RUNNING_PROPERTY, state == null ? "" : state.path().toString());
+    parts.noteStarted();
   }
 
-  void awaitPacing() {
+  private void startListening() {
+    if (mainThread != null) {
+      MainsFirstLines.await(mainThread, () -> life.jvmExits() || life.hasReached(State.ENDED));
+    }
+    synchronized (this) {
+      // With this lock, a detach removes the property either after this or instead of it.
+      if (!life.jvmExits() && !life.hasReached(State.ENDED)) {
+        new AgentProperties(inst).set(Request.RUNNING_PROPERTY, outputs().stateFile());
+        wiring().startListening();
+      }
+    }
+  }
+
+  /** Waits for {@link #load}, and returns why the agent has failed if it has. */
+  private @Nullable String awaitLoad() {
+    life.await(State.STARTING, PATIENCE);
+    return life.failure();
+  }
+
+  Wiring wiring() {
+    return Objects.requireNonNull(wiring);
+  }
+
+  /** Made on first use, because even finding the pid makes the JDK read properties for good. */
+  synchronized Outputs outputs() {
+    Outputs files = outputs;
+    if (files == null) {
+      files = new Outputs(wiring(), stderr, log);
+      outputs = files;
+    }
+    return files;
+  }
+
+  void awaitPacer() {
     pacingStart.await();
   }
 
-  /** Returns whether everything but the rewriting has started, or failed to, in time. */
-  boolean awaitWiring() throws InterruptedException {
-    return started.await(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+  void awaitRecorders() {
+    life.await(State.PACING, PATIENCE);
   }
 
   /** Waits until the agent is in force, and tells the operator how it went. */
-  Reply awaitStart() throws InterruptedException {
+  Reply awaitStart() {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    boolean ready = awaitWiring();
+    boolean ready = life.await(State.SERVING, PATIENCE);
+    String failure = life.failure();
     if (failure != null) {
-      return Reply.refusal(Reply.FAILED, Objects.requireNonNull(failure));
+      return Reply.refusal(Reply.FAILED, failure);
     }
-    ready = ready && rewriter.awaitFirstHooks(Duration.ofNanos(deadline - System.nanoTime()));
-    if (!ready) {
-      return new Reply(Reply.DONE, List.of("the JVM is slow; the agent is still starting"), "");
+    if (ready
+        && rewriter.awaitFirstHooks(Duration.ofNanos(deadline - System.nanoTime()))
+        && FreeHeap.awaitRoom(Duration.ofNanos(deadline - System.nanoTime()))) {
+      return commands.published(lines.kept());
     }
-    publishNow();
-    return withReport(lines.kept());
+    return new Reply(Reply.DONE, List.of("the JVM is slow; the agent is still starting"), "");
   }
 
-  boolean isRunning() {
-    return !ended;
-  }
-
-  /** Serves a waiting command and publishes the state if that is due; true if one waited. */
-  boolean poll() {
-    Wiring parts = Objects.requireNonNull(wiring);
-    Publisher state = publisher;
-    Mailbox box = mailbox;
-    try {
-      reserve.renew();
-      if (state != null && box != null && !exiting) {
-        parts.publishIfDue(state);
-        Request request = box.take();
-        if (request != null) {
-          box.answer(request, answer(request));
-          return true;
-        }
-      }
-    } catch (IOException passing) {
-      // The command line times out and says so.
-    } catch (RuntimeException | Error fault) {
-      // The JDK wraps the error when the heap runs out while it links a call or sets up a class.
-      Throwable root = fault;
-      while (root.getCause() != null) {
-        root = root.getCause();
-      }
-      if (root instanceof OutOfMemoryError) {
-        reserve.noteExhaustion();
-      } else {
-        parts.fail("publishing the state", fault);
-      }
-    }
-    return false;
-  }
-
-  Reply answer(Request request) {
-    Wiring parts = wiring;
-    if (request.verb().equals(Request.ATTACH)) {
-      return Reply.refusal(Reply.FAILED, "already attached; change options with set, or detach");
-    } else if (parts == null || started.getCount() > 0 || ended) {
-      return Reply.refusal(Reply.FAILED, "the agent is starting or stopping; try again");
+  Reply detach() {
+    if (!life.advanceTo(State.ENDED)) {
+      return Reply.refusal(Reply.FAILED, "the agent has already stopped");
     }
     try {
-      return switch (request.verb()) {
-        case Request.SET -> set(parts, request.arguments());
-        case Request.SNAPSHOT -> withReport(List.of());
-        case Request.DETACH -> detach();
-        default -> Reply.refusal(Reply.FAILED, "this agent is too old for " + request.verb());
-      };
-    } catch (RuntimeException | LinkageError | OutOfMemoryError fault) {
-      return Reply.refusal(Reply.FAILED, "the agent failed: " + fault);
-    }
-  }
-
-  private Reply set(Wiring parts, String arguments) {
-    try {
-      parts.set(List.of(arguments));
-    } catch (IllegalArgumentException bad) {
-      return Reply.refusal(Reply.BAD_USAGE, String.valueOf(bad.getMessage()));
-    }
-    publishNow();
-    return withReport(List.of());
-  }
-
-  private Reply detach() {
-    try {
-      return end();
+      reserve.close();
+      return stopAndReport();
     } finally {
       dismantle();
     }
   }
 
   /** At the JVM's exit classes need no restoring, and exporters serve to the last. */
-  void exit() throws InterruptedException {
-    exiting = true;
-    started.await();
-    end();
+  void exit() {
+    life.noteJvmExit();
+    if (life.await(State.PACING, PATIENCE) && life.advanceTo(State.ENDED)) {
+      stopAndReport();
+    } else {
+      // A detach or a failed start has something left to write.
+      commandThread.awaitEnd(PATIENCE);
+    }
   }
 
-  /** Stops pacing and writes the reports. If that fails, the state file stays in their place. */
-  private synchronized Reply end() {
-    Wiring parts = wiring;
-    Reports places = reports;
-    if (ended || parts == null || places == null) {
-      return Reply.refusal(Reply.FAILED, "the agent has already stopped");
-    }
-    ended = true;
+  private Reply stopAndReport() {
+    Wiring parts = wiring();
     try {
       parts.stopRecording();
     } finally {
       parts.stopPacing();
     }
     Snapshot last = parts.snapshot();
-    List<String> outcomes = places.write(last);
-    closeState();
-    return new Reply(Reply.DONE, outcomes, exiting ? "" : JsonReport.render(last));
+    List<String> outcomes = outputs().finish(last);
+    return new Reply(Reply.DONE, outcomes, life.jvmExits() ? "" : JsonReport.render(last));
   }
 
   void reportFailed(Throwable fault) {
-    Publisher state = publisher;
+    Outputs files = outputs;
+    String state = files == null || !life.hasReached(State.SERVING) ? "" : files.stateFile();
     log.warn(
         "could not write the report: "
             + fault
-            + (state == null ? "" : "; the report command reads " + state.path()));
+            + (state.isEmpty() ? "" : "; the report command reads " + state));
+  }
+
+  /** Takes a fault of the command thread, which may have struck in a heap that is still full. */
+  void failed(Throwable fault) {
+    steps.awaitRoom();
+    abandon((life.hasReached(State.SERVING) ? "failed: " : "could not start: ") + fault);
   }
 
   /** Fails open: says why in one line, and leaves the JVM as if the agent had never come. */
-  void abandon(String why) {
-    awaitBegin();
-    failure = why;
+  private void abandon(String why) {
+    awaitLoad();
+    life.fail(why);
+    life.advanceTo(State.ENDED);
     attempt(warmUp::end);
     pacingStart.end();
-    ended = true;
-    log.warn(why + Agent.UNPACED);
+    log.warn(why.concat(Agent.UNPACED));
     log.setLevel(Log.Level.OFF);
     Wiring parts = wiring;
     if (parts != null) {
@@ -298,15 +273,21 @@ final class Attachment implements Rewriter.Owner {
   }
 
   private void dismantle() {
+    Outputs files;
+    synchronized (this) {
+      files = outputs;
+    }
     Wiring parts = wiring;
     if (parts != null) {
       attempt(parts::stopExporting);
     }
-    attempt(this::closeState);
+    if (files != null) {
+      attempt(files::removeStateFile);
+    }
     attempt(() -> rewriter.restoreClasses(PATIENCE));
     attempt(shutdownHook::remove);
     attempt(() -> new AgentProperties(inst).remove(Request.RUNNING_PROPERTY));
-    control.retire();
+    commandThread.retire();
   }
 
   /** One part that will not stop must not keep the others running. */
@@ -319,34 +300,15 @@ final class Attachment implements Rewriter.Owner {
     }
   }
 
-  private void publishNow() {
-    Publisher state = publisher;
-    if (state != null) {
-      state.publish();
-    }
-  }
-
-  private void closeState() {
-    Publisher state = publisher;
-    if (state != null) {
-      state.close();
-    }
-  }
-
-  private Reply withReport(List<String> said) {
-    return new Reply(
-        Reply.DONE, said, JsonReport.render(Objects.requireNonNull(wiring).snapshot()));
-  }
-
   @Override
   public boolean wantsHooks() {
-    return awaitBegin() == null && !exiting;
+    return awaitLoad() == null && !life.jvmExits();
   }
 
   @Override
   public void rewritingFailed(Throwable fault) {
     Wiring parts = wiring;
-    if (!exiting && parts != null) {
+    if (!life.jvmExits() && parts != null) {
       parts.fail("rewriting the loaded classes", fault);
     }
   }

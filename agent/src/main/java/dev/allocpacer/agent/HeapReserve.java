@@ -1,5 +1,7 @@
 package dev.allocpacer.agent;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,7 @@ final class HeapReserve implements Thread.UncaughtExceptionHandler {
 
   /** Call it on the thread that loads the agent, which after an attach is not the main one. */
   void guardMain() {
-    if (first.getName().equals("main")) {
+    if (!closed && first.getName().equals("main")) {
       first.setUncaughtExceptionHandler(this);
     }
   }
@@ -45,12 +47,23 @@ final class HeapReserve implements Thread.UncaughtExceptionHandler {
     if (closed || pieces != null) {
       return;
     }
-    Runtime heap = Runtime.getRuntime();
-    long max = heap.maxMemory();
-    if (max - heap.totalMemory() + heap.freeMemory() > max / 4) {
+    long max = Runtime.getRuntime().maxMemory();
+    if (FreeHeap.bytes() <= max / 4) {
+      return;
+    }
+    if (isSet("ExitOnOutOfMemoryError") || isSet("CrashOnOutOfMemoryError")) {
+      // Such a JVM writes no report, so the reserve would only bring its end nearer.
+      close();
+    } else {
       pieces = new byte[(int) (Math.min(MAX_BYTES, max / 20) / PIECE_BYTES)][PIECE_BYTES];
       exhausted = false;
     }
+  }
+
+  private static boolean isSet(String flag) {
+    HotSpotDiagnosticMXBean flags =
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    return Boolean.parseBoolean(flags.getVMOption(flag).getValue());
   }
 
   /**

@@ -49,14 +49,13 @@ final class Publisher {
   }
 
   synchronized boolean isDue(boolean eventful) {
-    return !published
-        || System.nanoTime() - lastNanos >= intervalNanos(eventful || waitsGrow, costNanos);
+    return !closed
+        && (!published
+            || System.nanoTime() - lastNanos >= intervalNanos(eventful || waitsGrow, costNanos));
   }
 
-  synchronized void publish() {
-    if (closed) {
-      return;
-    }
+  /** Returns the report, also if it could not be written. */
+  synchronized String publish() {
     published = true;
     lastNanos = System.nanoTime();
     long cpuBefore = threads.getCurrentThreadCpuTime();
@@ -64,8 +63,11 @@ final class Publisher {
     double waitedMillis = snapshot.pacing().waitedMillis() + snapshot.pacing().wouldWaitMillis();
     waitsGrow = waitedMillis > lastWaitedMillis;
     lastWaitedMillis = waitedMillis;
+    String report = JsonReport.render(snapshot);
     try {
-      file.publish(JsonReport.render(snapshot));
+      if (!closed) {
+        file.publish(report);
+      }
     } catch (IOException e) {
       faults.add(
           "state-dir",
@@ -78,6 +80,7 @@ final class Publisher {
     long cost = threads.getCurrentThreadCpuTime() - cpuBefore;
     costNanos = Math.min(cost, lastCostNanos);
     lastCostNanos = cost;
+    return report;
   }
 
   synchronized void close() {

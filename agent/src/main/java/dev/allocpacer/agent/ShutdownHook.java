@@ -47,7 +47,7 @@ final class ShutdownHook extends OwnThread {
     }
 
     @Override
-    void work() throws InterruptedException {
+    void work() {
       attachment.exit();
     }
 

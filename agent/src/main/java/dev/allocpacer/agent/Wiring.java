@@ -34,6 +34,7 @@ final class Wiring implements PacerEvents {
   private final RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
 
   private Options options;
+  private @Nullable Tracker startUp;
   private volatile Settings settings;
   private volatile @Nullable Jvm jvm;
   private volatile @Nullable PhaseRecorder recorder;
@@ -61,16 +62,38 @@ final class Wiring implements PacerEvents {
     pacer.start();
   }
 
-  void startRecording(PhaseRecorder phases) {
-    recorder = phases;
-    GcEvents events =
-        new GcEvents(collector, settings.detailedPhases(), phases, log, this::noteTrouble);
-    gcEvents = events;
+  /** After a failure it may be called again, like the two steps that follow. */
+  void startRecording(RewriteTimes rewriteTimes, long startNanos) {
+    PhaseRecorder phases = recorder;
+    if (phases == null) {
+      phases = new PhaseRecorder();
+      rewriteTimes.sendTo(phases);
+      startUp = phases.track(PhaseRecorder.START_UP, startNanos);
+      recorder = phases;
+    }
+    GcEvents events = gcEvents;
+    if (events == null) {
+      events = new GcEvents(collector, settings.detailedPhases(), phases, log, this::noteTrouble);
+      gcEvents = events;
+    }
     events.start();
   }
 
   void startExporting(Instrumentation inst) {
-    exporters = Exporters.start(settings, inst, this::snapshot, this::set, pacer::onWait, log);
+    if (exporters == null) {
+      exporters = Exporters.start(settings, inst, this::snapshot, this::set, pacer::onWait, log);
+    }
+  }
+
+  void startListening() {
+    Exporters running = exporters;
+    if (running != null) {
+      running.listen();
+    }
+  }
+
+  void noteStarted() {
+    Objects.requireNonNull(startUp).close();
   }
 
   Reports reports(Stderr stderr) {
@@ -121,11 +144,13 @@ final class Wiring implements PacerEvents {
     pacer.noteTrouble();
   }
 
-  void publishIfDue(Publisher publisher) {
-    if (publisher.isDue(eventful)) {
-      eventful = false;
-      publisher.publish();
-    }
+  boolean isPublishingDue(Publisher publisher) {
+    return publisher.isDue(eventful);
+  }
+
+  String publish(Publisher publisher) {
+    eventful = false;
+    return publisher.publish();
   }
 
   @SuppressWarnings("try")

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +28,12 @@ final class AttachApi {
 
   /** Longer than the agent itself waits for its start-up. */
   private static final int PATIENCE_SECONDS = 90;
+
+  /**
+   * Releases up to this one look in their own /tmp if the target's pid is the same inside and
+   * outside.
+   */
+  private static final int LAST_TO_USE_OWN_TMP = 21;
 
   private static final String AT_START = "start it with -javaagent:allocpacer.jar instead";
 
@@ -81,6 +88,41 @@ final class AttachApi {
               + " is still starting, or does not allow attaching; try again, or "
               + AT_START);
     }
+    if (Proc.isAvailable()) {
+      requireSocketFolder(process);
+    }
+  }
+
+  /**
+   * An attempt that cannot find the JVM's socket would have it print thread dumps for ten seconds.
+   */
+  private static void requireSocketFolder(Proc process) {
+    Path tmp = Path.of("/tmp");
+    Path itsTmp = process.reach(tmp);
+    String obstacle =
+        socketObstacle(
+            Runtime.version().feature(),
+            process.innermostPid() == process.pid()
+                && !itsTmp.equals(tmp)
+                && Files.isDirectory(itsTmp),
+            Files.isDirectory(itsTmp) && !Files.isWritable(itsTmp) && !process.hasAttachSocket());
+    if (obstacle != null) {
+      throw new CommandFailure("JVM " + process.pid() + " " + obstacle);
+    }
+  }
+
+  /** Returns why the attach API of this release cannot reach a JVM's socket, or null if it can. */
+  static @Nullable String socketObstacle(
+      int release, boolean samePidOtherTmp, boolean readOnlyTmp) {
+    if (readOnlyTmp) {
+      return "has a read-only /tmp, where attaching needs a socket; mount a writable one, or "
+          + AT_START;
+    }
+    return samePidOtherTmp && release <= LAST_TO_USE_OWN_TMP
+        ? "has another /tmp, in which Java "
+            + release
+            + " does not look; run this command inside its container, on Java 25, or with the same /tmp"
+        : null;
   }
 
   /** Apart, so that the rest loads on a runtime without the module. */
@@ -111,12 +153,25 @@ final class AttachApi {
                   "JVM " + jvm.pid() + " runs Java " + version + "; the agent needs 17 or newer");
             }
             vm.loadAgent(jar.toString(), request.encode());
-            String text = vm.getAgentProperties().getProperty(Request.REPLY_PROPERTY);
-            Reply reply = Reply.decode(request, text);
-            return reply != null
-                ? reply
-                : Reply.refusal(Reply.FAILED, "the agent did not reply; the JVM's stderr says why");
+            return replyTo(request, vm);
           });
+    }
+
+    /** Another operator's reply may have come since. */
+    private static Reply replyTo(Request request, VirtualMachine vm) throws IOException {
+      Properties properties = vm.getAgentProperties();
+      for (String key : properties.stringPropertyNames()) {
+        Reply reply =
+            key.startsWith(Request.REPLY_PROPERTY)
+                ? Reply.decode(request, properties.getProperty(key))
+                : null;
+        if (reply != null) {
+          return reply;
+        }
+      }
+      String silence = "the agent did not reply; the JVM's stderr says why";
+      return Reply.refusal(
+          Reply.FAILED, vm.getSystemProperties().getProperty(Request.REFUSAL_PROPERTY, silence));
     }
 
     /** The API has no time limit of its own once it is connected. */
@@ -152,6 +207,11 @@ final class AttachApi {
       String said = cause == null ? "" : String.valueOf(cause.getMessage()).strip();
       if (said.contains("EnableDynamicAgentLoading")) {
         return "forbids loading agents; restart it with -XX:+EnableDynamicAgentLoading, or "
+            + AT_START;
+      } else if (said.contains("java.instrument") || said.contains("libinstrument")) {
+        return "lacks the module java.instrument, which every agent needs (" + said + ")";
+      } else if (cause instanceof AttachNotSupportedException && said.contains("doesn't respond")) {
+        return "did not answer; it may be stuck in a collection, or does not allow attaching (-XX:+DisableAttachMechanism). Try again, or "
             + AT_START;
       } else if (cause instanceof AttachNotSupportedException) {
         return "does not allow attaching ("

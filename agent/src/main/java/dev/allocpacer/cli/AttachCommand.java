@@ -39,13 +39,7 @@ final class AttachCommand extends Subcommand {
   public void run() {
     String arguments = Options.join(options);
     Options.check(arguments);
-    JvmProcess jvm = JvmProcess.require(pid);
-    if (new StateFiles().of(pid).isPresent() || AttachApi.runningAgent(jvm).isPresent()) {
-      throw new CommandFailure(
-          "the agent is already attached to JVM " + pid + "; change options with set, or detach");
-    }
-    Request request = Request.of(Request.ATTACH, arguments);
-    Reply reply = RunningAgent.accepted(jvm, AttachApi.load(jvm, jar, request));
+    Reply reply = awaitJvm(pid, "start the agent", () -> attach(arguments));
     reply.lines().forEach(this::warn);
     if (!reply.report().isEmpty()) {
       Snapshot now = JsonReport.parse(reply.report());
@@ -53,5 +47,15 @@ final class AttachCommand extends Subcommand {
           "Attached to JVM %d (%s, %s): mode %s, policy %s."
               .formatted(pid, now.jvm().application(), now.collector(), now.mode(), now.policy()));
     }
+  }
+
+  private Reply attach(String arguments) {
+    JvmProcess jvm = JvmProcess.require(pid);
+    if (new StateFiles().of(pid).isPresent() || AttachApi.runningAgent(jvm).isPresent()) {
+      throw new CommandFailure(
+          "the agent is already attached to JVM " + pid + "; change options with set, or detach");
+    }
+    Request request = Request.of(Request.ATTACH, arguments);
+    return RunningAgent.accepted(jvm, AttachApi.load(jvm, jar, request));
   }
 }

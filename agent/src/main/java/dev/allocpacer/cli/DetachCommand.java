@@ -35,7 +35,11 @@ final class DetachCommand extends Subcommand {
 
   @Override
   public void run() {
-    Reply reply = RunningAgent.find(pid, stateFiles, jar).ask(Request.DETACH, "");
+    Reply reply =
+        awaitJvm(
+            pid,
+            "stop the agent and restore its classes",
+            () -> RunningAgent.find(pid, stateFiles, jar).ask(Request.DETACH, ""));
     print("Detached from JVM " + pid + ".");
     reply.lines().forEach(this::print);
     if (output != null) {

@@ -1,6 +1,8 @@
 package dev.allocpacer.cli;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 
 /** A process that is known to be a JVM which we may talk to. Finding that out sends no signal. */
@@ -20,6 +22,13 @@ record JvmProcess(long pid) {
 
   static boolean isAlive(long pid) {
     return Proc.isAvailable() ? new Proc(pid).isAlive() : ProcessHandle.of(pid).isPresent();
+  }
+
+  boolean isYoungerThan(Duration limit) {
+    return ProcessHandle.of(pid)
+        .flatMap(process -> process.info().startInstant())
+        .filter(start -> Duration.between(start, Instant.now()).abs().compareTo(limit) < 0)
+        .isPresent();
   }
 
   static Optional<String> userOf(long pid) {

@@ -20,7 +20,8 @@ final class ListCommand extends Subcommand {
   @Override
   public void run() {
     SortedMap<Long, String> jvms = KnownJvms.find();
-    Table table = new Table("rlllr", "PID", "MODE", "STATE", "COLLECTOR", "WAITED", "APPLICATION");
+    Columns table =
+        new Columns("rlllr", "PID", "MODE", "STATE", "COLLECTOR", "WAITED", "APPLICATION");
     Set<Path> inUse = new HashSet<>();
     jvms.forEach(
         (pid, application) -> {

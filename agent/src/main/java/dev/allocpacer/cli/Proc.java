@@ -51,11 +51,19 @@ record Proc(long pid) {
 
   /** The attach API wakes a JVM with SIGQUIT, which kills one that does not handle it. */
   boolean survivesAttach() {
-    String[] nested = status("NSpid").split("\\s+", -1);
-    String innermost = nested[0].isEmpty() ? Long.toString(pid) : nested[nested.length - 1];
     String caught = status("SigCgt");
     return (!caught.isEmpty() && (Long.parseUnsignedLong(caught, 16) & SIGQUIT_BIT) != 0)
-        || Files.exists(reach(Path.of("/tmp/.java_pid" + innermost)));
+        || hasAttachSocket();
+  }
+
+  boolean hasAttachSocket() {
+    return Files.exists(reach(Path.of("/tmp/.java_pid" + innermostPid())));
+  }
+
+  /** Returns the pid that the process itself sees, which inside a container may be another. */
+  long innermostPid() {
+    String[] nested = status("NSpid").split("\\s+", -1);
+    return nested[0].isEmpty() ? pid : Long.parseLong(nested[nested.length - 1]);
   }
 
   /** Returns a path by which we reach what this process, perhaps in a container, calls so. */

@@ -5,6 +5,7 @@ import dev.allocpacer.report.TextReport;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.state.Request;
 import dev.allocpacer.state.StateFolder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -56,12 +57,20 @@ final class ReportCommand extends Subcommand {
     if (!JvmProcess.isAlive(pid)) {
       return leftBy(pid);
     }
+    return awaitJvm(pid, "report", () -> askFor(pid));
+  }
+
+  private Snapshot askFor(long pid) {
     RunningAgent agent = RunningAgent.find(pid, stateFiles, jar);
     try {
       return JsonReport.parse(agent.ask(Request.SNAPSHOT, "", PATIENCE).report());
     } catch (TimeoutException e) {
+      Path published = Objects.requireNonNull(agent.stateFile());
+      if (Files.notExists(published)) {
+        throw new CommandFailure("JVM " + pid + " does not answer; " + e.getMessage(), e);
+      }
       warn("JVM " + pid + " does not answer; this is the last state that it published");
-      return SavedReports.read(Objects.requireNonNull(agent.stateFile()));
+      return SavedReports.read(published);
     }
   }
 

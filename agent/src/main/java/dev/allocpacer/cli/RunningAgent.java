@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,18 @@ import org.jspecify.annotations.Nullable;
  * that is impossible by loading the jar once more, which newer JVMs warn of and can forbid.
  */
 record RunningAgent(JvmProcess jvm, @Nullable Path stateFile, Path jar) {
+  /** An agent from the JVM's command line has published its state by this age. */
+  private static final Duration START_UP = Duration.ofSeconds(3);
+
+  private static final long POLL_NANOS = 50_000_000;
+
   static RunningAgent find(long pid, StateFiles stateFiles, Path jar) {
     JvmProcess jvm = JvmProcess.require(pid);
     Optional<Path> open = stateFiles.of(pid);
+    while (open.isEmpty() && jvm.isYoungerThan(START_UP)) {
+      LockSupport.parkNanos(POLL_NANOS);
+      open = stateFiles.of(pid);
+    }
     if (open.isPresent()) {
       return new RunningAgent(jvm, open.get(), jar);
     }

@@ -42,7 +42,11 @@ final class SetCommand extends Subcommand {
   public void run() {
     String arguments = Options.join(changes);
     Options.parse("").with(List.of(arguments));
-    Reply reply = RunningAgent.find(pid, stateFiles, jar).ask(Request.SET, arguments);
+    Reply reply =
+        awaitJvm(
+            pid,
+            "take the options",
+            () -> RunningAgent.find(pid, stateFiles, jar).ask(Request.SET, arguments));
     Snapshot now = JsonReport.parse(reply.report());
     print(
         "Set %s on JVM %d: mode %s, policy %s."

@@ -3,6 +3,7 @@ package dev.allocpacer.cli;
 import dev.allocpacer.log.Text;
 import java.io.PrintWriter;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -23,6 +24,11 @@ abstract class Subcommand implements Runnable {
 
   final void warn(String line) {
     Cli.say(commandLine().getErr(), line);
+  }
+
+  /** Does work that depends on another JVM, and says so on stderr if it takes long. */
+  final <T> T awaitJvm(long pid, String toDo, Supplier<T> work) {
+    return Progress.during("JVM " + pid + " to " + toDo, this::warn, work);
   }
 
   private CommandLine commandLine() {

@@ -115,8 +115,8 @@ final class TopFrame {
       return List.of("No allocator has been seen yet.");
     }
     boolean unreachable = all.stream().anyMatch(Allocator::outOfReach);
-    Table table =
-        new Table(
+    Columns table =
+        new Columns(
             "rrrrl",
             "RATE",
             "ALLOCATED",

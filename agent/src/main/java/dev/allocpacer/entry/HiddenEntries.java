@@ -1,12 +1,11 @@
 package dev.allocpacer.entry;
 
-import java.io.File;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import java.util.zip.ZipEntry;
@@ -14,9 +13,8 @@ import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that the jar hides as {@code hidden/NAME.data}, held in memory, still compressed. A
- * {@code ZipFile} would keep a descriptor open after a detach, and would read nonsense once a
- * deployment copied a new jar over the old one.
+ * The files that the jar hides as {@code hidden/NAME.data}. Only their index is on the heap. A
+ * {@code ZipFile} will not do: it needs a file with a name, and checks no checksum.
  */
 final class HiddenEntries {
   private static final String PREFIX = "hidden/";
@@ -24,40 +22,36 @@ final class HiddenEntries {
 
   // Sizes of the zip format's fixed records. Their fields are read by offset below.
   private static final int END_BYTES = 22;
+  private static final int MAX_COMMENT_BYTES = 0xffff;
   private static final int DIRECTORY_ENTRY_BYTES = 46;
   private static final int LOCAL_HEADER_BYTES = 30;
   private static final int END_SIGNATURE = 0x06054b50;
 
+  private final JarBytes jar;
   private final Map<String, Entry> entries = new HashMap<>(4096);
 
-  HiddenEntries(File jar) throws IOException {
-    byte[] zip;
-    try (RandomAccessFile file = new RandomAccessFile(jar, "r")) {
-      zip = new byte[Math.toIntExact(file.length())];
-      file.readFully(zip);
-    }
-    int end = zip.length - END_BYTES;
-    while (end >= 0 && u4(zip, end) != END_SIGNATURE) {
+  HiddenEntries(JarBytes jar) throws IOException {
+    this.jar = jar;
+    int tailBytes = (int) Math.min(jar.length(), END_BYTES + MAX_COMMENT_BYTES);
+    byte[] tail = jar.read(jar.length() - tailBytes, tailBytes);
+    int end = tailBytes - END_BYTES;
+    while (end >= 0 && u4(tail, end) != END_SIGNATURE) {
       end--;
     }
     if (end < 0) {
-      throw new ZipException(jar + " is not a whole jar");
+      throw new ZipException("the jar is not whole");
     }
-    int at = u4(zip, end + 16);
-    for (int left = u2(zip, end + 10); left > 0; left--) {
-      int nameBytes = u2(zip, at + 28);
-      String name = new String(zip, at + DIRECTORY_ENTRY_BYTES, nameBytes, StandardCharsets.UTF_8);
+    byte[] directory = jar.read(u4(tail, end + 16), u4(tail, end + 12));
+    for (int at = 0; at < directory.length; ) {
+      int nameBytes = u2(directory, at + 28);
+      String name =
+          new String(directory, at + DIRECTORY_ENTRY_BYTES, nameBytes, StandardCharsets.UTF_8);
       if (name.startsWith(PREFIX) && name.endsWith(SUFFIX)) {
-        int header = u4(zip, at + 42);
-        int data = header + LOCAL_HEADER_BYTES + u2(zip, header + 26) + u2(zip, header + 28);
         entries.put(
             name.substring(PREFIX.length(), name.length() - SUFFIX.length()),
-            new Entry(
-                Arrays.copyOfRange(zip, data, data + u4(zip, at + 20)),
-                u2(zip, at + 10) == ZipEntry.DEFLATED,
-                u4(zip, at + 24)));
+            new Entry(directory, at));
       }
-      at += DIRECTORY_ENTRY_BYTES + nameBytes + u2(zip, at + 30) + u2(zip, at + 32);
+      at += DIRECTORY_ENTRY_BYTES + nameBytes + u2(directory, at + 30) + u2(directory, at + 32);
     }
   }
 
@@ -65,22 +59,38 @@ final class HiddenEntries {
     return entries.containsKey(name);
   }
 
+  /** Returns the very bytes that the index describes, or throws; null if there is no such file. */
   byte @Nullable [] read(String name) {
     Entry entry = entries.get(name);
     if (entry == null) {
       return null;
     }
-    if (!entry.deflated) {
-      return entry.stored.clone();
+    try {
+      byte[] header = jar.read(entry.headerOffset, LOCAL_HEADER_BYTES);
+      int headerBytes = LOCAL_HEADER_BYTES + u2(header, 26) + u2(header, 28);
+      byte[] stored = jar.read((long) entry.headerOffset + headerBytes, entry.storedBytes);
+      byte[] content = entry.deflated ? inflate(stored, entry.contentBytes) : stored;
+      CRC32 crc = new CRC32();
+      crc.update(content, 0, content.length);
+      if ((int) crc.getValue() != entry.crc) {
+        throw new ZipException("wrong checksum");
+      }
+      return content;
+    } catch (IOException | DataFormatException e) {
+      throw new UncheckedIOException(
+          "the jar is damaged or was overwritten, at " + name, new IOException(e));
     }
+  }
+
+  private static byte[] inflate(byte[] stored, int contentBytes) throws DataFormatException {
     Inflater inflater = new Inflater(true);
     try {
-      byte[] content = new byte[entry.size];
-      inflater.setInput(entry.stored);
-      inflater.inflate(content);
+      byte[] content = new byte[contentBytes];
+      inflater.setInput(stored);
+      if (inflater.inflate(content) != contentBytes) {
+        throw new DataFormatException("too short");
+      }
       return content;
-    } catch (DataFormatException e) {
-      throw new IllegalStateException("the jar's " + name + " is damaged", e);
     } finally {
       inflater.end();
     }
@@ -95,14 +105,18 @@ final class HiddenEntries {
   }
 
   private static final class Entry {
-    final byte[] stored;
     final boolean deflated;
-    final int size;
+    final int crc;
+    final int storedBytes;
+    final int contentBytes;
+    final int headerOffset;
 
-    Entry(byte[] stored, boolean deflated, int size) {
-      this.stored = stored;
-      this.deflated = deflated;
-      this.size = size;
+    Entry(byte[] directory, int at) {
+      deflated = u2(directory, at + 10) == ZipEntry.DEFLATED;
+      crc = u4(directory, at + 16);
+      storedBytes = u4(directory, at + 20);
+      contentBytes = u4(directory, at + 24);
+      headerOffset = u4(directory, at + 42);
     }
   }
 }

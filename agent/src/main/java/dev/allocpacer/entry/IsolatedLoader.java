@@ -1,7 +1,6 @@
 package dev.allocpacer.entry;
 
 import java.io.ByteArrayInputStream;
-import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +32,7 @@ final class IsolatedLoader extends ClassLoader {
   private final ProtectionDomain domain;
   private final URLStreamHandler urls = new EntryUrls();
 
-  static ClassLoader open(File jar, ClassLoader platform) throws IOException {
+  static ClassLoader open(JarBytes jar, ClassLoader platform) throws IOException {
     return new IsolatedLoader(new HiddenEntries(jar), platform);
   }
 

@@ -15,14 +15,20 @@ import org.jspecify.annotations.Nullable;
 public final class Launcher {
   private static final int OLDEST_JAVA = 17;
 
+  /** How a request of the command line begins. */
+  private static final String REQUEST = "@request ";
+
+  /** Tells the command line why nothing was loaded. The usual reply needs the loaded agent. */
+  private static final String REFUSAL_PROPERTY = "dev.allocpacer.refusal";
+
   private Launcher() {}
 
   public static void premain(@Nullable String args, Instrumentation instrumentation) {
-    startAgent(args, instrumentation, "premain");
+    startAgent(args == null ? "" : args, instrumentation, false);
   }
 
   public static void agentmain(@Nullable String args, Instrumentation instrumentation) {
-    startAgent(args, instrumentation, "agentmain");
+    startAgent(args == null ? "" : args, instrumentation, true);
   }
 
   public static void main(String[] args) throws Exception {
@@ -32,23 +38,21 @@ public final class Launcher {
       System.exit(1);
     }
     File jar = jar();
-    Class<?> cli = load(jar, "dev.allocpacer.cli.Cli");
+    Class<?> cli = load(JarBytes.inPlace(jar), "dev.allocpacer.cli.Cli");
     Thread.currentThread().setContextClassLoader(cli.getClassLoader());
     System.exit(
         (Integer)
             cli.getMethod("run", String[].class, Path.class).invoke(null, args, jar.toPath()));
   }
 
-  private static void startAgent(
-      @Nullable String args, Instrumentation instrumentation, String method) {
+  private static void startAgent(String args, Instrumentation instrumentation, boolean attached) {
     String obstacle;
     try {
       obstacle = obstacle();
       if (obstacle == null) {
-        File jar = jar();
-        load(jar, "dev.allocpacer.agent.Agent")
-            .getMethod(method, String.class, Instrumentation.class, Path.class)
-            .invoke(null, args == null ? "" : args, instrumentation, jar.toPath());
+        if (!attached || hasRoom(args)) {
+          callAgent(attached ? "agentmain" : "premain", args, instrumentation);
+        }
         return;
       }
     } catch (Throwable e) {
@@ -59,6 +63,53 @@ public final class Launcher {
               : "could not start: " + cause;
     }
     say(obstacle + "; the application runs unpaced");
+  }
+
+  private static void callAgent(String method, String args, Instrumentation instrumentation)
+      throws IOException, ReflectiveOperationException, URISyntaxException {
+    File jar = jar();
+    JarBytes bytes =
+        startsAgent(args)
+            ? JarBytes.copied(jar, new File(System.getProperty("java.io.tmpdir")))
+            : JarBytes.inPlace(jar);
+    Object stays =
+        load(bytes, "dev.allocpacer.agent.Agent")
+            .getMethod(method, String.class, Instrumentation.class, Path.class)
+            .invoke(null, args, instrumentation, jar.toPath());
+    // Otherwise the file is closed when the agent's loader is collected.
+    if (!(Boolean) stays) {
+      bytes.close();
+    }
+  }
+
+  /** A request reads {@code @request ID VERB ARGUMENTS}. */
+  private static boolean startsAgent(String args) {
+    return !args.startsWith(REQUEST)
+        || args.startsWith(" attach ", args.indexOf(' ', REQUEST.length()));
+  }
+
+  /** Says so if there is none. */
+  private static boolean hasRoom(String args) {
+    System.clearProperty(REFUSAL_PROPERTY);
+    long neededBytes =
+        RoomToLoad.neededBytes(
+            startsAgent(args) ? RoomToLoad.AGENT_BYTES : RoomToLoad.REQUEST_BYTES);
+    long freeBytes = RoomToLoad.await(neededBytes);
+    if (freeBytes >= neededBytes) {
+      return true;
+    }
+    String why =
+        "the heap has no room for the agent, which needs "
+            + (neededBytes >> 20)
+            + " MB and found at most "
+            + (freeBytes >> 20)
+            + " MB free; nothing was changed";
+    if (args.startsWith(REQUEST)) {
+      System.setProperty(REFUSAL_PROPERTY, why);
+    } else {
+      System.err.println("[allocpacer] " + why);
+    }
+    return false;
   }
 
   /** Returns why this JVM will not do, or null if it will. */
@@ -82,7 +133,7 @@ public final class Launcher {
     return new File(Launcher.class.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
-  private static Class<?> load(File jar, String name)
+  private static Class<?> load(JarBytes jar, String name)
       throws IOException, ReflectiveOperationException {
     return IsolatedLoader.open(jar, platformLoader()).loadClass(name);
   }

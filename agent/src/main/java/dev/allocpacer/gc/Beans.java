@@ -1,7 +1,6 @@
 package dev.allocpacer.gc;
 
 import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.util.List;
@@ -13,10 +12,8 @@ final class Beans {
   private static final Runtime RUNTIME = Runtime.getRuntime();
 
   // Each look-up runs a stream over all of the JVM's beans.
-  static final List<GarbageCollectorMXBean> COLLECTORS =
-      List.copyOf(ManagementFactory.getGarbageCollectorMXBeans());
-  private static final List<MemoryPoolMXBean> POOLS =
-      List.copyOf(ManagementFactory.getMemoryPoolMXBeans());
+  static final List<GarbageCollectorMXBean> COLLECTORS = List.copyOf(PlatformBeans.collectors());
+  private static final List<MemoryPoolMXBean> POOLS = List.copyOf(PlatformBeans.pools());
 
   private Beans() {}
 

@@ -40,7 +40,7 @@ final class JvmPeriodicFlags implements PeriodicFlags {
     if (found == null) {
       found =
           new Access(
-              ManagementFactory.getOperatingSystemMXBean(),
+              PlatformBeans.operatingSystem(),
               setter("setLongValue", long.class),
               setter("setDoubleValue", double.class));
       link(found);

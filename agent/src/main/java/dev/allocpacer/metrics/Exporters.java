@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 /** Starts and stops every way out for the agent's figures. Each fails alone, with one line. */
 public final class Exporters implements AutoCloseable {
   private final List<ExporterThread> threads = new ArrayList<>();
+  private boolean closed;
 
   private Exporters() {}
 
@@ -47,15 +48,26 @@ public final class Exporters implements AutoCloseable {
     if (ModuleLayer.boot().findModule("jdk.jfr").isPresent()) {
       onWait.accept(new WaitEvents(log));
     }
-    for (ExporterThread thread : exporters.threads) {
-      thread.start();
-    }
+    exporters.threads.get(0).start();
     return exporters;
+  }
+
+  /**
+   * Opens the port and offers the bean. Both make the JDK read system properties for good, so this
+   * comes after {@code main} has had time to set them.
+   */
+  public synchronized void listen() {
+    for (ExporterThread thread : threads) {
+      if (!closed && thread.getState() == Thread.State.NEW) {
+        thread.start();
+      }
+    }
   }
 
   /** Removes the meters and the bean, frees the port and ends the threads. */
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     AllocPacerHook.onMeterRegistry(null);
     for (ExporterThread thread : threads) {
       thread.interrupt();

@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Answers each question from a fresh snapshot. */
+/** Answers each question from a recent snapshot. */
 final class PacerBean implements PacerMXBean {
-  private final Supplier<Snapshot> snapshots;
+  private final RecentSnapshot snapshots;
   private final Consumer<List<String>> set;
 
   PacerBean(Supplier<Snapshot> snapshots, Consumer<List<String>> set) {
-    this.snapshots = snapshots;
+    this.snapshots = new RecentSnapshot(snapshots, System::nanoTime);
     this.set = set;
   }
 
@@ -27,6 +27,7 @@ final class PacerBean implements PacerMXBean {
   public void set(String options) {
     try {
       set.accept(List.of(options));
+      snapshots.forget();
     } catch (IllegalArgumentException bad) {
       throw new IllegalArgumentException(bad.getMessage());
     }

@@ -1,10 +1,10 @@
 package dev.allocpacer.pacing;
 
+import dev.allocpacer.gc.PlatformBeans;
 import dev.allocpacer.gc.VmFlags;
 import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.stats.BackOff;
 import java.lang.management.BufferPoolMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
@@ -61,7 +61,7 @@ final class DirectBudget {
   static DirectBudget ofThisJvm(Board board, boolean usable, Runnable wakeCleaner) {
     long flag = VmFlags.number("MaxDirectMemorySize", 0);
     long maxBytes = flag > 0 ? flag : Runtime.getRuntime().maxMemory();
-    for (BufferPoolMXBean pool : ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class)) {
+    for (BufferPoolMXBean pool : PlatformBeans.bufferPools()) {
       if (pool.getName().equals("direct")) {
         return new DirectBudget(board, pool::getTotalCapacity, maxBytes, usable, wakeCleaner);
       }

@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 
 /**
  * Finds the threads that allocate much and seldom reach a hook, by comparing the JVM's counters
@@ -107,7 +109,12 @@ final class UnseenThreads {
     if (virtualCounted < virtualBytes / VIRTUAL_BYTES_PER_COUNTED) {
       unseen.addAll(carriers);
     }
-    unseen.sort(null);
+    // A list's sort would fix java.util.Arrays.useLegacyMergeSort, which main may yet set.
+    Queue<Unseen> ordered = new PriorityQueue<>(unseen);
+    unseen.clear();
+    while (!ordered.isEmpty()) {
+      unseen.add(ordered.remove());
+    }
     return unseen;
   }
 }

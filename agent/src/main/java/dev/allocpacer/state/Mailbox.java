@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.UserPrincipal;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Mailbox {
   private static final long POLL_NANOS = 20_000_000;
   private static final int MAX_REQUEST_BYTES = 1 << 20;
+  private static final String DETACHED = "the agent has been detached, and nothing was changed";
 
   private final Path stateFile;
   private final Path slot;
@@ -34,7 +36,7 @@ public final class Mailbox {
 
   public Mailbox(Path stateFile) {
     this.stateFile = stateFile;
-    this.slot = Drafts.sibling(stateFile, ".request");
+    this.slot = AtomicFiles.sibling(stateFile, ".request");
     this.polledSlot = slot.toFile();
   }
 
@@ -43,22 +45,23 @@ public final class Mailbox {
     if (!polledSlot.exists()) {
       return null;
     }
-    String text = "";
-    boolean taken;
+    Request request = null;
     try {
       if (Files.isRegularFile(slot, NOFOLLOW_LINKS)
           && Files.size(slot) <= MAX_REQUEST_BYTES
           && Files.getOwner(slot, NOFOLLOW_LINKS).equals(owner())) {
-        text = Files.readString(slot);
+        request = Request.decode(Files.readString(slot));
       }
-    } finally {
-      taken = Drafts.discard(slot);
+    } catch (IOException unreadable) {
+      AtomicFiles.discard(slot);
+      throw unreadable;
     }
-    return taken ? Request.decode(text) : null;
+    // Only now, so that a request stays in its slot if the heap is too full to read it.
+    return polledSlot.delete() ? request : null;
   }
 
   public void answer(Request request, Reply reply) throws IOException {
-    Drafts.replace(replyFile(request), reply.encode(request).getBytes(UTF_8)).close();
+    AtomicFiles.replace(replyFile(request), reply.encode(request).getBytes(UTF_8)).close();
   }
 
   /**
@@ -71,25 +74,31 @@ public final class Mailbox {
   public Reply send(Request request, Duration patience, BooleanSupplier alive)
       throws IOException, TimeoutException {
     long deadline = System.nanoTime() + patience.toNanos();
-    post(request, deadline);
+    try {
+      post(request, deadline);
+    } catch (NoSuchFileException gone) {
+      throw new TimeoutException(DETACHED);
+    }
     Path replyFile = replyFile(request);
     while (!Files.exists(replyFile)) {
-      if (!alive.getAsBoolean()) {
-        Drafts.discard(slot);
+      if (!alive.getAsBoolean() && !Files.exists(replyFile)) {
+        AtomicFiles.discard(slot);
         throw new TimeoutException("it has ended");
+      } else if (!Files.exists(stateFile) && withdraw(request)) {
+        throw new TimeoutException(DETACHED);
       } else if (!pause(deadline)) {
         throw new TimeoutException(
             withdraw(request) ? "nothing was changed" : "it may still carry the request out");
       }
     }
     Reply reply = Reply.decode(request, Files.readString(replyFile));
-    Drafts.discard(replyFile);
+    AtomicFiles.discard(replyFile);
     return reply != null ? reply : Reply.refusal(Reply.FAILED, "the agent's reply is damaged");
   }
 
   private void post(Request request, long deadline) throws IOException, TimeoutException {
-    Path draft = Drafts.sibling(stateFile, "." + request.id() + ".draft");
-    Drafts.create(draft, request.encode().getBytes(UTF_8)).close();
+    Path draft = AtomicFiles.sibling(stateFile, "." + request.id() + ".draft");
+    AtomicFiles.create(draft, request.encode().getBytes(UTF_8)).close();
     try {
       PosixFileAttributeView view =
           Files.getFileAttributeView(draft, PosixFileAttributeView.class, NOFOLLOW_LINKS);
@@ -98,12 +107,14 @@ public final class Mailbox {
         view.setOwner(owner());
       }
       while (!claimSlot(draft)) {
-        if (!pause(deadline)) {
+        if (!Files.exists(stateFile)) {
+          throw new TimeoutException(DETACHED);
+        } else if (!pause(deadline)) {
           throw new TimeoutException("nothing was changed");
         }
       }
     } finally {
-      Drafts.discard(draft);
+      AtomicFiles.discard(draft);
     }
   }
 
@@ -119,7 +130,7 @@ public final class Mailbox {
 
   private boolean withdraw(Request request) {
     try {
-      return request.equals(Request.decode(Files.readString(slot))) && Drafts.discard(slot);
+      return request.equals(Request.decode(Files.readString(slot))) && AtomicFiles.discard(slot);
     } catch (IOException taken) {
       return false;
     }
@@ -135,6 +146,6 @@ public final class Mailbox {
   }
 
   private Path replyFile(Request request) {
-    return Drafts.sibling(stateFile, "." + request.id() + ".reply");
+    return AtomicFiles.sibling(stateFile, "." + request.id() + ".reply");
   }
 }

@@ -16,11 +16,17 @@ public record Request(String id, String verb, String arguments) {
   public static final String DETACH = "detach";
   public static final String SNAPSHOT = "snapshot";
 
-  /** The agent property that holds the reply to a request sent through the attach API. */
+  /**
+   * The agent property that holds the reply to the last request sent through the attach API. The
+   * few replies before it are under this name with a suffix.
+   */
   public static final String REPLY_PROPERTY = "dev.allocpacer.reply";
 
   /** The agent property that is present while an agent runs: its state file, or empty. */
   public static final String RUNNING_PROPERTY = "dev.allocpacer.stateFile";
+
+  /** The system property in which the launcher says why it has loaded nothing. */
+  public static final String REFUSAL_PROPERTY = "dev.allocpacer.refusal";
 
   private static final String MARK = "@request ";
 

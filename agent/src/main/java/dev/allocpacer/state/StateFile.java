@@ -36,7 +36,7 @@ public final class StateFile {
     if (current == null || !isOurs()) {
       prepareFolder();
     }
-    SeekableByteChannel next = Drafts.replace(path, StateFormat.encode(report));
+    SeekableByteChannel next = AtomicFiles.replace(path, StateFormat.encode(report));
     close();
     current = next;
   }
@@ -68,17 +68,17 @@ public final class StateFile {
     if (Files.isSymbolicLink(place)) {
       throw new FileSystemException(place.toString(), null, "it is a link");
     }
-    Files.createDirectories(place, Drafts.permissions(place, "rwx------"));
+    Files.createDirectories(place, AtomicFiles.permissions(place, "rwx------"));
     // A container's user may have no name, so a file of our own tells who we are.
-    Path probe = Drafts.sibling(path, ".draft");
-    Drafts.create(probe, new byte[0]).close();
+    Path probe = AtomicFiles.sibling(path, ".draft");
+    AtomicFiles.create(probe, new byte[0]).close();
     try {
       UserPrincipal owner = ownerOf(place);
-      if (Drafts.isPosix(place) && !owner.equals(ownerOf(probe))) {
+      if (AtomicFiles.isPosix(place) && !owner.equals(ownerOf(probe))) {
         throw new FileSystemException(place.toString(), null, "it belongs to " + owner.getName());
       }
     } finally {
-      Drafts.discard(probe);
+      AtomicFiles.discard(probe);
     }
     folder.prune(pid);
   }

@@ -61,7 +61,7 @@ public record StateFolder(Path path) {
               || entry.modified().isBefore(abandoned)
               || ProcessHandle.of(entry.pid()).isEmpty();
       if (dead && !(isStateFile(entry.file()) && kept++ < KEPT_DEAD_FILES)) {
-        Drafts.discard(entry.file());
+        AtomicFiles.discard(entry.file());
       }
     }
   }

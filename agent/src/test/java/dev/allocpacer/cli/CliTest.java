@@ -1,14 +1,20 @@
 package dev.allocpacer.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import dev.allocpacer.config.Option;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.RandomAccessFile;
 import java.io.StringWriter;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +51,38 @@ class CliTest {
     assertFails(run("report", file.toString()), 1, "neither a state file nor a JSON report");
     Files.write(file, new byte[0]);
     assertFails(run("report", file.toString()), 1, "is empty");
+  }
+
+  @Test
+  void aHugeFileIsTurnedDownByItsSize() throws IOException {
+    Path file = Files.writeString(folder.resolve("dump.json"), "{");
+    try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength(1 << 30);
+    }
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+
+    assertThatThrownBy(() -> SavedReports.read(file)).hasMessageContaining("neither a state file");
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(8 << 20);
+  }
+
+  @Test
+  void aSocketThatCannotBeReachedGetsAdviceThatFits() {
+    assertThat(AttachApi.socketObstacle(21, true, false)).contains("another /tmp");
+    assertThat(AttachApi.socketObstacle(25, true, false)).isNull();
+    assertThat(AttachApi.socketObstacle(25, false, true)).contains("read-only /tmp");
+    assertThat(AttachApi.socketObstacle(17, false, false)).isNull();
+  }
+
+  @Test
+  void aCommandThatTakesLongSaysWhatItWaitsFor() {
+    CompletableFuture<String> line = new CompletableFuture<>();
+
+    String said =
+        Progress.during(
+            "JVM 7 to report", line::complete, () -> line.orTimeout(1, TimeUnit.MINUTES).join());
+
+    assertThat(said).matches("waiting for JVM 7 to report \\([1-9]\\d* s\\)");
   }
 
   /** No process can have this pid, so nothing is ever sent. */

@@ -27,6 +27,22 @@ class MailboxTest {
   }
 
   @Test
+  void aSenderLearnsAtOnceThatTheAgentWasDetached() throws Exception {
+    Request request = Request.of(Request.SET, "mode=pace");
+    FutureTask<Reply> sender =
+        new FutureTask<>(() -> mailbox.send(request, Duration.ofHours(1), () -> true));
+    new Thread(sender).start();
+    while (Files.notExists(folder.resolve("a.state.request"))) {
+      Thread.sleep(1);
+    }
+
+    Files.delete(folder.resolve("a.state"));
+
+    assertThatThrownBy(sender::get).hasMessageContaining("detached, and nothing was changed");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void sendersAtTheSameTimeEachGetTheirOwnReplyAndLeaveNothingBehind() throws Exception {
     List<FutureTask<Reply>> senders = new ArrayList<>();
     for (int i = 0; i < 5; i++) {

@@ -19,7 +19,9 @@ public final class DemoApplication {
 
   static final String MEASURING = "measuring";
 
-  /** Followed by the median, the 99th percentile and the maximum, and batch operations a second. */
+  /**
+   * Followed by the median, the 99th percentile and the maximum, operations a second, and failures.
+   */
   static final String RESULT = "result ";
 
   static final int BATCH_THREADS = 2;
@@ -62,7 +64,8 @@ public final class DemoApplication {
             + " "
             + nanos[count - 1]
             + " "
-            + rate);
+            + rate
+            + " 0");
   }
 
   private static long[] serve(int seconds) {

@@ -2,6 +2,7 @@ package dev.allocpacer.cli.demo;
 
 import dev.allocpacer.log.Text;
 import dev.allocpacer.report.JsonReport;
+import dev.allocpacer.snapshot.Allocator;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -17,14 +18,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Runs {@link DemoApplication} without and with the agent. Progress goes to stderr. */
+/** Runs each {@link Scenario} without and with the agent. Progress goes to stderr. */
 @Command(
     name = "demo",
-    description = "Runs a noisy-neighbour workload without and with the agent, and compares them.")
+    description = "Runs a stampede and a noisy neighbour without and with the agent, and compares.")
 public final class DemoCommand implements Callable<Integer> {
-  private static final int WARM_UP_SECONDS = 3;
-  private static final int MOST_SECONDS = 600;
-  private static final int HEAP_MB = 640;
+  private static final int MAX_SECONDS = 600;
   private static final String REPORT = "report.json";
 
   private final Path jar;
@@ -45,26 +44,15 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (seconds < 1 || seconds > MOST_SECONDS) {
+    if (seconds < 1 || seconds > MAX_SECONDS) {
       throw new ParameterException(
-          spec.commandLine(), "--seconds must be from 1 to " + MOST_SECONDS + ", not " + seconds);
+          spec.commandLine(), "--seconds must be from 1 to " + MAX_SECONDS + ", not " + seconds);
     }
-    progress(
-        "%s batch threads allocate flat out while one thread serves %s light requests a second."
-            .formatted(DemoApplication.BATCH_THREADS, DemoApplication.REQUESTS_PER_SECOND));
-    progress(
-        "Java %s, ZGC, a heap of %s MB. Two runs of about %s s each."
-            .formatted(Runtime.version().feature(), HEAP_MB, WARM_UP_SECONDS + seconds + 1));
     try (DemoFolder folder = new DemoFolder()) {
       folder.fill(jar);
-      Measurement alone = run(folder, "Without the agent", List.of());
-      String agent = "-javaagent:" + DemoFolder.AGENT + "=state-dir=none,report=" + REPORT;
-      Measurement paced = run(folder, "With the agent", List.of(agent));
-      progress("");
-      PrintWriter out = spec.commandLine().getOut();
-      out.print(
-          Comparison.render(alone, paced, JsonReport.parse(folder.read(REPORT)).allocators()));
-      out.flush();
+      for (Scenario scenario : Scenario.ALL) {
+        compare(scenario, folder);
+      }
       return ExitCode.OK;
     } catch (IOException e) {
       progress("allocpacer: the demo could not run: " + e);
@@ -72,28 +60,48 @@ public final class DemoCommand implements Callable<Integer> {
     }
   }
 
-  private Measurement run(DemoFolder folder, String title, List<String> agent) throws IOException {
+  private void compare(Scenario scenario, DemoFolder folder) throws IOException {
+    progress(scenario.title() + ", on Java " + Runtime.version().feature() + ".");
+    progress(scenario.story());
+    progress("Two runs of about " + (scenario.warmUpSeconds() + seconds + 1) + " s each.");
+    Measurement alone = run(scenario, folder, "Without the agent", List.of());
+    String agent = "-javaagent:" + DemoFolder.AGENT + "=state-dir=none,report=" + REPORT;
+    Measurement paced = run(scenario, folder, "With the agent", List.of(agent));
+    progress("");
+    // Only the noisy neighbour's threads have pools of their own.
+    List<Allocator> allocators =
+        scenario.equals(Scenario.STAMPEDE)
+            ? List.of()
+            : JsonReport.parse(folder.read(REPORT)).allocators();
+    PrintWriter out = spec.commandLine().getOut();
+    out.println(Comparison.render(scenario, alone, paced, allocators));
+    out.flush();
+  }
+
+  private Measurement run(Scenario scenario, DemoFolder folder, String title, List<String> agent)
+      throws IOException {
     progress("");
     progress(title + ", the slowest request of each second:");
     List<String> arguments = new ArrayList<>(agent);
-    arguments.addAll(List.of("-XX:+UseZGC", "-Xms" + HEAP_MB + "m", "-Xmx" + HEAP_MB + "m"));
-    arguments.addAll(List.of("-XX:+AlwaysPreTouch", "-Xlog:gc", "-cp", "."));
-    arguments.addAll(List.of(DemoApplication.class.getName(), "" + WARM_UP_SECONDS, "" + seconds));
+    arguments.addAll(scenario.flags());
+    arguments.addAll(List.of("-Xlog:gc", "-cp", ".", scenario.application().getName()));
+    arguments.addAll(List.of("" + scenario.warmUpSeconds(), "" + seconds));
     Process process = folder.startJava(arguments);
     Measurement measurement = null;
-    int second = -WARM_UP_SECONDS;
-    long stalls = 0;
+    int second = -scenario.warmUpSeconds();
+    long setbacks = 0;
     try (BufferedReader lines = process.inputReader()) {
       for (String line; (line = lines.readLine()) != null; ) {
         if (line.startsWith(DemoApplication.SECOND)) {
           showSecond(
               ++second, Long.parseLong(line.substring(DemoApplication.SECOND.length())) / 1e6);
         } else if (line.equals(DemoApplication.MEASURING)) {
-          stalls = 0;
+          setbacks = 0;
         } else if (line.startsWith(DemoApplication.RESULT)) {
-          measurement = Measurement.parse(line.substring(DemoApplication.RESULT.length()), stalls);
-        } else if (line.contains("] Allocation Stall (")) {
-          stalls++;
+          measurement =
+              Measurement.parse(line.substring(DemoApplication.RESULT.length()), setbacks);
+        } else if (line.matches(scenario.setbackLine())) {
+          setbacks++;
         } else if (!line.contains("][info]") && !line.contains("][info ")) {
           progress("  " + line);
         }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A temporary folder with the application and the agent, and the JVM that runs in it. Both go when
+ * A temporary folder with the applications and the agent, and the JVM that runs in it. Both go when
  * it is closed, and on Ctrl-C.
  */
 final class DemoFolder implements AutoCloseable {
@@ -27,7 +27,13 @@ final class DemoFolder implements AutoCloseable {
 
   void fill(Path jar) throws IOException {
     Files.copy(jar, path.resolve(AGENT));
-    String file = DemoApplication.class.getName().replace('.', '/') + ".class";
+    for (Scenario scenario : Scenario.ALL) {
+      copy(scenario.application());
+    }
+  }
+
+  private void copy(Class<?> application) throws IOException {
+    String file = application.getName().replace('.', '/') + ".class";
     Files.createDirectories(path.resolve(file).getParent());
     try (InputStream in = DemoFolder.class.getResourceAsStream("/" + file)) {
       Files.copy(Objects.requireNonNull(in, file), path.resolve(file));

@@ -3,19 +3,26 @@ package dev.allocpacer.cli.demo;
 /**
  * What one run of the demo's application came to.
  *
- * @param stalls allocations that the collector stalled, by its own log
+ * @param failures requests and exports that ran out of memory
+ * @param setbacks stalls or full collections, by the collector's own log
  */
 record Measurement(
-    double medianMillis, double p99Millis, double maxMillis, double batchPerSecond, long stalls) {
+    double medianMillis,
+    double p99Millis,
+    double maxMillis,
+    double workPerSecond,
+    long failures,
+    long setbacks) {
 
   /** Reads what follows {@link DemoApplication#RESULT}. */
-  static Measurement parse(String fields, long stalls) {
+  static Measurement parse(String fields, long setbacks) {
     String[] values = fields.split(" ", -1);
     return new Measurement(
         Long.parseLong(values[0]) / 1e6,
         Long.parseLong(values[1]) / 1e6,
         Long.parseLong(values[2]) / 1e6,
         Double.parseDouble(values[3]),
-        stalls);
+        Long.parseLong(values[4]),
+        setbacks);
   }
 }

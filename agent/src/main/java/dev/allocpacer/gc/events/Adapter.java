@@ -15,7 +15,7 @@ interface Adapter {
       case ZGC -> new ZgcAdapter(false);
       case ZGC_GENERATIONAL -> new ZgcAdapter(true);
       case SHENANDOAH, SHENANDOAH_GENERATIONAL -> new ShenandoahAdapter();
-      case OTHER -> new UnknownAdapter();
+      case OTHER -> throw new IllegalArgumentException("the collector is not supported");
     };
   }
 

@@ -3,7 +3,7 @@ package dev.allocpacer.gc.events;
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;
-import java.lang.management.ManagementFactory;
+import dev.allocpacer.gc.PlatformBeans;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -28,8 +28,7 @@ final class BeanFeed implements NotificationListener {
   BeanFeed(BeanLedger ledger, Consumer<Throwable> onFault) {
     this.ledger = ledger;
     this.onFault = onFault;
-    for (java.lang.management.GarbageCollectorMXBean bean :
-        ManagementFactory.getGarbageCollectorMXBeans()) {
+    for (java.lang.management.GarbageCollectorMXBean bean : PlatformBeans.collectors()) {
       if (bean instanceof GarbageCollectorMXBean full && bean instanceof NotificationEmitter) {
         beans.put(bean.getName(), full);
       }
@@ -58,15 +57,19 @@ final class BeanFeed implements NotificationListener {
     try {
       ledger.await(counts(), DRAIN_NANOS);
     } finally {
-      for (GarbageCollectorMXBean bean : beans.values()) {
-        try {
-          ((NotificationEmitter) bean).removeNotificationListener(this);
-        } catch (ListenerNotFoundException e) {
-          onFault.accept(e);
-        }
-      }
+      unsubscribe();
       catchUp();
       ledger.close();
+    }
+  }
+
+  void unsubscribe() {
+    for (GarbageCollectorMXBean bean : beans.values()) {
+      try {
+        ((NotificationEmitter) bean).removeNotificationListener(this);
+      } catch (ListenerNotFoundException neverAdded) {
+        // The start was cut short.
+      }
     }
   }
 

@@ -3,7 +3,6 @@ package dev.allocpacer.gc.events;
 import dev.allocpacer.threads.OwnThreads;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -37,13 +36,18 @@ final class FlightStream {
 
   private final RecordingStream stream = new RecordingStream();
   private final Thread thread = new Thread(null, this::run, OwnThreads.name("phases"), 0, false);
-  private final CompletableFuture<Boolean> running = new CompletableFuture<>();
+
+  /** No {@code CompletableFuture}: that class fixes the size of the application's common pool. */
+  private final CountDownLatch runningOrFailed = new CountDownLatch(1);
+
   private final CountDownLatch reading = new CountDownLatch(1);
   private final AtomicBoolean ended = new AtomicBoolean();
   private final RecordedCollections collections;
   private final Recording recording;
   private final Consumer<Throwable> onFault;
   private @Nullable FlightRecorderListener listener;
+
+  private volatile @Nullable Throwable failure;
 
   /** Until then the stream may still be on the file before the newest. */
   private volatile long caughtUpNanos = System.nanoTime();
@@ -156,9 +160,9 @@ final class FlightStream {
               } else {
                 caughtUpNanos = System.nanoTime() + CATCH_UP_NANOS;
               }
-            } else if (!running.isDone()) {
+            } else if (runningOrFailed.getCount() > 0) {
               onRunning.run();
-              running.complete(true);
+              runningOrFailed.countDown();
             } else if (ended.compareAndSet(false, true)) {
               onStopped.run();
             }
@@ -167,7 +171,11 @@ final class FlightStream {
     FlightRecorder.addListener(listener);
     thread.setDaemon(true);
     thread.start();
-    running.get(START_SECONDS, TimeUnit.SECONDS);
+    if (!runningOrFailed.await(START_SECONDS, TimeUnit.SECONDS)) {
+      throw new TimeoutException();
+    } else if (failure != null) {
+      throw new ExecutionException(failure);
+    }
     // A JVM that exits before the stream has opened its first file would lose every event.
     reading.await(DRAIN_MILLIS, TimeUnit.MILLISECONDS);
   }
@@ -182,7 +190,10 @@ final class FlightStream {
       stream.start();
     } catch (RuntimeException | Error e) {
       // Such as a full heap, or the next file deleted at exit before it was opened.
-      running.completeExceptionally(e);
+      if (runningOrFailed.getCount() > 0) {
+        failure = e;
+        runningOrFailed.countDown();
+      }
     }
     try {
       stopRecording();

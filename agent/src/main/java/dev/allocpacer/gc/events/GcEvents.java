@@ -1,6 +1,7 @@
 package dev.allocpacer.gc.events;
 
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.log.Faults;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.snapshot.Trouble;
 import dev.allocpacer.timing.PhaseRecorder;
@@ -48,18 +49,25 @@ public final class GcEvents {
 
   /** Subscribes. With detailed phases it returns once Flight Recorder runs, in about a second. */
   public synchronized void start() {
-    if (stopped || beans != null) {
+    if (stopped || listened) {
       return;
     }
     try {
+      if (beans != null) {
+        // The heap filled during an earlier call.
+        beans.unsubscribe();
+      }
       BeanFeed feed = new BeanFeed(ledger, this::fault);
-      feed.start();
       beans = feed;
+      feed.start();
       listened = true;
       if (detailed) {
         startFlightRecorder(feed);
       }
     } catch (RuntimeException | LinkageError e) {
+      if (Faults.isFullHeap(e)) {
+        throw e;
+      }
       log.warn("cannot listen to the collector, so its phases are left out: " + e);
     }
   }

@@ -16,12 +16,16 @@ record Notice(String bean, String action, String cause, long nanos, boolean heap
           "Heap Dump Initiated GC",
           "Heap Inspection Initiated GC",
           "JvmtiEnv ForceGarbageCollection",
+          "G1 Periodic Collection",
           "Metadata GC Threshold",
           "Metadata GC Clear Soft References",
           "CodeCache GC Threshold",
           "CodeCache GC Aggressive");
 
-  /** False if somebody asked for the collection, or if memory outside the heap set it off. */
+  /**
+   * False if somebody asked for the collection, or if a timer or memory outside the heap set it
+   * off.
+   */
   boolean causedByHeap() {
     return !UNRELATED_CAUSES.contains(cause) && !cause.startsWith("WhiteBox");
   }

@@ -38,6 +38,9 @@ final class ShenandoahAdapter implements Adapter {
     return switch (notice.action()) {
       case "Degenerated GC" -> Setback.DEGENERATED;
       case "Full GC" -> Setback.FULL;
+      // Before about 17.0.8 no pause has a name. Most that a failed allocation causes are these.
+      case "end of GC pause" ->
+          notice.cause().equals("Allocation Failure") ? Setback.DEGENERATED : null;
       default -> null;
     };
   }

@@ -41,7 +41,8 @@ class BeanLedgerTest {
     "SHENANDOAH, Shenandoah Pauses, Final Evac, Concurrent GC, Pause Other, 0",
     "SHENANDOAH, Shenandoah Cycles, end of GC cycle, Allocation Failure, Collection Cycle, 0",
     "SHENANDOAH_GENERATIONAL, Shenandoah Pauses, Full GC, unknown GCCause, Pause Full GC, 1",
-    "OTHER, Epsilon Heap, , Allocation Failure, Epsilon Heap, 0"
+    "G1, G1 Old Generation, , G1 Periodic Collection, Pause Full, 0",
+    "SHENANDOAH, Shenandoah Pauses, end of GC pause, Allocation Failure, Pause Other, 1"
   })
   void aNoticeBecomesAPhaseAndIsTroubleOnlyIfAllocationCausedIt(
       Collector collector, String bean, String action, String cause, String phase, int troubles) {

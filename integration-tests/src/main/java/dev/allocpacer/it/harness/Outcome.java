@@ -57,6 +57,11 @@ public record Outcome(
     return stderr.lines().filter(line -> line.startsWith("[allocpacer]")).toList();
   }
 
+  /** Returns a command's stderr without the lines of progress that a slow machine brings. */
+  public List<String> errorLines() {
+    return stderr.lines().filter(line -> !line.startsWith("allocpacer: waiting for ")).toList();
+  }
+
   @Override
   public String toString() {
     return "exit code %d in %s%n--- stdout%n%s%n--- stderr%n%s"

@@ -26,6 +26,7 @@ class DemoIT {
 
     assertThat(outcome.stderr()).contains("Without the agent", "With the agent", "warm-up", "1/1");
     assertThat(outcome.stdout())
+        .containsSubsequence("A stampede", "OutOfMemoryErrors", "exports/s", "A noisy neighbour")
         .containsPattern("request p99 +[\\d,.]+ ms +[\\d,.]+ ms")
         .containsPattern("batch threads waited +- +[1-9][\\d,]* ms");
     assertThat(temporary).isEmptyDirectory();

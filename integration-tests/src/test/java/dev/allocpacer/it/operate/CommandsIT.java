@@ -14,6 +14,7 @@ import dev.allocpacer.it.harness.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -60,6 +61,26 @@ class CommandsIT {
 
       assertThat(detach.report().at("/mode").asText()).isEqualTo("observe");
       assertThat(operator.exit().stderr()).containsOnlyOnce(HEADING);
+    }
+  }
+
+  @Test
+  void ofTwoOperatorsWhoAttachAndThenDetachAtOnceOneSucceedsAndTheOtherIsToldWhy() {
+    try (Child child = Operator.serve(Fork.on(jdk))) {
+      Operator operator = new Operator(jdk, child);
+
+      List<Outcome> attaches =
+          operator.runAtOnce(List.of("attach", OWN_STATE), List.of("attach", OWN_STATE));
+      attaches.get(0).succeeded();
+      assertFails(attaches.get(1), 1, "already attached");
+
+      List<Outcome> detaches = operator.runAtOnce(List.of("detach"), List.of("detach"));
+      detaches.get(0).succeeded();
+      assertThat(detaches.get(1).errorLines())
+          .singleElement()
+          .asString()
+          .containsAnyOf("detached", "not attached", "no longer attached");
+      assertThat(operator.stateFolder()).isEmptyDirectory();
     }
   }
 
@@ -122,6 +143,6 @@ class CommandsIT {
   private static void assertFails(Outcome outcome, int status, String says) {
     assertThat(outcome.exitCode()).as("%s", outcome).isEqualTo(status);
     assertThat(outcome.stdout()).isEmpty();
-    assertThat(outcome.stderr().lines()).singleElement().asString().contains(says);
+    assertThat(outcome.errorLines()).singleElement().asString().contains(says);
   }
 }

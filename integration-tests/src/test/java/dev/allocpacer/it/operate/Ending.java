@@ -39,15 +39,10 @@ public final class Ending {
     return names != null && names.length > 0;
   }
 
-  private static boolean isRewriting() {
-    return Thread.getAllStackTraces().keySet().stream()
-        .anyMatch(thread -> thread.getName().equals("allocpacer-rewriter"));
-  }
-
   /** Nothing that it allocates is freed when the error leaves {@code main}. */
   private static void fillHeap() throws InterruptedException {
     // A service dies of a leak long after the agent has started.
-    while (!hasStateFile() || isRewriting()) {
+    while (!hasStateFile()) {
       Thread.sleep(100);
     }
     while (true) {

@@ -8,6 +8,7 @@ import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Runs the command line against one JVM that the test started. */
@@ -39,6 +40,20 @@ record Operator(Jdk jdk, Path jar, Child jvm) {
     List<String> words = new ArrayList<>(List.of(verb, Long.toString(jvm.pid())));
     words.addAll(List.of(more));
     return command(jdk, jar, words.toArray(String[]::new));
+  }
+
+  /** Runs each {@code VERB MORE...} at the same time, and returns the successes first. */
+  List<Outcome> runAtOnce(List<String> one, List<String> other) {
+    List<Child> commands = new ArrayList<>();
+    for (List<String> words : List.of(one, other)) {
+      List<String> all = new ArrayList<>(words);
+      all.add(1, Long.toString(jvm.pid()));
+      commands.add(Fork.on(jdk).agentJar(jar).cli(all.toArray(String[]::new)).start());
+    }
+    return commands.stream()
+        .map(Child::await)
+        .sorted(Comparator.comparing(Outcome::exitCode))
+        .toList();
   }
 
   JsonNode report() {

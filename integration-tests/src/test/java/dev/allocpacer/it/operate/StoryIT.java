@@ -36,7 +36,10 @@ class StoryIT {
 
       operator.run("set", "mode=pace").succeeded();
       assertThat(operator.run("top").succeeded().stdout()).contains("pace", "runway", "batch-#");
-      child.awaitThat("a window with few stalls", () -> stallsInWindow(child) <= stallsBefore / 10);
+      // The first window lets the controller settle. The next ones count, whatever they show.
+      stallsInWindow(child);
+      long stallsPaced = stallsInWindow(child) + stallsInWindow(child);
+      assertThat(stallsPaced).isLessThanOrEqualTo(2 * stallsBefore / 10);
 
       JsonNode last = operator.run("detach", "-o", "report.json").succeeded().report();
       assertThat(last.at("/allocators/0/waits").asLong()).isPositive();

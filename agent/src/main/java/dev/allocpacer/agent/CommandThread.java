@@ -1,5 +1,7 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.log.Faults;
+import dev.allocpacer.state.Mailbox;
 import dev.allocpacer.state.Request;
 import dev.allocpacer.threads.OwnThreads;
 import java.util.Objects;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A later load of the jar, of any release, finds the running agent as the thread of this name, and
  * passes it an encoded request through a JDK interface.
  */
-final class ControlThread extends OwnThread implements UnaryOperator<String> {
+final class CommandThread extends OwnThread implements UnaryOperator<String> {
   private static final String JOB = "commands";
 
   /** How long a command waits to be noticed. Each poll costs a wake-up and a look at a folder. */
@@ -23,11 +25,20 @@ final class ControlThread extends OwnThread implements UnaryOperator<String> {
 
   private static final int BRISK_POLLS = 50;
 
-  private final Attachment attachment;
+  /** A detach's reply gets this many polls in which to find room. */
+  private static final int LAST_POLLS = 50;
 
-  ControlThread(Attachment attachment) {
+  private final Attachment attachment;
+  private final LifeCycle life;
+  private final Commands commands;
+  private final HeapReserve reserve;
+
+  CommandThread(Attachment attachment, LifeCycle life, Commands commands, HeapReserve reserve) {
     super(JOB);
     this.attachment = attachment;
+    this.life = life;
+    this.commands = commands;
+    this.reserve = reserve;
   }
 
   @SuppressWarnings("unchecked")
@@ -51,36 +62,54 @@ final class ControlThread extends OwnThread implements UnaryOperator<String> {
 
   @Override
   void work() {
-    // Linking a call needs heap, which may be gone by the first real pause.
-    pause(0);
     attachment.finishStart();
     int briskPolls = 0;
-    while (attachment.isRunning()) {
-      try {
-        briskPolls = attachment.poll() ? BRISK_POLLS : briskPolls > 0 ? briskPolls - 1 : 0;
-      } catch (OutOfMemoryError full) {
-        // The application's condition and no fault of ours: the next poll may find room.
+    while (!life.hasReached(LifeCycle.State.ENDED) && !life.jvmExits()) {
+      briskPolls = poll() ? BRISK_POLLS : briskPolls > 0 ? briskPolls - 1 : 0;
+      if (!life.hasReached(LifeCycle.State.ENDED)) {
+        FreeHeap.pause(briskPolls > 0 ? BRISK_POLL_NANOS : IDLE_POLL_NANOS);
       }
-      pause(briskPolls > 0 ? BRISK_POLL_NANOS : IDLE_POLL_NANOS);
+    }
+    for (int i = 0; i < LAST_POLLS && commands.owesReply() && !poll(); i++) {
+      FreeHeap.pause(BRISK_POLL_NANOS);
     }
   }
 
-  private void pause(long nanos) {
-    if (attachment.isRunning()) {
-      // An application that interrupts every thread must not make this one spin.
-      Thread.interrupted();
-      LockSupport.parkNanos(nanos);
+  /** Serves a waiting command and publishes the state if that is due; true if one waited. */
+  private boolean poll() {
+    try {
+      reserve.renew();
+      Outputs outputs = attachment.outputs();
+      Mailbox mailbox = outputs.mailbox();
+      boolean served = mailbox != null && commands.serve(mailbox);
+      outputs.publishIfDue();
+      return served;
+    } catch (RuntimeException | Error fault) {
+      survive(fault);
+      return false;
+    }
+  }
+
+  private void survive(Throwable fault) {
+    try {
+      if (Faults.isFullHeap(fault)) {
+        reserve.noteExhaustion();
+      } else {
+        attachment.outputs().warnOnce(fault);
+      }
+    } catch (OutOfMemoryError full) {
+      // The application's condition and no fault of ours: the next poll may find room.
     }
   }
 
   @Override
   void failed(Throwable fault) {
-    attachment.abandon("failed: " + fault);
+    attachment.failed(fault);
   }
 
   @Override
   public String apply(String encoded) {
     Request request = Objects.requireNonNull(Request.decode(encoded));
-    return attachment.answer(request).encode(request);
+    return commands.answer(request).encode(request);
   }
 }

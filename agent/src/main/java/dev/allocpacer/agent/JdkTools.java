@@ -10,11 +10,11 @@ import java.util.jar.JarFile;
  * The JVMs that get the agent only because they inherit an application's environment: the JDK's
  * tools and our own command line. An operator who runs one in a container wants no report from it.
  */
-final class Bystanders {
+final class JdkTools {
   private static final List<String> INHERITED_FLAGS =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
-  private Bystanders() {}
+  private JdkTools() {}
 
   static boolean includeThisJvm(Path jar) {
     return inheritsAgent(jar) && (isJdkTool() || isOurCommandLine());

@@ -12,13 +12,13 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
 /** Writes a file under another name and then renames it, so that a reader never sees half. */
-final class Drafts {
+final class AtomicFiles {
   static final String OWNER_ONLY = "rw-------";
 
   /** NIO copies each write to a direct buffer, which counts against the application's maximum. */
   private static final int CHUNK_BYTES = 8192;
 
-  private Drafts() {}
+  private AtomicFiles() {}
 
   /** Replaces a file with an owner-only one, and returns that still open. */
   static SeekableByteChannel replace(Path file, byte[] content) throws IOException {

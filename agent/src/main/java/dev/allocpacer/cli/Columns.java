@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Aligned columns. The last is not padded, so it suits names of any width or script. */
-final class Table {
+final class Columns {
   private final String alignments;
   private final List<List<String>> rows = new ArrayList<>();
 
@@ -15,7 +15,7 @@ final class Table {
    *
    * @param alignments {@code l} or {@code r} for each column but the last
    */
-  Table(String alignments, String... headings) {
+  Columns(String alignments, String... headings) {
     this.alignments = alignments;
     add(headings);
   }
