@@ -208,6 +208,11 @@ final class AttachApi {
       if (said.contains("EnableDynamicAgentLoading")) {
         return "forbids loading agents; restart it with -XX:+EnableDynamicAgentLoading, or "
             + AT_START;
+      } else if (said.matches("(?s)java\\.[\\w.]+Error.*")) {
+        // The JVM answered with what its own code threw, which a full heap also does in disguise.
+        return "could not serve the command, and its heap may be full ("
+            + said
+            + "); try again. The list command shows whether the agent runs";
       } else if (said.contains("java.instrument") || said.contains("libinstrument")) {
         return "lacks the module java.instrument, which every agent needs (" + said + ")";
       } else if (cause instanceof AttachNotSupportedException && said.contains("doesn't respond")) {

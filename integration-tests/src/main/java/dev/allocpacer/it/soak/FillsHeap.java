@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code tight KB}: its live data leaves that much free. It makes a little garbage and never
  *       runs out, until a line arrives on stdin.
  *   <li>{@code overflow ROUNDS HOLD_MILLIS}: it fills the heap, catches the error, holds on and
- *       lets go, that often or until a line arrives. A thread named {@code batch} then allocates.
+ *       lets go, that often or until a line arrives. The property restMillis leaves the heap empty
+ *       between rounds.
  * </ul>
  */
 @SuppressWarnings("UnusedVariable") // The two fields keep objects alive.
@@ -32,7 +33,7 @@ public final class FillsHeap {
 
   private FillsHeap() {}
 
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws IOException {
     // Links these calls while there is heap for that.
     LockSupport.parkNanos(System.in.available());
     if (args[0].equals("tight")) {
@@ -64,8 +65,8 @@ public final class FillsHeap {
     pieces.clear();
   }
 
-  private static void overflow(int rounds, long holdMillis)
-      throws IOException, InterruptedException {
+  private static void overflow(int rounds, long holdMillis) throws IOException {
+    long restMillis = Long.getLong("restMillis", 0);
     System.out.println("ready");
     for (int round = 0; round < rounds && System.in.available() == 0; round++) {
       try {
@@ -76,17 +77,7 @@ public final class FillsHeap {
         LockSupport.parkNanos(holdMillis * MILLISECOND);
         live = null;
       }
-    }
-    Thread batch = new Thread(FillsHeap::allocate, "batch");
-    batch.start();
-    batch.join();
-  }
-
-  /** Goes on for as many milliseconds as the property batchMillis says. */
-  private static void allocate() {
-    long end = System.nanoTime() + Long.getLong("batchMillis", 300) * MILLISECOND;
-    while (System.nanoTime() - end < 0) {
-      sink = new byte[10_000];
+      LockSupport.parkNanos(restMillis * MILLISECOND);
     }
   }
 }

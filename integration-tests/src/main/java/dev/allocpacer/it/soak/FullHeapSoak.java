@@ -69,7 +69,7 @@ public final class FullHeapSoak extends ToolCommand {
   private static boolean tally(Platform platform, boolean attach, int rounds) {
     Map<End, Integer> counts = new TreeMap<>();
     for (int round = 0; round < rounds; round++) {
-      Fork fork = Fork.on(platform.jdk()).gc(platform.gc()).heap("64m").property("batchMillis", 0);
+      Fork fork = Fork.on(platform.jdk()).gc(platform.gc()).heap("64m");
       End end;
       try {
         end = attach ? attach(fork, platform, round) : start(fork, round);
@@ -97,6 +97,8 @@ public final class FullHeapSoak extends ToolCommand {
   }
 
   private static End attach(Fork fork, Platform platform, int round) {
+    // With room for part of the time, an attach gets far enough to be caught halfway.
+    fork.property("restMillis", 300 + round % 3 * 300);
     String endless = Integer.toString(Integer.MAX_VALUE);
     try (Child child = fork.main(FillsHeap.class, "overflow", endless, hold(round)).start()) {
       child.awaitLine("ready");
