@@ -2,6 +2,7 @@ package dev.allocpacer;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +24,11 @@ class LayeringTest {
           List.of("rewrite", "gc", "budget"),
           List.of("forecast"),
           List.of("policy"),
+          List.of("pacing.signal"),
+          List.of("pacing.account", "pacing.safety", "pacing.history", "pacing.task"),
+          List.of("pacing.direct", "pacing.thread"),
+          List.of("pacing.admission", "pacing.refill", "pacing.upkeep"),
+          List.of("pacing.control"),
           List.of("pacing"),
           List.of("report", "metrics", "state"),
           List.of("agent", "cli"));
@@ -49,7 +55,7 @@ class LayeringTest {
   @Test
   void packagesFormNoCycle() {
     SlicesRuleDefinition.slices()
-        .matching("dev.allocpacer.(*)..")
+        .matching("dev.allocpacer.(**)")
         .should()
         .beFreeOfCycles()
         .check(CODE);
@@ -60,6 +66,29 @@ class LayeringTest {
     assertThat(CODE.getPackage("dev.allocpacer").getSubpackages())
         .extracting(found -> found.getRelativeName())
         .isSubsetOf(ROWS.stream().flatMap(List::stream).toList());
+  }
+
+  @Test
+  void everyPartOfPacingHasARow() {
+    assertThat(CODE.getPackage("dev.allocpacer.pacing").getSubpackages())
+        .extracting(found -> "pacing." + found.getRelativeName())
+        .isSubsetOf(ROWS.stream().flatMap(List::stream).toList());
+  }
+
+  @Test
+  void thePartsOfPacingKeepTheirFieldsToThemselves() {
+    fields()
+        .that()
+        .areDeclaredInClassesThat()
+        .resideInAPackage("..pacing.*")
+        .and()
+        .areNotStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .areTopLevelClasses()
+        .should()
+        .bePrivate()
+        .check(CODE);
   }
 
   @Test
@@ -90,7 +119,7 @@ class LayeringTest {
   void whatRecursInAHealthyJvmUsesNoStream() {
     noClasses()
         .that()
-        .resideInAnyPackage("..budget", "..forecast", "..policy", "..pacing", "..timing")
+        .resideInAnyPackage("..budget", "..forecast", "..policy", "..pacing..", "..timing")
         .and()
         // These walk stacks, which only an armed JVM does.
         .haveNameNotMatching(".*\\.(SiteSampler|StackProbe)")
@@ -104,6 +133,8 @@ class LayeringTest {
 
   private static String[] packages(List<List<String>> rows) {
     Stream<String> names = rows.stream().flatMap(List::stream);
-    return names.map(name -> "dev.allocpacer." + name + "..").toArray(String[]::new);
+    return names
+        .map(name -> "dev.allocpacer." + name + (name.equals("pacing") ? "" : ".."))
+        .toArray(String[]::new);
   }
 }

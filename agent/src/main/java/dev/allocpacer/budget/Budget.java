@@ -7,7 +7,7 @@ package dev.allocpacer.budget;
  *   0      lease: the controller's last heartbeat      written by the controller
  *   1      lease: when a thread first found it old     written by both
  *   8      taxed budget: balance and epoch             written by both
- *   16...  shares: bytes claimed, bytes granted        written by both
+ *   16...  shares: bytes claimed, granted and counted   written by both
  * </pre>
  *
  * A {@link RateLimit} has a word of its own, because limits come and go with the options.
@@ -16,7 +16,9 @@ public final class Budget {
   private static final int LEASE = 0;
   private static final int TAXED = 8;
   private static final int SHARES = 16;
-  private static final int WORDS_PER_SHARE = 2;
+
+  /** A cache line, since every refill of a pool writes its share. */
+  private static final int WORDS_PER_SHARE = 8;
 
   private final Words words;
   private final Lease lease;
@@ -38,6 +40,6 @@ public final class Budget {
 
   public Share share(int index) {
     int first = SHARES + index * WORDS_PER_SHARE;
-    return new Share(words, first, first + 1);
+    return new Share(words, first);
   }
 }

@@ -8,11 +8,27 @@ public final class Share {
   private final Words words;
   private final int claimed;
   private final int granted;
+  private final int counted;
 
-  Share(Words words, int claimed, int granted) {
+  Share(Words words, int first) {
     this.words = words;
-    this.claimed = claimed;
-    this.granted = granted;
+    claimed = first;
+    granted = first + 1;
+    counted = first + 2;
+  }
+
+  /** Notes allocated bytes, whether or not they had to be claimed. */
+  public void count(long bytes) {
+    words.add(counted, bytes);
+  }
+
+  /** Returns the bytes counted since the last call. Only the controller calls it. */
+  public long takeCount() {
+    long bytes = words.get(counted);
+    if (bytes != 0) {
+      words.add(counted, -bytes);
+    }
+    return bytes;
   }
 
   /** Returns the ticket. */

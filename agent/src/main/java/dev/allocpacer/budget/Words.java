@@ -10,10 +10,13 @@ final class Words {
   private static final VarHandle WORD =
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
+  private static final int LINE_BYTES = 64;
+
   private final ByteBuffer memory;
 
   Words(int count) {
-    memory = ByteBuffer.allocateDirect((count + 1) * Long.BYTES).alignedSlice(Long.BYTES);
+    memory =
+        ByteBuffer.allocateDirect(count * Long.BYTES + 2 * LINE_BYTES).alignedSlice(LINE_BYTES);
     // Each call site allocates when first run, which must not happen under pressure.
     set(0, add(0, 0));
     compareAndSet(0, get(0), 0);

@@ -28,6 +28,21 @@ public enum Option {
       Syntax.SWITCH,
       "true",
       "Whether the agent may ask the collector for collections, by `System.gc()` or a manageable flag"),
+  TOLERANCE(
+      Syntax.DELAY,
+      "25ms",
+      "A delay of light work up to this long is not worth any heavy throughput. With `0ms` the"
+          + " agent paces whenever the collector would fall behind"),
+  SHED(
+      Syntax.GLOBS,
+      "none",
+      "Routes whose heavy requests are refused with 503, not queued past `max-queue-time` or into"
+          + " the last free threads of their pool"),
+  ABORT(
+      Syntax.GLOBS,
+      "none",
+      "Routes, scopes or threads whose task is ended with an `OutOfMemoryError` when it alone would"
+          + " exhaust the heap"),
   SHENANDOAH_CYCLE_SLACK(
       Syntax.PERCENT,
       "10",

@@ -1,5 +1,6 @@
 package dev.allocpacer.config;
 
+
 import java.time.Duration;
 import java.util.Locale;
 
@@ -41,6 +42,15 @@ record Quantity(String digits, double number, String unit) {
   }
 
   Duration duration() {
+    return duration(1, "above zero and ");
+  }
+
+  /** Zero needs no unit. */
+  Duration durationOrZero() {
+    return number == 0 && unit.isEmpty() ? Duration.ZERO : duration(0, "zero or more, and ");
+  }
+
+  private Duration duration(long minNanos, String minimum) {
     double nanosPerUnit =
         switch (unit) {
           case "ns" -> 1;
@@ -51,8 +61,8 @@ record Quantity(String digits, double number, String unit) {
           default -> throw wrongUnit(digits + "ms or " + digits + "s");
         };
     double nanos = number * nanosPerUnit;
-    if (nanos < 1 || nanos > MAX_DURATION_NANOS) {
-      throw new BadOptionException("it must be above zero and at most an hour, such as 500ms");
+    if (nanos < minNanos || nanos > MAX_DURATION_NANOS) {
+      throw new BadOptionException("it must be " + minimum + "at most an hour, such as 500ms");
     }
     return Duration.ofNanos(Math.round(nanos));
   }

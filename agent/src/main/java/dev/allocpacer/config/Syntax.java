@@ -12,6 +12,7 @@ import java.util.Locale;
  */
 final class Syntax {
   static final Syntax DURATION = new Syntax("DURATION", List.of());
+  static final Syntax DELAY = new Syntax("DURATION", List.of());
   static final Syntax PERCENT = new Syntax("PERCENT", List.of());
   static final Syntax SHARE = new Syntax("N%", List.of());
   static final Syntax FACTOR = new Syntax("FACTOR", List.of());
@@ -51,6 +52,8 @@ final class Syntax {
   Object read(String text) {
     if (this == DURATION) {
       return Quantity.parse(text, "500ms").duration();
+    } else if (this == DELAY) {
+      return Quantity.parse(text, "25ms").durationOrZero();
     } else if (this == PERCENT) {
       return Quantity.parse(text, "10").within(0, 100, "%");
     } else if (this == SHARE) {

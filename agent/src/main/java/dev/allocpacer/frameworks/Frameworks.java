@@ -54,6 +54,11 @@ public final class Frameworks {
     return List.of();
   }
 
+  /** Tells whether a field of one of the JDK's classes holds the work that it wraps. */
+  public static boolean holdsWrappedWork(String type, String field) {
+    return Jdk.holdsWrappedWork(type, field);
+  }
+
   /** Tells whether a thread with this frame on its stack serves many connections or windows. */
   public static boolean isSharedLoop(String type, String method) {
     for (int i = 0; i < SHARED_LOOPS.size(); i++) {

@@ -40,5 +40,18 @@ final class Jdk {
               new Frame("jdk.internal.net.http.HttpClientImpl$SelectorManager"),
               new Frame("sun.net.httpserver.ServerImpl$Dispatcher")));
 
+  /** Of futures, their stages, the adapters of executors and fork-join, and a new worker. */
+  private static final List<String> WRAPPED_IN_TASKS =
+      List.of("callable", "task", "runnable", "fn", "firstTask");
+
+  /** A piece of a parallel stream holds the pipeline's last stage, and that holds its function. */
+  private static final List<String> WRAPPED_IN_STREAMS =
+      List.of("helper", "val$mapper", "val$predicate");
+
   private Jdk() {}
+
+  static boolean holdsWrappedWork(String type, String field) {
+    return (type.startsWith("java.util.concurrent.") && WRAPPED_IN_TASKS.contains(field))
+        || (type.startsWith("java.util.stream.") && WRAPPED_IN_STREAMS.contains(field));
+  }
 }

@@ -3,7 +3,7 @@ package dev.allocpacer.metrics;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.log.Log;
-import dev.allocpacer.pacing.WaitListener;
+import dev.allocpacer.pacing.signal.WaitListener;
 import dev.allocpacer.snapshot.Snapshot;
 import java.lang.instrument.Instrumentation;
 import java.net.InetSocketAddress;

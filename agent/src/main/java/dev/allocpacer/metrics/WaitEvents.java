@@ -2,7 +2,7 @@ package dev.allocpacer.metrics;
 
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Text;
-import dev.allocpacer.pacing.WaitListener;
+import dev.allocpacer.pacing.signal.WaitListener;
 import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 

@@ -1,22 +1,35 @@
 package dev.allocpacer.pacing;
 
-import dev.allocpacer.budget.Budget;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.GcSteering;
 import dev.allocpacer.gc.HeapSensor;
 import dev.allocpacer.hook.AllocPacerBridge;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.log.Log;
+import dev.allocpacer.pacing.refill.Parking;
+import dev.allocpacer.pacing.safety.StackProbe;
+import dev.allocpacer.pacing.signal.PacerEvents;
+import dev.allocpacer.pacing.signal.WaitListener;
+import dev.allocpacer.pacing.task.TaskKinds;
+import dev.allocpacer.pacing.upkeep.Census;
+import dev.allocpacer.pacing.upkeep.Housekeeping;
+import dev.allocpacer.pacing.upkeep.LockWatch;
 import dev.allocpacer.snapshot.Episode;
+import dev.allocpacer.threads.Host;
+import dev.allocpacer.threads.JvmHost;
+import dev.allocpacer.threads.Loop;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Wires the pacing machinery together, connects it to the hook, and runs its threads. */
+/** Connects the parts of pacing to the hook, and runs their threads. */
 public final class Pacer {
   private static final long CLEANER_SLEEP_NANOS = 60_000_000_000L;
 
@@ -24,51 +37,56 @@ public final class Pacer {
   private final PacerEvents events;
   private final Loop controlLoop = new Loop("controller");
   private final Loop housekeepingLoop = new Loop("housekeeper");
+  private final Loop lockWatchLoop = new Loop("lock-watch");
   private final Loop cleanerLoop = new Loop("cleaner");
-  private final ThreadTable threads = new ThreadTable();
-  private final WaitLedger ledger = new WaitLedger();
+  private final Loop[] loops = {controlLoop, housekeepingLoop, lockWatchLoop, cleanerLoop};
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
   private final List<String> notes = new CopyOnWriteArrayList<>();
-  private final Board board;
-  private final Accounts accounts;
-  private final Journal journal;
-  private final CollectionRequests requests;
-  private final DirectBudget direct;
-  private final Waiter waiter;
-  private final Refills refills;
-  private final Dispatch dispatch;
-  private final Controller controller;
+  private final StackProbe probe = new StackProbe();
+  private final GcSteering steering;
+  private final Parts parts;
   private final Census census;
   private final Housekeeping housekeeping;
   private boolean directStoodDown;
 
   public Pacer(Settings settings, Log log, Collector collector, PacerEvents events) {
-    this(settings, log, collector, HeapSensor.of(collector), events);
+    this(
+        settings,
+        log,
+        collector,
+        HeapSensor.of(collector),
+        new JvmHost(Runtime.getRuntime().maxMemory()),
+        events);
   }
 
-  Pacer(Settings settings, Log log, Collector collector, HeapSensor sensor, PacerEvents events) {
+  Pacer(
+      Settings settings,
+      Log log,
+      Collector collector,
+      HeapSensor sensor,
+      Host host,
+      PacerEvents events) {
     this.log = log;
     this.events = events;
-    Budget budget = new Budget(Accounts.SHARES + 1);
-    Turns turns = new Turns();
-    board = new Board(new Rules(settings));
-    accounts = new Accounts(budget);
-    journal = new Journal(log, housekeepingLoop::wake);
-    requests = new CollectionRequests(collector, cleanerLoop::wake);
-    direct =
-        DirectBudget.ofThisJvm(
-            board, requests.steering.canCollect() && settings.steerGc(), cleanerLoop::wake);
-    FairShares shares =
-        new FairShares(accounts, budget.share(Accounts.SHARES), Runtime.getRuntime().maxMemory());
-    Gates gates = new Gates(board, budget, direct);
-    waiter = new Waiter(board, gates, ledger, events, housekeepingLoop::wake);
-    refills = new Refills(board, accounts, shares.exempt, gates, turns, waiter);
-    dispatch = new Dispatch(board, threads, accounts, refills, direct, waiter);
-    controller =
-        new Controller(board, budget, collector, sensor, shares, turns, requests, ledger, journal);
-    census = new Census(board, threads, accounts);
-    housekeeping =
-        new Housekeeping(board, census, new LockWatch(threads), journal, controller.ticks);
+    steering = GcSteering.of(collector);
+    long uptimeNanos = ManagementFactory.getRuntimeMXBean().getUptime() * 1_000_000;
+    parts =
+        new Parts(
+            settings,
+            new Parts.Environment(
+                host,
+                collector,
+                sensor,
+                steering,
+                probe,
+                Parking::park,
+                host.nanoTime() - uptimeNanos),
+            new Parts.Wakers(
+                controlLoop::wake, housekeepingLoop::wake, lockWatchLoop::wake, cleanerLoop::wake),
+            log,
+            events);
+    census = new Census(parts.control, parts.threads, parts.accounts);
+    housekeeping = new Housekeeping(census, parts.journal, parts.controller::ticks);
     notes.addAll(sensor.notes());
   }
 
@@ -76,33 +94,38 @@ public final class Pacer {
   public void prepare() {
     for (String note : notes) {
       // With no report wanted, a healthy JVM hears nothing from us.
-      if (board.rules.settings.reports().isEmpty()) {
+      if (parts.control.rules().settings().reports().isEmpty()) {
         log.info(note);
       } else {
         log.warn(note);
       }
     }
-    refills.warmUp();
+    // A refill may interrupt any of the JDK's code, so what it uses is loaded and linked here.
+    parts.sampler.warmUp();
+    probe.warmUp();
     census.take();
-    dispatch.on(AllocPacerRuntime.REFILL, null, 0);
-    dispatch.on(AllocPacerRuntime.JOB_ENDS, null, 0);
+    TaskKinds.keyOf("", new FutureTask<>(() -> {}, null));
+    parts.waiter.warmUp();
+    parts.dispatch.on(AllocPacerRuntime.REFILL, null, 0);
+    parts.dispatch.on(AllocPacerRuntime.JOB_ENDS, null, 0);
   }
 
   /** Connects the hook, after {@link #prepare}. A limit is in force when this returns. */
   public void start() {
-    AllocPacerHook.connect(dispatch);
-    AllocPacerBridge.SCOPES_V1.set(dispatch::open);
-    AllocPacerBridge.PRESSURE_V1.set(controller.gauges::pressure);
-    controller.tick();
+    AllocPacerHook.connect(parts.dispatch);
+    AllocPacerBridge.SCOPES_V1.set(parts.scopes::open);
+    AllocPacerBridge.PRESSURE_V1.set(parts.history.gauges()::pressure);
+    parts.controller.tick();
+    LockWatch locks = new LockWatch(parts.threads, parts.waiters);
     controlLoop.start(this::control, fault -> fail("the controller", fault));
     housekeepingLoop.start(this::keepHouse, fault -> fail("housekeeping", fault));
+    lockWatchLoop.start(locks::step, fault -> fail("watching locks", fault));
     cleanerLoop.start(this::collect, fault -> fail("asking for a collection", fault));
   }
 
   /** Takes new options. Threads that wait under the old ones go on. */
   public synchronized void reconfigure(Settings settings) {
-    controller.reconfigure(settings);
-    board.rules = new Rules(settings);
+    parts.controller.reconfigure(settings);
     controlLoop.wake();
   }
 
@@ -110,11 +133,9 @@ public final class Pacer {
   public void stop() {
     failedInHook();
     disconnect();
-    controlLoop.join();
-    housekeepingLoop.join();
-    cleanerLoop.join();
-    // The controller may have armed the sites once more in its last tick.
-    AllocPacerHook.connect(null);
+    for (Loop loop : loops) {
+      loop.join();
+    }
   }
 
   /** Stops pacing for good, and says so the first time. */
@@ -126,32 +147,28 @@ public final class Pacer {
   }
 
   public void onWait(WaitListener listener) {
-    waiter.listen(listener);
+    parts.waiter.listen(listener);
   }
 
   /** Takes word of a stalled cycle, a degenerated or full collection, or an evacuation failure. */
   public void noteTrouble() {
-    controller.troubles.incrementAndGet();
+    parts.controller.noteTrouble();
     controlLoop.wake();
   }
 
   public PacerView view() {
     census.take();
+    List<String> allNotes = new ArrayList<>(notes);
+    allNotes.addAll(steering.notes());
     return new PacerView(
-        controller.gauges.view(failure.get()),
-        ledger.view(),
-        accounts.view(),
-        direct.view(),
-        controller.forecasts.rows(),
-        journal.episodes(),
-        controller.timeline.view(),
-        allNotes());
-  }
-
-  private List<String> allNotes() {
-    List<String> all = new ArrayList<>(notes);
-    all.addAll(requests.steering.notes());
-    return List.copyOf(all);
+        parts.history.gauges().view(failure.get()),
+        parts.ledger.view(),
+        parts.accounts.view(),
+        parts.direct.view(),
+        parts.forecasts.rows(),
+        parts.journal.episodes(),
+        parts.history.timeline().view(),
+        List.copyOf(allNotes));
   }
 
   private long control() {
@@ -159,13 +176,13 @@ public final class Pacer {
       return 0;
     }
     long startNanos = System.nanoTime();
-    long sleepNanos = controller.tick();
+    long sleepNanos = parts.controller.tick();
     events.ticked(System.nanoTime() - startNanos);
     return sleepNanos;
   }
 
   private boolean failedInHook() {
-    Throwable fault = dispatch.fault;
+    Throwable fault = parts.dispatch.fault;
     if (fault != null) {
       fail("a refill", fault);
     }
@@ -173,6 +190,7 @@ public final class Pacer {
   }
 
   private long keepHouse() {
+    steering.review();
     long sleepNanos = housekeeping.step();
     if (housekeeping.controllerHangs()) {
       failWith("the controller has stopped responding");
@@ -181,32 +199,33 @@ public final class Pacer {
   }
 
   private long collect() {
-    if (!direct.cleanIfWanted(requests::collect) && !directStoodDown) {
+    if (!parts.direct.cleanIfWanted(parts.requests::collect) && !directStoodDown) {
       directStoodDown = true;
       String cause = "collections free almost no direct memory: the buffers are in use";
       notes.add("Pacing of direct memory stood down because " + cause + ".");
       log.warn("standing down for direct memory: " + cause);
     }
-    requests.serve();
+    parts.requests.serve();
     return CLEANER_SLEEP_NANOS;
   }
 
   private void failWith(String message) {
     disconnect();
     if (failure.compareAndSet(null, message)) {
-      journal.add(new Episode(controller.uptimeMillis(System.nanoTime()), "failed", message));
+      long atMillis = parts.history.uptimeMillis(System.nanoTime());
+      parts.journal.add(new Episode(atMillis, "failed", message));
       log.warn(message + "; the application runs on unpaced");
     }
   }
 
   private void disconnect() {
-    board.stopped = true;
-    requests.steering.restore();
+    parts.control.stop();
     AllocPacerHook.connect(null);
     AllocPacerBridge.SCOPES_V1.set(null);
     AllocPacerBridge.PRESSURE_V1.set(null);
-    controlLoop.stop();
-    housekeepingLoop.stop();
-    cleanerLoop.stop();
+    for (Loop loop : loops) {
+      loop.stop();
+    }
+    steering.restore();
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Credit, refills, fair shares and waiting on application threads, and the controller thread that
- * feeds them. It may depend on {@code policy} and everything before it.
+ * Wires the parts of pacing together and runs their threads. Each part is a sub-package, and none
+ * depends on this one.
  */
 @NullMarked
 package dev.allocpacer.pacing;

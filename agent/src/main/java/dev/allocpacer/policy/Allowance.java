@@ -3,7 +3,7 @@ package dev.allocpacer.policy;
 import dev.allocpacer.gc.CollectorRequest;
 import org.jspecify.annotations.Nullable;
 
-/** One tick's decision. One instance is reused. */
+/** One tick's decision. The policy fills it in, and the rest of the tick only reads it. */
 public final class Allowance {
   public static final int ANY_NUMBER = Integer.MAX_VALUE;
 
@@ -12,34 +12,41 @@ public final class Allowance {
 
   public Reason reason = Reason.NONE;
 
-  /** The rate that heavy allocators share; infinite if they are not held. */
+  /** The rate that greedy lanes share; infinite if they are not held. */
   public double bytesPerSecond;
 
   /** How much of that rate may be saved up. */
   public double burstBytes;
 
-  /** How many heavy tasks may run at once. */
+  /** The least rate that they get, however short memory is. */
+  public double floorBytesPerSecond;
+
+  /** How many heavy tasks may run at once, if what they hold fits. */
   public int turns;
 
-  /** A heavy task starts only if it is expected to fit in this, so that it need not stop midway. */
-  public double taskRoomBytes;
+  /**
+   * A heavy task starts only if it is expected to allocate less, so that it need not stop midway.
+   */
+  public double startBytes;
 
   /** Whether to ask for a collection of the whole heap now. */
   public boolean collect;
 
   public CollectorRequest request = CollectorRequest.NONE;
 
-  /** The time until the room that matters is gone at the present rate; may be infinite. */
+  /** What may be allocated before the collector fails. */
+  public double roomBytes;
+
+  /** The time until that is gone at the present rate; may be infinite. */
   public double runwaySeconds;
 
-  /** How soon the next tick is needed. */
-  public double tickSeconds;
+  /** Whether a budget is being fed, which needs the shortest ticks. */
+  public boolean feeding;
 
-  /** The least rate that heavy allocators get, however short memory is. */
-  public double floorBytesPerSecond;
+  /** Under the shenandoah policy: the set-up in force, and whether this tick began it. */
+  public @Nullable TaxSetup tax;
 
-  /** Under the shenandoah policy: the set-up, if this tick restarts the taxed budget. */
-  public @Nullable TaxSetup restart;
+  public boolean taxRestarts;
 
   /** Under the shenandoah policy: the progress to pay in. */
   public long progressUnits;
@@ -50,19 +57,19 @@ public final class Allowance {
 
   public void reset() {
     armed = false;
-
     reason = Reason.NONE;
     bytesPerSecond = Double.POSITIVE_INFINITY;
     burstBytes = Double.POSITIVE_INFINITY;
+    floorBytesPerSecond = 0;
     turns = ANY_NUMBER;
-    taskRoomBytes = Double.POSITIVE_INFINITY;
+    startBytes = Double.POSITIVE_INFINITY;
     collect = false;
     request = CollectorRequest.NONE;
-
+    roomBytes = Double.POSITIVE_INFINITY;
     runwaySeconds = Double.POSITIVE_INFINITY;
-    tickSeconds = Double.POSITIVE_INFINITY;
-    floorBytesPerSecond = 0;
-    restart = null;
+    feeding = false;
+    tax = null;
+    taxRestarts = false;
     progressUnits = 0;
   }
 
@@ -70,18 +77,23 @@ public final class Allowance {
     return bytesPerSecond < Double.POSITIVE_INFINITY;
   }
 
-  /** Arms the sites, and gives the reason unless there is a weightier one. */
+  /** Arms the sites, and gives the reason unless there is a more notable one. */
   public void arm(Reason why) {
     armed = true;
-    if (!reason.notable() && why.compareTo(reason) > 0) {
+    if (why.state().compareTo(reason.state()) > 0) {
       reason = why;
     }
   }
 
-  /** Holds heavy allocators to a rate, unless they are held to a lower one already. */
+  void setRoom(double bytes, double usedPerSecond) {
+    roomBytes = bytes;
+    runwaySeconds = Room.runway(bytes, usedPerSecond);
+  }
+
+  /** Holds greedy lanes to a rate, unless they are held to a lower one already. */
   void bound(Reason why, double rate, double burst, double floor) {
     armed = true;
-    tickSeconds = 0;
+    feeding = true;
     if (Math.max(rate, floor) < bytesPerSecond) {
       reason = why;
       bytesPerSecond = Math.max(rate, floor);

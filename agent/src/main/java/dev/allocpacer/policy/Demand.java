@@ -2,8 +2,6 @@ package dev.allocpacer.policy;
 
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
-  /** The fastest that a quiet application might suddenly allocate. */
-  public static final double SUDDEN_BYTES_PER_SECOND = 4e9;
 
   /** The rate of those who do not wait, for whom headroom is kept. */
   public double lightBytesPerSecond;
@@ -19,9 +17,6 @@ public final class Demand {
 
   public int processors = 1;
 
-  /** After this long a waiter goes on, whatever the budget says. */
-  public double maxDelaySeconds = Double.POSITIVE_INFINITY;
-
   /** Whether any thread waits for the budget at this moment. */
   public boolean waiting;
 
@@ -29,10 +24,22 @@ public final class Demand {
   public boolean queueing;
 
   /** Whether the first of those waits for room, and not for another task to end. */
-  public boolean taskLacksRoom;
+  public boolean startLacksRoom;
 
   /** The heavy tasks that have their turn and are making use of it. */
   public int tasksRunning;
+
+  /** Whether any heavy task is in flight, running or not. */
+  public boolean heavyTasks;
+
+  /** Whether heavy tasks hold so much that a full heap is no sign of a leak. */
+  public boolean tasksHoldMuch;
+
+  /** What survived the last collection and belongs to no heavy task. */
+  public double liveBytes;
+
+  /** Whether most of what was allocated before that collection went to it. */
+  public boolean liveDataGrows;
 
   /** Whether the agent may ask for a collection, because it would run beside the application. */
   public boolean canCollect;

@@ -25,7 +25,7 @@ public final class OverheadLaw {
    */
   private static final double OWED_SECONDS = 20;
 
-  private static final double LEAST_CORRECTION = 0.5;
+  private static final double MIN_CORRECTION = 0.5;
 
   private static final double BURST_SECONDS = 0.05;
 
@@ -49,17 +49,18 @@ public final class OverheadLaw {
   }
 
   public void decide(HeapReading heap, Allowance allowance) {
-    double mostSaved = share * WINDOW_SECONDS / 2;
+    double maxSaved = share * WINDOW_SECONDS / 2;
     if (!started) {
       started = true;
       lastNanos = heap.nowNanos;
       lastPauseNanos = heap.nowNanos;
       lastPauseMillis = heap.pauseMillis;
-      savedSeconds = mostSaved / 2;
+      allocatedAtLastPause = flow.allocatedBytes();
+      savedSeconds = maxSaved / 2;
     }
     double pauseSeconds = (heap.pauseMillis - lastPauseMillis) / 1e3;
     savedSeconds += share * (heap.nowNanos - lastNanos) / 1e9 - pauseSeconds;
-    savedSeconds = Math.max(-share * OWED_SECONDS, Math.min(mostSaved, savedSeconds));
+    savedSeconds = Math.max(-share * OWED_SECONDS, Math.min(maxSaved, savedSeconds));
     lastNanos = heap.nowNanos;
     lastPauseMillis = heap.pauseMillis;
     if (pauseSeconds > 0) {
@@ -69,9 +70,9 @@ public final class OverheadLaw {
       allocatedAtLastPause = flow.allocatedBytes();
       lastPauseNanos = heap.nowNanos;
     }
-    engaged = savedSeconds < 0 || (engaged && savedSeconds < mostSaved);
+    engaged = savedSeconds < 0 || (engaged && savedSeconds < maxSaved);
     if (engaged && paused.perSecond() > 0 && allowance.reason != Reason.LEAK) {
-      double correction = Math.max(LEAST_CORRECTION, 1 + savedSeconds / mostSaved / 2);
+      double correction = Math.max(MIN_CORRECTION, 1 + savedSeconds / maxSaved / 2);
       double rate = share * allocated.perSecond() / paused.perSecond() * correction;
       double floor = heap.maxBytes / FLOOR_SECONDS;
       allowance.bound(Reason.GC_OVERHEAD, rate, Math.max(rate, floor) * BURST_SECONDS, floor);

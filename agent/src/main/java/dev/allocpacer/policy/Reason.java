@@ -2,49 +2,39 @@ package dev.allocpacer.policy;
 
 /** Why the pacer is in its present state. */
 public enum Reason {
-  NONE("idle", ""),
-  WATCHING("armed", "free memory may soon run short"),
-  LIMITED("armed", "a limit is set"),
-  TAXING("armed", "the shenandoah policy taxes all allocation"),
-  ALONE("armed", "one thread does all the allocating, so there is nobody to protect"),
-  RUNWAY("pacing", "free memory was forecast to run out before the collector frees more"),
-  OLD_FILLING("pacing", "the old generation was forecast to fill before its marking ends"),
-  TROUBLE("pacing", "the collector fell behind the rate of allocation"),
-  GC_OVERHEAD("pacing", "pauses took more of the time than max-gc-overhead allows"),
-  TAXED("pacing", "allocation outran the collector's progress"),
+  NONE(State.IDLE, ""),
+  WATCHING(State.ARMED, "free memory may soon run short"),
+  LIMITED(State.ARMED, "a limit is set"),
+  TAXING(State.ARMED, "the shenandoah policy taxes all allocation"),
+  ALONE(State.ARMED, "one thread does all the allocating, so there is nobody to protect"),
+  RUNWAY(State.PACING, "free memory was forecast to run out before the collector frees more"),
+  OLD_FILLING(State.PACING, "the old generation was forecast to fill before its marking ends"),
+  TROUBLE(State.PACING, "the collector fell behind the rate of allocation"),
+  NO_ROOM(
+      State.PACING, "the heavy tasks in flight would together hold more than there is room for"),
+  GROWING(State.PACING, "live data was filling the heap"),
+  GC_OVERHEAD(State.PACING, "pauses took more of the time than max-gc-overhead allows"),
+  TAXED(State.PACING, "allocation outran the collector's progress"),
   LEAK(
-      "stood-down",
+      State.STOOD_DOWN,
       "collections free almost nothing: there is a leak, or the live data needs a larger heap"),
-  NOT_HELPING("stood-down", "the collector keeps falling behind although heavy allocators wait"),
-  FULL_COLLECTIONS(
-      "stood-down",
-      "full collections go on although heavy allocators wait; G1 may need more room to evacuate"
-          + " into, which -XX:G1ReservePercent=20 gives it"),
-  STUCK("stood-down", "no collection has ended for a long time although heavy allocators wait");
+  NOT_HELPING(
+      State.STOOD_DOWN, "the collector keeps falling behind although heavy allocators wait"),
+  STUCK(State.STOOD_DOWN, "no collection has ended for a long time although heavy allocators wait");
 
-  private final String state;
+  private final State state;
   private final String phrase;
 
-  Reason(String state, String phrase) {
+  Reason(State state, String phrase) {
     this.state = state;
     this.phrase = phrase;
   }
 
-  /** Returns the state's name in reports. */
-  public String state() {
+  public State state() {
     return state;
   }
 
   public String phrase() {
     return phrase;
-  }
-
-  public boolean standsDown() {
-    return compareTo(LEAK) >= 0;
-  }
-
-  /** Tells whether the change to or from this reason is worth a line in the report. */
-  public boolean notable() {
-    return compareTo(RUNWAY) >= 0;
   }
 }

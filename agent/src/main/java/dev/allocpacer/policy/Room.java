@@ -38,6 +38,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Whether old data leaves next to nothing for the young generation, however busy that is. */
   boolean cramped;
 
+  /** The sites are armed this long before the headroom is reached, to learn who is heavy. */
+  double armingSeconds = 0.1;
+
   /** Why trouble is to be expected; {@link Reason#NONE} if it is not. */
   Reason forecast = Reason.NONE;
 
@@ -52,6 +55,11 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
 
   /** Measures the room, with the safety margin multiplied by {@code caution}. */
   abstract void measure(HeapReading heap, Demand demand, double caution);
+
+  /** Tells whether heavy allocators can have a useful amount. */
+  final boolean hasSpare() {
+    return !cramped && spareBytes() > headroomBytes / 4;
+  }
 
   final double spareBytes() {
     return freeBytes - headroomBytes;

@@ -40,8 +40,9 @@ public final class ShenandoahPolicy implements Policy {
   public void decide(HeapReading heap, Demand demand, Allowance allowance) {
     if (heap.phase != phase || heap.cycles != cycles) {
       restart(heap);
-      allowance.restart = setup;
+      allowance.taxRestarts = true;
     }
+    allowance.tax = setup;
     // A phase that overruns its prediction has no progress left to pay in.
     double done = Math.min(1, (heap.nowNanos - phaseStartNanos) / 1e9 / phaseSeconds);
     long dueUnits =
@@ -56,8 +57,8 @@ public final class ShenandoahPolicy implements Policy {
     }
     waited &= heap.nowNanos - waitedNanos < PACING_SHOWN_NANOS;
     allowance.arm(waited ? Reason.TAXED : Reason.TAXING);
-    allowance.runwaySeconds = Room.runway(heap.freeBytes(), forecasts.flow().bytesPerSecond());
-    allowance.tickSeconds = 0;
+    allowance.setRoom((double) heap.freeBytes(), forecasts.flow().bytesPerSecond());
+    allowance.feeding = true;
   }
 
   private void restart(HeapReading heap) {

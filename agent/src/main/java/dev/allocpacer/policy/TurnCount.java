@@ -1,40 +1,45 @@
 package dev.allocpacer.policy;
 
+import dev.allocpacer.stats.BackOff;
+
 /**
  * How many heavy tasks may run at once. A slowed task keeps its half-built result alive for longer,
  * which makes more work for the collector, so under pressure few tasks at full speed beat many slow
  * ones. The count halves when memory runs short and grows by one after a calm spell.
  */
 final class TurnCount {
-  private static final double FIRST_CALM_SECONDS = 2;
-  private static final double LONGEST_CALM_SECONDS = 120;
+  private static final long CALM_NANOS = 2_000_000_000;
 
-  /** A failed try at one more turn makes the next try this much later. */
-  private static final double BACK_OFF = 4;
+  /** A failed try at one more turn puts the next one off. */
+  private final BackOff afterFailedTry = new BackOff(4 * CALM_NANOS);
 
   private int turns = 1;
-  private double calmSeconds = FIRST_CALM_SECONDS;
   private long changedNanos;
   private boolean trying;
 
   void restart(long nowNanos) {
     turns = 1;
     changedNanos = nowNanos;
+    trying = false;
   }
 
   int update(long nowNanos, boolean shortOfMemory, boolean queueing, double cycleSeconds) {
-    double sinceChange = (nowNanos - changedNanos) / 1e9;
+    long nanos = nowNanos - changedNanos;
     if (shortOfMemory) {
       if (trying) {
-        calmSeconds = Math.min(LONGEST_CALM_SECONDS, calmSeconds * BACK_OFF);
+        afterFailedTry.failed(nowNanos);
       }
-      if (trying || turns == 1 || sinceChange > cycleSeconds) {
+      if (trying || turns == 1 || nanos > 1e9 * cycleSeconds) {
         turns = Math.max(1, trying ? turns - 1 : turns / 2);
         changedNanos = nowNanos;
       }
       trying = false;
-    } else if (queueing && sinceChange > Math.max(calmSeconds, 2 * cycleSeconds)) {
-      calmSeconds = trying ? FIRST_CALM_SECONDS : calmSeconds;
+    } else if (queueing
+        && nanos > Math.max(CALM_NANOS, 2e9 * cycleSeconds)
+        && !afterFailedTry.isResting(nowNanos)) {
+      if (trying) {
+        afterFailedTry.succeeded();
+      }
       turns++;
       trying = true;
       changedNanos = nowNanos;

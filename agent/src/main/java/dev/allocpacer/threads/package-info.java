@@ -1,6 +1,6 @@
 /**
- * What all of the agent's threads have in common, and by which the pacer knows them. This package
- * depends on no other.
+ * The agent's own threads, and what the JVM tells about any thread. This package depends only on
+ * the hook.
  */
 @NullMarked
 package dev.allocpacer.threads;

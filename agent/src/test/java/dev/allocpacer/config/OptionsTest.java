@@ -28,6 +28,9 @@ class OptionsTest {
                 Duration.ofMillis(500),
                 Duration.ofSeconds(30),
                 true,
+                Duration.ofMillis(25),
+                List.of(),
+                List.of(),
                 10,
                 2,
                 1.1,
@@ -53,7 +56,8 @@ class OptionsTest {
                     + "shenandoah-idle-slack=3,shenandoah-surcharge=1.5,limit=a:b*:100MB/s;2k,"
                     + "protect=http-*,max-gc-overhead=25%,include=com.*,exclude=org.*,"
                     + "report=r-%p.html,phases=detailed,prometheus=[::1]:9464,jmx=true,"
-                    + "state-dir=state,log=debug,max-queue-time=7s,steer-gc=off"))
+                    + "state-dir=state,log=debug,max-queue-time=7s,steer-gc=off,"
+                    + "tolerance=0ms,shed=GET /export*,abort=*"))
         .isEqualTo(
             new Settings(
                 Mode.OBSERVE,
@@ -61,6 +65,9 @@ class OptionsTest {
                 Duration.ofMillis(20),
                 Duration.ofSeconds(7),
                 false,
+                Duration.ZERO,
+                List.of(new Glob("GET /export*")),
+                List.of(new Glob("*")),
                 11,
                 3,
                 1.5,

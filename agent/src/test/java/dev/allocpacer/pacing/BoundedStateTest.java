@@ -4,17 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.budget.Budget;
 import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.pacing.account.Accounts;
+import dev.allocpacer.pacing.account.WaitLedger;
+import dev.allocpacer.pacing.history.Timeline;
+import dev.allocpacer.pacing.signal.WaitCause;
+import dev.allocpacer.pacing.thread.ThreadTable;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Waits;
+import dev.allocpacer.threads.JvmHost;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BoundedStateTest {
-  private final Accounts accounts = new Accounts(new Budget(Accounts.SHARES));
+  private final Accounts accounts = new Accounts(new Budget(Accounts.SHARES), new JvmHost(1 << 30));
 
   @ParameterizedTest
   @CsvSource({"pool-12-thread-3, pool-#-thread-#", "main, main", "7, #", "'', (unnamed)"})
@@ -26,7 +32,7 @@ class BoundedStateTest {
   void theHundredHeaviestAreListedAndNoByteIsLostHoweverManyNamesComeAndGo() {
     long total = 0;
     for (int i = 1; i <= 5000; i++) {
-      accounts.scope("scope " + i).allocatedBytes.addAndGet(i);
+      accounts.scope("scope " + i).addAllocated(i);
       total += i;
       if (i % 100 == 0) {
         accounts.retireLightest();
@@ -41,7 +47,7 @@ class BoundedStateTest {
 
   @Test
   void threadsThatHaveEndedAreForgotten() throws InterruptedException {
-    ThreadTable table = new ThreadTable();
+    ThreadTable table = new ThreadTable(new JvmHost(1 << 30));
     table.of(Thread.currentThread());
     for (int i = 0; i < 50; i++) {
       Thread thread = new Thread(() -> table.of(Thread.currentThread()));
@@ -72,7 +78,7 @@ class BoundedStateTest {
   void theHistogramHasEveryLevelBetweenTheLowestAndTheHighest() {
     WaitLedger ledger = new WaitLedger();
     for (long micros : new long[] {1000, 1900, 8000}) {
-      ledger.waited(accounts.pool("a"), Cause.HEAP, micros * 1000);
+      ledger.waited(accounts.pool("a"), WaitCause.HEAP, micros * 1000);
     }
     assertThat(ledger.view().histogram())
         .containsExactly(

@@ -6,8 +6,11 @@ import dev.allocpacer.gc.HeapSensor;
 import dev.allocpacer.hook.AllocPacerBridge;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.log.Log;
+import dev.allocpacer.pacing.signal.PacerEvents;
+import dev.allocpacer.pacing.thread.OpenScope;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Waits;
+import dev.allocpacer.threads.JvmHost;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -26,12 +29,16 @@ final class RunningPacer implements AutoCloseable, PacerEvents {
   /** Runs in each of the controller's ticks. */
   volatile Runnable onRead = () -> {};
 
+  /** The use of the heap that the controller sees. */
+  volatile long usedBytes;
+
   RunningPacer(String options) {
     this(options, Collector.SERIAL, 1L << 30, 0);
   }
 
   /** Takes the heap that the controller is to see. */
-  RunningPacer(String options, Collector collector, long maxBytes, long usedBytes) {
+  RunningPacer(String options, Collector collector, long maxBytes, long firstUsedBytes) {
+    usedBytes = firstUsedBytes;
     HeapSensor sensor =
         heap -> {
           heap.maxBytes = maxBytes;
@@ -39,7 +46,7 @@ final class RunningPacer implements AutoCloseable, PacerEvents {
           onRead.run();
         };
     Log log = new Log(Log.Level.WARN, lines::add);
-    pacer = new Pacer(Settings.parse(options), log, collector, sensor, this);
+    pacer = new Pacer(Settings.parse(options), log, collector, sensor, new JvmHost(maxBytes), this);
     pacer.prepare();
     pacer.start();
   }

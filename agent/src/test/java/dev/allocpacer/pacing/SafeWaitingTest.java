@@ -3,6 +3,14 @@ package dev.allocpacer.pacing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.hook.AllocPacerHook;
+import dev.allocpacer.pacing.signal.WaitCause;
+import dev.allocpacer.pacing.thread.OpenScope;
+import dev.allocpacer.threads.JvmThreads;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -46,6 +54,67 @@ class SafeWaitingTest {
   }
 
   @Test
+  void aLimitAndProtectMatchAPoolsNameAsTheReportPrintsIt() throws Exception {
+    restart("limit=batch-#:1MB/s,limit=web-*:1MB/s,protect=web-#");
+    RunningPacer.on("web-17", () -> RunningPacer.allocate(300));
+    assertNoWaits();
+    RunningPacer.on("batch-17", () -> RunningPacer.allocate(300));
+    assertThat(running.allocator("batch-#").waits()).isPositive();
+  }
+
+  /** Has the hook called straight from the JDK's code, as a rewritten site there would. */
+  private static void countEach(Collection<Integer> lengths) {
+    lengths.forEach(AllocPacerHook::array1);
+  }
+
+  @Test
+  void aThreadWaitsInAPlainCollectionButNotInAConcurrentOne() throws Exception {
+    List<Integer> lengths = Collections.nCopies(2, 300_000);
+    RunningPacer.on("hog", () -> countEach(new ConcurrentLinkedQueue<>(lengths)));
+    assertNoWaits();
+    RunningPacer.on("hog", () -> countEach(new ArrayList<>(lengths)));
+    assertThat(running.waits().waits()).isPositive();
+  }
+
+  @Test
+  void aClassLoaderThatOverridesLoadingDoesNotWait() throws Exception {
+    class Overriding extends ClassLoader {
+      @Override
+      public Class<?> loadClass(String name) {
+        RunningPacer.allocate(3000);
+        return Object.class;
+      }
+    }
+
+    RunningPacer.on("hog", () -> new Overriding().loadClass("x"));
+    assertNoWaits();
+  }
+
+  @Test
+  void inACrowdAThreadWithAGoodRecordStillDoesNotWaitInAClassInitialiser() throws Exception {
+    restart("limit=crowd-*:1KB/s,limit=hog:4MB/s,max-delay=50s");
+    for (int i = 0; i < 40; i++) {
+      RunningPacer.start("crowd-" + i, () -> RunningPacer.allocate(2000));
+    }
+    RunningPacer.on(
+        "hog",
+        () -> {
+          OpenScope scope = RunningPacer.open("work");
+          RunningPacer.allocate(5000);
+          long waitedNanos = scope.getAsLong();
+          assertThat(waitedNanos).isPositive();
+          RunningPacer.sink = new GreedyInACrowd();
+          assertThat(scope.getAsLong()).isEqualTo(waitedNanos);
+        });
+  }
+
+  private static final class GreedyInACrowd {
+    static {
+      RunningPacer.allocate(3000);
+    }
+  }
+
+  @Test
   void aParkPermitSurvivesAWait() throws Exception {
     restart("limit=hog*:1MB/s");
     RunningPacer.on(
@@ -70,7 +139,8 @@ class SafeWaitingTest {
               RunningPacer.allocate(1000);
               assertThat(Thread.interrupted()).isTrue();
             });
-    RunningPacer.await(() -> hog.get() != null && LockSupport.getBlocker(hog.get()) == Cause.LIMIT);
+    RunningPacer.await(
+        () -> hog.get() != null && LockSupport.getBlocker(hog.get()) == WaitCause.LIMIT);
     hog.get().interrupt();
     done.get();
     assertThat(running.waits().waits()).isOne();
@@ -126,7 +196,7 @@ class SafeWaitingTest {
         });
   }
 
-  private static Object synchronizerOf(Object lock) throws ReflectiveOperationException {
+  static Object synchronizerOf(Object lock) throws ReflectiveOperationException {
     java.lang.reflect.Field field = lock.getClass().getDeclaredField("sync");
     field.setAccessible(true);
     return field.get(lock);
@@ -159,7 +229,8 @@ class SafeWaitingTest {
               RunningPacer.sink = new byte[AllocPacerHook.array1(8 << 20)];
               lock.unlock();
             });
-    RunningPacer.await(() -> hog.get() != null && LockSupport.getBlocker(hog.get()) == Cause.LIMIT);
+    RunningPacer.await(
+        () -> hog.get() != null && LockSupport.getBlocker(hog.get()) == WaitCause.LIMIT);
     lock.lock();
     done.get();
     assertThat(running.waits().waitedMillis()).isLessThan(25_000);

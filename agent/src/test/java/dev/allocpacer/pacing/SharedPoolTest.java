@@ -1,9 +1,14 @@
 package dev.allocpacer.pacing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.hook.AllocPacerHook;
+import dev.allocpacer.pacing.account.Accounts;
+import dev.allocpacer.pacing.signal.WaitCause;
+import dev.allocpacer.pacing.thread.OpenScope;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -18,7 +23,7 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class SharedPoolTest {
-  private static final long MAX_BYTES = 1L << 40;
+  private static final long MAX_BYTES = 1L << 30;
 
   private final AtomicBoolean done = new AtomicBoolean();
   private RunningPacer running;
@@ -36,7 +41,7 @@ class SharedPoolTest {
   }
 
   private static void allocateHeavily() {
-    RunningPacer.allocate((int) (Runtime.getRuntime().maxMemory() / 100 >> 10));
+    RunningPacer.allocate((int) (MAX_BYTES / 100 >> 10));
   }
 
   /** Keeps pacing on, with a light thread to protect. */
@@ -76,7 +81,7 @@ class SharedPoolTest {
     Runnable holdTheTurn =
         () -> {
           RunningPacer.start("pool-2", queued);
-          while (second.get() == null || LockSupport.getBlocker(second.get()) != Cause.TURN) {
+          while (second.get() == null || LockSupport.getBlocker(second.get()) != WaitCause.TURN) {
             assertThat(secondBegan).isFalse();
             RunningPacer.allocate(16);
           }
@@ -112,9 +117,11 @@ class SharedPoolTest {
   }
 
   @Test
-  void halfOfAPoolThatServesSmallTasksNeverWaits() {
-    running = new RunningPacer("max-delay=20s", Collector.ZGC, 1L << 30, 1L << 30);
+  void halfOfAPoolThatServesSmallTasksIsKeptFromWaitingForTheCollector() {
+    running = new RunningPacer("max-delay=20s", Collector.ZGC, MAX_BYTES, 0);
     startTrouble();
+    // Garbage fills the heap. The tasks have room, for which all of them could have to wait.
+    running.usedBytes = MAX_BYTES;
     List<Thread> pool = new CopyOnWriteArrayList<>();
     CountDownLatch counted = new CountDownLatch(1);
     for (int i = 0; i < 4; i++) {
@@ -126,7 +133,7 @@ class SharedPoolTest {
             for (int small = 0; small < 20; small++) {
               runTask("row", () -> RunningPacer.allocate(20));
             }
-            AllocPacerHook.jobEnds();
+            AllocPacerHook.jobBegins("export");
             while (!done.get()) {
               RunningPacer.allocate(1);
             }
@@ -137,13 +144,17 @@ class SharedPoolTest {
     running.pacer.view();
     counted.countDown();
     RunningPacer.await(() -> waiting(pool) >= 2 && running.waits().deferred() > 0);
+    // One more may queue until the controller has answered it. The waits are 20 s long.
     for (int look = 0; look < 100; look++) {
-      assertThat(waiting(pool)).isLessThanOrEqualTo(2);
+      assertTimeoutPreemptively(
+          Duration.ofSeconds(10), () -> RunningPacer.await(() -> waiting(pool) <= 2));
       LockSupport.parkNanos(1_000_000);
     }
   }
 
   private static long waiting(List<Thread> pool) {
-    return pool.stream().filter(thread -> LockSupport.getBlocker(thread) instanceof Cause).count();
+    return pool.stream()
+        .filter(thread -> LockSupport.getBlocker(thread) instanceof WaitCause)
+        .count();
   }
 }

@@ -49,11 +49,11 @@ class ExtremeReadingsTest {
     assertThat(allowance.bytesPerSecond).isPositive();
     assertThat(allowance.burstBytes).isNotNegative().isNotNaN();
     assertThat(allowance.runwaySeconds).isNotNegative().isNotNaN();
-    assertThat(allowance.tickSeconds).isNotNegative().isNotNaN();
+    assertThat(allowance.roomBytes).isNotNegative().isNotNaN();
     assertThat(allowance.turns).isPositive();
-    if (allowance.restart != null) {
-      assertThat(allowance.restart.tax()).isFinite().isNotNegative();
-      assertThat(allowance.restart.budgetUnits()).isNotNegative();
+    if (allowance.tax != null) {
+      assertThat(allowance.tax.tax()).isFinite().isNotNegative();
+      assertThat(allowance.tax.budgetUnits()).isNotNegative();
     }
   }
 

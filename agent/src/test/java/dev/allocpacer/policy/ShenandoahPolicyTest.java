@@ -65,8 +65,8 @@ class ShenandoahPolicyTest {
       allowance.reset();
       policy.decide(heap, new Demand(), allowance);
       paid += allowance.progressUnits;
-      if (allowance.restart != null) {
-        lines.add(allowance.restart.describe());
+      if (allowance.taxRestarts) {
+        lines.add(allowance.tax.describe());
       }
     }
     assertThat(lines).singleElement().asString().contains("Mark. Expected Live: 100M, Free: 500M");

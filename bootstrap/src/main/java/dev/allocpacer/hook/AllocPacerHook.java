@@ -306,6 +306,10 @@ public final class AllocPacerHook {
       current.on(event, subject, bytes);
     } catch (StackOverflowError | OutOfMemoryError exhausted) {
       // The application's condition and no fault of ours: this one event is skipped.
+      String message = exhausted.getMessage();
+      if (message != null && message.startsWith(AllocPacerRuntime.ABORT_PREFIX)) {
+        throw exhausted;
+      }
     } catch (Throwable fault) {
       armed = false;
       countedAbove = Long.MAX_VALUE;

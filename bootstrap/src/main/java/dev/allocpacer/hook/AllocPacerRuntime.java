@@ -25,6 +25,9 @@ public abstract class AllocPacerRuntime {
   public static final int REQUEST_ENDS = 10;
   public static final int THREAD_BEGINS = 11;
 
+  /** How the message of the one error begins that {@link #on} throws for the application. */
+  public static final String ABORT_PREFIX = "allocpacer:";
+
   /** What {@link #on} threw. The hook has then disconnected this runtime. */
   public volatile @Nullable Throwable fault;
 

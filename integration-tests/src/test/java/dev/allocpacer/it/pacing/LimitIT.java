@@ -8,9 +8,11 @@ import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Isolated
 class LimitIT {
   /** Two hundred threads that each take 16 MB at a time need a turn every 16 seconds. */
   @ParameterizedTest
@@ -22,15 +24,14 @@ class LimitIT {
     assertThat(result.get("mbPerSecond").asDouble()).isBetween(100.0, 220.0);
   }
 
-  @Test
-  void theControllersTicksAllocateNothing() {
-    // With generations the pools are read after each collection, which does allocate.
-    Gc gc = Gc.ZGC.reportedAs(Jdk.oldest()).equals("zgc") ? Gc.ZGC : Gc.SHENANDOAH;
-    Assumptions.assumeTrue(gc.isIn(Jdk.oldest()));
+  @ParameterizedTest
+  @CsvSource({"adaptive, G1", "adaptive, SERIAL", "shenandoah, G1"})
+  void theControllersTicksAllocateNothing(String policy, Gc gc) {
     Fork fork = Fork.on(Jdk.oldest()).gc(gc).heap("64m");
-    fork.agent("policy=shenandoah", "limit=batch-*:200MB/s", "report=none");
+    fork.agent("policy=" + policy, "limit=batch-*:200MB/s", "report=none");
     JsonNode result = fork.main(Capped.class, "2", "100", "2").run().succeeded().jsonLine();
-    // The JVM may link a call once. One object in each of the thousand ticks would be 16,000 bytes.
+    // The JVM may link a call once. The ticks come to hundreds, and an object takes 16 bytes or
+    // more.
     assertThat(result.get("controllerBytes").asLong()).isLessThan(3000);
   }
 

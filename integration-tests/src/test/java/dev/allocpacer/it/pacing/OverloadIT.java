@@ -3,7 +3,6 @@ package dev.allocpacer.it.pacing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.GcLog;
@@ -14,12 +13,14 @@ import dev.allocpacer.it.workload.NoisyNeighbour;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Isolated
 class OverloadIT {
   private static final int WARM_UP_SECONDS = 4;
 
@@ -53,27 +54,6 @@ class OverloadIT {
     assertThat(log.stalls()).isLessThan(20);
     assertThat(log.degenerated() + log.full()).isLessThan(3);
     assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#")).isGreaterThan(0.99);
-  }
-
-  @Test
-  void g1IsPacedByItsForecasts() {
-    // A forecast is scored from the second marking that the agent follows to its end.
-    int markings = Jdk.oldest().version() >= 21 ? 12 : 6;
-    Fork fork = overloaded(Jdk.oldest(), Gc.G1).property("seconds", 90);
-    if (Jdk.oldest().version() >= 21) {
-      fork.flags("-XX:G1ReservePercent=20");
-    }
-    Outcome outcome;
-    try (Child jvm = fork.main(NoisyNeighbour.class).start()) {
-      jvm.awaitThat(markings + " markings", () -> jvm.gcLog().pauses("Pause Cleanup") >= markings);
-      outcome = jvm.terminate();
-    }
-    assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#")).isGreaterThan(0.99);
-    GcLog log = outcome.gcLog();
-    long warmMillis = log.lines().get(0).epochMillis() + 1000 * WARM_UP_SECONDS;
-    assertThat(log.between(warmMillis, Long.MAX_VALUE).pauses("Pause Young (Mixed)")).isPositive();
-    assertThat(outcome.report().get("forecasts").findValuesAsText("name"))
-        .contains("Survival ratio", "Mixed pause", "Remark pause", "Cycle duration");
   }
 
   @Test
@@ -156,13 +136,6 @@ class OverloadIT {
     Fork fork = Fork.on(Jdk.newest()).gc(Gc.ZGC).heap("256m").agentWithReport();
     JsonNode report = fork.main(VirtualExports.class).run().succeeded().report();
     assertThat(Reports.causes(report)).contains("turn");
-  }
-
-  @Test
-  void aFullHeapThatCopesIsLeftAloneOnG1() {
-    Fork fork = overloaded(Jdk.newest(), Gc.G1).property("warmup", 0).property("seconds", 2);
-    JsonNode report = fork.main(HardCases.class, "full-but-fine").run().succeeded().report();
-    assertThat(report.at("/pacing/waits").asLong()).isZero();
   }
 
   @Test

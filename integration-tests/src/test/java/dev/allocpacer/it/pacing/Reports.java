@@ -1,5 +1,7 @@
 package dev.allocpacer.it.pacing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 
@@ -20,7 +22,9 @@ final class Reports {
     return allocator(report, allocator).get("waits").asLong();
   }
 
+  /** Fails if nobody has waited, since a share of nothing would pass any comparison. */
   static double shareOfWaiting(JsonNode report, String allocator) {
+    assertThat(report.at("/pacing/waitedMillis").asDouble()).as("time waited").isPositive();
     return allocator(report, allocator).get("waitedMillis").asDouble()
         / report.at("/pacing/waitedMillis").asDouble();
   }

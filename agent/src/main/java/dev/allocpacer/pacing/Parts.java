@@ -1,0 +1,116 @@
+package dev.allocpacer.pacing;
+
+import dev.allocpacer.budget.Budget;
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.forecast.Forecasts;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.GcSteering;
+import dev.allocpacer.gc.HeapSensor;
+import dev.allocpacer.log.Log;
+import dev.allocpacer.pacing.account.Accounts;
+import dev.allocpacer.pacing.account.FairShares;
+import dev.allocpacer.pacing.account.SiteSampler;
+import dev.allocpacer.pacing.account.WaitLedger;
+import dev.allocpacer.pacing.admission.Admission;
+import dev.allocpacer.pacing.control.Controller;
+import dev.allocpacer.pacing.direct.CollectionRequests;
+import dev.allocpacer.pacing.direct.DirectBudget;
+import dev.allocpacer.pacing.history.History;
+import dev.allocpacer.pacing.history.Journal;
+import dev.allocpacer.pacing.refill.Announcements;
+import dev.allocpacer.pacing.refill.Boundaries;
+import dev.allocpacer.pacing.refill.Dispatch;
+import dev.allocpacer.pacing.refill.Gates;
+import dev.allocpacer.pacing.refill.Parking;
+import dev.allocpacer.pacing.refill.Refills;
+import dev.allocpacer.pacing.refill.Scopes;
+import dev.allocpacer.pacing.refill.Waiter;
+import dev.allocpacer.pacing.safety.StackCheck;
+import dev.allocpacer.pacing.signal.ControlState;
+import dev.allocpacer.pacing.signal.Entrance;
+import dev.allocpacer.pacing.signal.PacerEvents;
+import dev.allocpacer.pacing.signal.RefillStats;
+import dev.allocpacer.pacing.signal.Rules;
+import dev.allocpacer.pacing.signal.WaiterCounts;
+import dev.allocpacer.pacing.thread.ThreadTable;
+import dev.allocpacer.threads.Host;
+
+/**
+ * The parts of pacing, connected. They start no thread and know the JVM only through what they are
+ * given, so the simulator runs the same ones.
+ */
+final class Parts {
+  /** The JVM, or a model of it. */
+  record Environment(
+      Host host,
+      Collector collector,
+      HeapSensor sensor,
+      GcSteering steering,
+      StackCheck stack,
+      Parking parking,
+      long jvmStartNanos) {}
+
+  /** How to wake each of the threads that run the parts. */
+  record Wakers(Runnable controller, Runnable housekeeper, Runnable lockWatch, Runnable cleaner) {}
+
+  final Forecasts forecasts = new Forecasts();
+  final WaitLedger ledger = new WaitLedger();
+  final SiteSampler sampler = new SiteSampler();
+  final ControlState control;
+  final WaiterCounts waiters;
+  final ThreadTable threads;
+  final Accounts accounts;
+  final Journal journal;
+  final History history;
+  final CollectionRequests requests;
+  final DirectBudget direct;
+  final Waiter waiter;
+  final Dispatch dispatch;
+  final Scopes scopes;
+  final Controller controller;
+
+  Parts(Settings settings, Environment jvm, Wakers wake, Log log, PacerEvents events) {
+    Host host = jvm.host;
+    Budget budget = new Budget(Accounts.SHARES + 1);
+    RefillStats stats = new RefillStats();
+    Entrance entrance = new Entrance(wake.controller);
+    control = new ControlState(new Rules(settings, host.nanoTime()), host);
+    waiters = new WaiterCounts(wake.lockWatch);
+    threads = new ThreadTable(host);
+    accounts = new Accounts(budget, host);
+    journal = new Journal(log, wake.housekeeper);
+    history = new History(journal, jvm.jvmStartNanos);
+    requests = new CollectionRequests(jvm.steering, wake.cleaner);
+    direct = DirectBudget.ofThisJvm(control, host, jvm.steering::canCollect, wake.cleaner);
+    FairShares shares =
+        new FairShares(accounts, budget.share(Accounts.SHARES), host.maxHeapBytes());
+
+    Gates gates = new Gates(control, waiters, budget, direct);
+    waiter = new Waiter(host, gates, jvm.stack, jvm.parking, waiters, ledger, events);
+    Announcements announcements = new Announcements(entrance, host.maxHeapBytes());
+    Refills refills =
+        new Refills(
+            host,
+            control,
+            accounts,
+            shares.exemptLane(),
+            stats,
+            gates,
+            waiter,
+            announcements,
+            sampler);
+    Boundaries boundaries = new Boundaries(control, refills, announcements);
+    Dispatch entry = new Dispatch(host, threads, refills, boundaries);
+    dispatch = entry;
+    scopes = new Scopes(control, threads, refills, boundaries, fault -> entry.fault = fault);
+
+    controller =
+        new Controller(
+            host,
+            new Controller.Gc(jvm.collector, jvm.sensor, jvm.steering, requests),
+            new Controller.Shared(control, budget, shares, stats, waiters, ledger),
+            forecasts,
+            new Admission(host, jvm.collector, threads, entrance, stats, forecasts.flow()),
+            history);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.allocpacer.pacing.account;
+
+import dev.allocpacer.budget.RateLimit;
+import dev.allocpacer.pacing.signal.Rules;
+import dev.allocpacer.threads.JvmThreads;
+import dev.allocpacer.threads.OwnThreads;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Who a thread is for as long as its name, its scope and the options stay the same. */
+public final class Identity {
+  private static final String OUR_POOL = OwnThreads.PREFIX + "*";
+
+  private final String threadName;
+  private final @Nullable String scopeName;
+  private final Rules rules;
+  private final Account pool;
+  private final Account account;
+  private final boolean service;
+  private final boolean exempt;
+  private final boolean abortable;
+  private final RateLimit[] limits;
+
+  /** Takes who the thread was before, if that is known. */
+  public Identity(
+      Thread thread,
+      String threadName,
+      @Nullable String scopeName,
+      @Nullable Identity before,
+      Accounts accounts,
+      Rules rules) {
+    this.threadName = threadName;
+    this.scopeName = scopeName;
+    this.rules = rules;
+    pool =
+        before != null && before.threadName.equals(threadName) && !before.pool.isRetired()
+            ? before.pool
+            : accounts.pool(threadName.startsWith(OwnThreads.PREFIX) ? OUR_POOL : threadName);
+    account = scopeName == null ? pool : accounts.scope(scopeName);
+    String poolName =
+        pool.kind() == Account.Kind.POOL ? pool.name() : Accounts.poolName(threadName);
+    String[] names = {threadName, poolName, scopeName == null ? threadName : scopeName};
+    service = JvmThreads.isService(thread);
+    exempt = service || rules.protects(names);
+    abortable = !exempt && rules.aborts(names);
+    limits = rules.limitsFor(names);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A change of options makes new rules.
+  public boolean stillHolds(String name, @Nullable String scope, Rules current) {
+    return rules == current
+        && threadName.equals(name)
+        && Objects.equals(scopeName, scope)
+        && !pool.isRetired()
+        && !account.isRetired();
+  }
+
+  public Rules rules() {
+    return rules;
+  }
+
+  public Account pool() {
+    return pool;
+  }
+
+  /** Returns the one that is charged: the scope if there is one, or else the pool. */
+  public Account account() {
+    return account;
+  }
+
+  /** Tells whether it is one of the JVM's own threads, a carrier or one of ours. */
+  public boolean isService() {
+    return service;
+  }
+
+  /** Tells whether it never waits. */
+  public boolean isExempt() {
+    return exempt;
+  }
+
+  /** Tells whether its task may be ended when it alone would exhaust the heap. */
+  public boolean isAbortable() {
+    return abortable;
+  }
+
+  /** Claims bytes from each limit that applies, and returns how long until all are earned. */
+  public long claimFromLimits(long bytes, long nowNanos) {
+    long nanos = 0;
+    for (RateLimit limit : limits) {
+      nanos = Math.max(nanos, limit.claim(bytes, nowNanos));
+    }
+    return nanos;
+  }
+
+  public void awaitLimitsUntil(long untilNanos) {
+    for (RateLimit limit : limits) {
+      limit.awaitedUntil(untilNanos);
+    }
+  }
+
+  /** Returns the most credit that its limits can bear. */
+  public long maxCreditBytes() {
+    long bytes = Long.MAX_VALUE;
+    for (RateLimit limit : limits) {
+      bytes = Math.min(bytes, limit.burstBytes());
+    }
+    return bytes;
+  }
+}

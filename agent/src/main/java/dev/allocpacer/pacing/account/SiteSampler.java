@@ -1,0 +1,74 @@
+package dev.allocpacer.pacing.account;
+
+import dev.allocpacer.threads.JvmThreads;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Takes a stack now and then from a thread that is refilling in a large task. */
+public final class SiteSampler {
+  /** At some tens of microseconds a stack, this is a thousandth of one core for the whole JVM. */
+  private static final long INTERVAL_NANOS = 25_000_000;
+
+  private static final int FRAMES = 5;
+
+  /** The JDK's frames nearest the allocation are cut to this many, to reach the caller's. */
+  private static final int LEADING_JDK_FRAMES = 2;
+
+  private final StackWalker walker =
+      StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+  private final Function<Stream<StackWalker.StackFrame>, List<String>> reading = SiteSampler::read;
+  private final AtomicLong dueNanos = new AtomicLong(System.nanoTime());
+
+  /**
+   * Describes the whole stack of one of our own threads. The JDK sets up classes the first time
+   * that it describes one of its frames, and a refill may come in the middle of its doing so.
+   */
+  public void warmUp() {
+    SiteSamples discarded = new SiteSamples();
+    discarded.add(walker.walk(stack -> stack.map(SiteSampler::describe).toList()));
+    discarded.add(walker.walk(reading));
+  }
+
+  /** Returns whether it took a stack, which allocates. */
+  public boolean sample(Account into, long nowNanos) {
+    long due = dueNanos.get();
+    boolean takes = nowNanos - due >= 0 && dueNanos.compareAndSet(due, nowNanos + INTERVAL_NANOS);
+    if (takes) {
+      into.sites().add(walker.walk(reading));
+    }
+    return takes;
+  }
+
+  private static List<String> read(Stream<StackWalker.StackFrame> stack) {
+    List<String> frames = new ArrayList<>();
+    boolean pastHook = false;
+    boolean pastJdk = false;
+    for (Iterator<StackWalker.StackFrame> each = stack.iterator();
+        each.hasNext() && frames.size() < FRAMES; ) {
+      StackWalker.StackFrame frame = each.next();
+      Class<?> type = frame.getDeclaringClass();
+      if (pastHook && type.getModule().equals(SiteSampler.class.getModule())) {
+        // The thread is loading a class, and the allocation is the rewriter's.
+        return List.of();
+      } else if (JvmThreads.isHook(type)) {
+        pastHook = true;
+      } else if (pastHook && type != Thread.class) {
+        pastJdk |= !JvmThreads.isJdk(type);
+        if (pastJdk || frames.size() < LEADING_JDK_FRAMES) {
+          frames.add(describe(frame));
+        }
+      }
+    }
+    return frames;
+  }
+
+  private static String describe(StackWalker.StackFrame frame) {
+    return new StackTraceElement(
+            frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber())
+        .toString();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.allocpacer.pacing.account;
+
+import dev.allocpacer.pacing.signal.PaddedWords;
+
+/**
+ * What the tasks and threads of an account are usually like. Threads update it without a lock: a
+ * lost update does not disturb a moving average.
+ */
+public final class TaskMix {
+  /** A task or a thread this far below what is usual here is spared while others can be held. */
+  private static final double SPARED_BELOW = 0.2;
+
+  /** The averages follow about this share of a heap's worth of the account's bytes. */
+  private static final double WINDOW_HEAPS = 0.05;
+
+  private static final int TASK_BYTES = 0;
+  private static final int THREAD_RATE = 1;
+  private static final int WAITING = 2;
+
+  private final PaddedWords words = new PaddedWords(3);
+
+  /** About the size of the smallest recent task. Each that is much larger doubles it. */
+  private volatile long smallestBytes = Long.MAX_VALUE / 4;
+
+  private volatile boolean threadsEnd;
+
+  // Written by the census.
+  private volatile int threads;
+  private int threadsCounted;
+
+  /** Tells whether a task of this size is among those that the account's bytes come from. */
+  public boolean isLarge(long taskBytes) {
+    return taskBytes >= SPARED_BELOW * words.get(TASK_BYTES);
+  }
+
+  /** Tells whether a thread, with the time that it waits left out, is one of the slow ones. */
+  public boolean isSlow(double bytesPerSecond) {
+    return bytesPerSecond > 0 && bytesPerSecond < SPARED_BELOW * words.get(THREAD_RATE);
+  }
+
+  /** Takes bytes that a task has just allocated, with its size so far and its thread's rate. */
+  public void add(long bytes, long taskBytes, double bytesPerSecond, long maxHeapBytes) {
+    double weight = Math.min(1, bytes / (WINDOW_HEAPS * maxHeapBytes));
+    blend(TASK_BYTES, (double) Math.min(taskBytes, maxHeapBytes), weight);
+    if (bytesPerSecond > 0 && isLarge(taskBytes)) {
+      blend(THREAD_RATE, bytesPerSecond, weight);
+    }
+  }
+
+  private void blend(int word, double sample, double weight) {
+    long mean = words.get(word);
+    words.set(word, mean + (long) (weight * (sample - mean)));
+  }
+
+  public void taskEnded(long bytes) {
+    // Tasks of much the same size only read the shared line.
+    long smallest = smallestBytes;
+    if (bytes < smallest / 2 || bytes > 2 * smallest) {
+      smallestBytes = Math.min(bytes, 2 * smallest + 1);
+    }
+  }
+
+  /** Takes 1 when one of the pool's threads begins to wait in a large task, and -1 afterwards. */
+  public void addWaiting(int step) {
+    words.add(WAITING, step);
+  }
+
+  /** Tells whether waiters take more than half of a pool whose threads small tasks need too. */
+  public boolean isCrowdedOut() {
+    return !isLarge(smallestBytes) && words.get(WAITING) > Math.max(1, threads / 2);
+  }
+
+  public void threadEnded() {
+    threadsEnd = true;
+  }
+
+  /** Tells whether the pool's threads come and go, so that each can be taken for one task. */
+  public boolean threadsEnd() {
+    return threadsEnd;
+  }
+
+  public void countThread() {
+    threadsCounted++;
+  }
+
+  public void endCount() {
+    threads = threadsCounted;
+    threadsCounted = 0;
+  }
+}

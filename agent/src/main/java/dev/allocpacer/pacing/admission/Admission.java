@@ -1,0 +1,282 @@
+package dev.allocpacer.pacing.admission;
+
+import dev.allocpacer.config.Mode;
+import dev.allocpacer.config.PolicyName;
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.forecast.HeapFlow;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.CollectorRequest;
+import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.signal.Entrance;
+import dev.allocpacer.pacing.signal.RefillStats;
+import dev.allocpacer.pacing.signal.Rules;
+import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.thread.ThreadTable;
+import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.policy.Demand;
+import dev.allocpacer.policy.Reason;
+import dev.allocpacer.threads.Host;
+import java.util.Objects;
+
+/**
+ * Lets heavy tasks go on, the oldest first, for as long as all of them can finish. The others wait,
+ * near their start if possible, where they hold little memory and few locks. No method allocates.
+ */
+public final class Admission {
+  /**
+   * Tasks share this much of what the rest of the live data leaves. What an ended one held stays
+   * until an old collection, beside what the next one builds.
+   */
+  private static final double ROOM_SHARE = 0.5;
+
+  /** Up to this share, a task may go past older ones that are waiting for something else. */
+  private static final double MAX_SHARE = 0.85;
+
+  /**
+   * Tasks that need this share or less have as much again set aside, so as not to queue for long.
+   */
+  private static final double SMALL_SHARE = 0.1;
+
+  /** A task that has allocated nothing for this long may be waiting for one that is held. */
+  private static final long BLOCKED_NANOS = 1_000_000_000;
+
+  /**
+   * After this long it frees its turn, though not its room. A runnable one has six times as long.
+   */
+  private static final long IDLE_NANOS = 10_000_000;
+
+  private static final int RUNNABLE_PATIENCE = 6;
+
+  /** After this many times max-delay, a task neither waits for a turn nor keeps others waiting. */
+  private static final int TURN_DELAYS = 4;
+
+  /** A task that keeps less than this share of its bytes gains nothing by taking turns. */
+  private static final double STREAMING_SURVIVAL = 0.05;
+
+  /** One that has allocated this many heaps is a loop, whose end would free nothing. */
+  private static final int ENDLESS_HEAPS = 8;
+
+  /** The sites stay armed for this long after the room was last half claimed. */
+  private static final long LINGER_NANOS = 2_000_000_000;
+
+  private final Host host;
+  private final Entrance entrance;
+  private final RefillStats stats;
+  private final HeapFlow flow;
+  private final Claims claims = new Claims();
+  private final KindSizes sizes = new KindSizes();
+  private final Survivors survivors;
+  private final TaskScan scan;
+  private final VirtualThreadProbe probe = new VirtualThreadProbe();
+  private final double heavyBytes;
+  private long lastNanos;
+  private long crowdedNanos;
+  private long lackedRoomNanos;
+  private boolean wasArmed;
+  private boolean oldCycleRunning;
+
+  // Of the pass over the claims that is under way.
+  private double freeBytes;
+  private double roomBytes;
+  private double heldBytes;
+  private double claimedBytes;
+  private double smallClaimedBytes;
+  private double startBytes;
+  private boolean olderRuns;
+  private boolean olderHolds;
+
+  public Admission(
+      Host host,
+      Collector collector,
+      ThreadTable threads,
+      Entrance entrance,
+      RefillStats stats,
+      HeapFlow flow) {
+    this.host = host;
+    this.entrance = entrance;
+    this.stats = stats;
+    this.flow = flow;
+    heavyBytes = Task.HEAVY_HEAPS * host.maxHeapBytes();
+    lastNanos = host.nanoTime();
+    crowdedNanos = lastNanos - LINGER_NANOS;
+    lackedRoomNanos = crowdedNanos;
+    survivors = new Survivors(claims, sizes, flow, collector);
+    scan = new TaskScan(threads, claims, sizes, heavyBytes, lastNanos);
+  }
+
+  /** Brings the tasks' accounts up to date, and returns whether there are any. */
+  public boolean observe(HeapReading heap, boolean armed) {
+    if (armed != wasArmed) {
+      wasArmed = armed;
+      scan.restartScale();
+    }
+    // Ended tasks go first, so that a thread's next one finds the kind's size known.
+    long nanos = heap.nowNanos - lastNanos;
+    lastNanos = heap.nowNanos;
+    boolean announced = entrance.takeWhetherAnnounced();
+    observeClaims(0, heap, nanos);
+    int known = claims.count();
+    boolean scanned =
+        scan.update(announced, flow.allocatedBytes(), roomBytes, stats, heap.nowNanos);
+    observeClaims(known, heap, 0);
+    survivors.update(heap);
+    oldCycleRunning = heap.oldCycleRunning;
+    freeBytes = Math.max(0, heap.maxBytes - heap.reserveBytes - survivors.restBytes());
+    roomBytes = ROOM_SHARE * freeBytes;
+    if (scanned) {
+      probe.update(heap.nowNanos, scan.virtualBytesPerSecond(), roomBytes);
+    }
+    return announced || claims.count() > 0;
+  }
+
+  private void observeClaims(int from, HeapReading heap, long nanos) {
+    for (int i = claims.count() - 1; i >= from; i--) {
+      Claim claim = claims.get(i);
+      if (!claim.observe(heap.nowNanos, nanos, scan.virtualScale(), sizes)) {
+        survivors.ended(claim);
+        sizes.ended(claim.kind(), claim.peakBytes(), claim.allocatedBytes());
+        claims.remove(i);
+      } else if (claim.allocatedBytes() > (double) ENDLESS_HEAPS * heap.maxBytes) {
+        survivors.dismissed(claim);
+        claim.dismiss();
+        claims.remove(i);
+      }
+    }
+  }
+
+  /** Answers every heavy task, and tells the policy how they stand. */
+  public void decide(long nowNanos, Rules rules, Allowance allowance, Demand demand) {
+    Settings settings = rules.settings();
+    boolean on = settings.policy() == PolicyName.ADAPTIVE && settings.mode() != Mode.OFF;
+    heldBytes = claims.heldBytes();
+    claimedBytes = heldBytes;
+    smallClaimedBytes = 0;
+    startBytes = allowance.startBytes;
+    sizes.beginTick();
+    olderRuns = false;
+    olderHolds = false;
+    demand.queueing = false;
+    demand.startLacksRoom = false;
+    demand.tasksRunning = 0;
+    boolean guessed = false;
+    for (int i = 0; i < claims.count(); i++) {
+      demand.tasksRunning += usesTurn(claims.get(i), rules, nowNanos) ? 1 : 0;
+    }
+    for (int i = 0; i < claims.count(); i++) {
+      Claim claim = claims.get(i);
+      Identity identity = claim.thread().lastIdentity();
+      boolean free =
+          !on
+              || identity == null
+              || identity.isExempt()
+              || claim.queuedNanos() >= rules.maxQueueNanos();
+      guessed |= sizes.isGuessed(claim.kind());
+      boolean fits = takeRoom(claim, free, rules, nowNanos);
+      lackedRoomNanos = fits ? lackedRoomNanos : nowNanos;
+      claim.answer(free || (fits && takeTurn(claim, rules, allowance, demand)));
+    }
+    demand.heavyTasks = claims.count() > 0;
+    demand.tasksHoldMuch = heldBytes > roomBytes / 2;
+    demand.liveBytes = survivors.restBytes();
+    demand.liveDataGrows = survivors.restGrows();
+    boolean crowded = claims.count() > 1 && claimedBytes > roomBytes / 2;
+    crowdedNanos = crowded || lackedRoomNanos == nowNanos ? nowNanos : crowdedNanos;
+    if (on && (nowNanos - crowdedNanos < LINGER_NANOS || probe.isOn(nowNanos))) {
+      allowance.arm(nowNanos - lackedRoomNanos < LINGER_NANOS ? Reason.NO_ROOM : Reason.WATCHING);
+    }
+    if (lackedRoomNanos == nowNanos && demand.canCollect) {
+      askForCollection(guessed, allowance, demand);
+    }
+    double usualBytes = sizes.largestPeakBytes();
+    // One task always has room, however large its kind is.
+    double openBytes =
+        claims.count() == 0 ? Math.max(roomBytes, usualBytes) : roomBytes - claimedBytes;
+    boolean open = allowance.turns == Allowance.ANY_NUMBER && lackedRoomNanos != nowNanos;
+    entrance.publish(
+        !on ? Long.MAX_VALUE : open ? (long) openBytes : -1,
+        (long) usualBytes,
+        on && allowance.armed);
+  }
+
+  /** A collector that sees no need yet is asked to make room, or to show what is really held. */
+  private void askForCollection(boolean guessed, Allowance allowance, Demand demand) {
+    boolean littered = survivors.deadBytes() > roomBytes / 2;
+    if (survivors.areConcurrent()) {
+      allowance.collect |= (littered || guessed) && !demand.collecting && !oldCycleRunning;
+    } else if (littered) {
+      allowance.request = CollectorRequest.COLLECT;
+    } else if (allowance.request == CollectorRequest.NONE) {
+      allowance.request = CollectorRequest.STAND_BY;
+    }
+  }
+
+  /** Returns how much may be allocated before the tasks could have filled their room. */
+  public double unclaimedBytes() {
+    return Math.max(0, freeBytes - heldBytes);
+  }
+
+  /** Returns whether the task can finish beside the older ones, and if so sets its room aside. */
+  private boolean takeRoom(Claim claim, boolean free, Rules rules, long nowNanos) {
+    double need = claim.heldBytes() + claim.growthBytes();
+    if (sizes.peakBytes(claim.kind()) == 0) {
+      // Until one of them has ended, each is taken to be like the older ones of its kind.
+      need = sizes.mostNeededInFlight(claim.kind(), need);
+    }
+    double growth = need - claim.heldBytes();
+    boolean matters = need > heavyBytes;
+    boolean fits = free || !matters || claimedBytes + growth <= roomBytes;
+    if (!fits && !olderRuns) {
+      fits = !olderHolds || heldBytes + claim.knownGrowthBytes() <= MAX_SHARE * freeBytes;
+    }
+    if (!fits && smallClaimedBytes + need <= SMALL_SHARE * freeBytes) {
+      smallClaimedBytes += need;
+      return true;
+    }
+    claimedBytes += fits ? growth : 0;
+    olderHolds |= matters;
+    // Nobody waits for a task that is blocked, or has run for longer than anybody would wait.
+    olderRuns |=
+        matters
+            && claim.idleNanos(nowNanos) < BLOCKED_NANOS
+            && claim.runningNanos() < rules.maxQueueNanos();
+    return fits;
+  }
+
+  /** A light task that is followed as one of a crowd needs room, but no turn. */
+  private boolean needsTurn(Claim claim) {
+    return claim.survival() >= STREAMING_SURVIVAL
+        && (claim.hasAsked() || claim.allocatedBytes() > heavyBytes);
+  }
+
+  private boolean usesTurn(Claim claim, Rules rules, long nowNanos) {
+    long idleNanos = claim.idleNanos(nowNanos);
+    return claim.hasTurn()
+        && claim.goes()
+        && needsTurn(claim)
+        && claim.runningNanos() / TURN_DELAYS < rules.maxDelayNanos()
+        && (idleNanos < IDLE_NANOS
+            || (idleNanos < RUNNABLE_PATIENCE * IDLE_NANOS
+                && host.isRunnable(claim.thread().thread())));
+  }
+
+  /** While the rate is paced, few tasks run at a time, and each starts with room to allocate in. */
+  private boolean takeTurn(Claim claim, Rules rules, Allowance allowance, Demand demand) {
+    if (claim.hasTurn() || allowance.turns == Allowance.ANY_NUMBER || !needsTurn(claim)) {
+      return true;
+    }
+    double bytes = Math.min(SMALL_SHARE * host.maxHeapBytes(), sizes.allocatedBytes(claim.kind()));
+    boolean next = !demand.queueing && demand.tasksRunning < allowance.turns;
+    Identity identity = Objects.requireNonNull(claim.thread().lastIdentity());
+    if ((next && bytes <= startBytes && startBytes > 0)
+        || claim.queuedNanos() / TURN_DELAYS > rules.maxDelayNanos()
+        || (!demand.queueing && identity.pool().tasks().isCrowdedOut())) {
+      startBytes -= bytes;
+      demand.tasksRunning++;
+      return true;
+    }
+    demand.startLacksRoom |= next;
+    demand.queueing = true;
+    return false;
+  }
+}

@@ -1,0 +1,217 @@
+package dev.allocpacer.pacing.admission;
+
+import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.thread.ThreadState;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one heavy task in flight. Instances are reused. */
+final class Claim {
+  /** A task that holds more than its kind ever has may allocate this many times the excess. */
+  private static final double UNKNOWN_GROWTH = 3;
+
+  /** Growth is expected only of a task that has grown within about this time of running. */
+  private static final double GROWTH_SECONDS = 10;
+
+  private @Nullable ThreadState thread;
+  private @Nullable Task task;
+  private long serial;
+  private int kind;
+  private long question;
+
+  // What it has allocated: in all, as of the tick before, and as of the collection under way.
+  private double bytes;
+  private double bytesBefore;
+  private double bytesAtCollection;
+
+  /** Of those, the ones that a collection has looked at, and what survived of them. */
+  private double judgedBytes;
+
+  private double survivedBytes;
+
+  /** The share of the others that is taken to be alive, which is its kind's. */
+  private double survival;
+
+  private double peakBytes;
+  private double kindPeakBytes;
+  private double recentGrowthBytes;
+  private double lastHeldBytes;
+  private long progressNanos;
+  private long runningNanos;
+  private long queuedNanos;
+  private boolean goes;
+  private boolean hasTurn;
+
+  void begin(ThreadState of, Task began, long ofSerial, KindSizes sizes, long nowNanos) {
+    thread = of;
+    task = began;
+    serial = ofSerial;
+    kind = began.kind();
+    began.follow(ofSerial);
+    bytes = 0;
+    bytesBefore = 0;
+    bytesAtCollection = 0;
+    judgedBytes = 0;
+    survivedBytes = 0;
+    survival = sizes.survival(kind);
+    peakBytes = 0;
+    recentGrowthBytes = 0;
+    lastHeldBytes = 0;
+    progressNanos = nowNanos;
+    runningNanos = 0;
+    queuedNanos = 0;
+    goes = true;
+    hasTurn = false;
+  }
+
+  /** Lets go of the thread, which may have ended. */
+  void clear() {
+    thread = null;
+    task = null;
+  }
+
+  ThreadState thread() {
+    return Objects.requireNonNull(thread);
+  }
+
+  private Task task() {
+    return Objects.requireNonNull(task);
+  }
+
+  int kind() {
+    return kind;
+  }
+
+  /**
+   * Reads what the task has done since the last tick, and returns false if it has ended.
+   *
+   * @param virtualScale the true bytes of virtual threads for each that the sites estimate
+   */
+  boolean observe(long nowNanos, long nanos, double virtualScale, KindSizes sizes) {
+    question = task().question();
+    double seen = task().bytes(thread().observedBytes());
+    if (task().serial() != serial || !thread().isAlive()) {
+      return false;
+    }
+    bytesBefore = bytes;
+    bytes = Math.max(bytes, thread().isVirtual() ? seen * virtualScale : seen);
+    kindPeakBytes = sizes.peakBytes(kind);
+    survival = sizes.survival(kind);
+    if (bytes > bytesBefore || !goes || thread().isWaiting()) {
+      progressNanos = nowNanos;
+    }
+    runningNanos += goes ? nanos : 0;
+    queuedNanos += goes ? 0 : nanos;
+    double kept = goes ? GROWTH_SECONDS / (GROWTH_SECONDS + nanos / 1e9) : 1;
+    recentGrowthBytes = Math.max(0, recentGrowthBytes * kept + heldBytes() - lastHeldBytes);
+    lastHeldBytes = heldBytes();
+    task().setPeakHeldBytes((long) peakBytes());
+    return true;
+  }
+
+  double allocatedBytes() {
+    return bytes;
+  }
+
+  double allocatedInLastTick() {
+    return bytes - bytesBefore;
+  }
+
+  /** Returns the estimate of what it keeps alive now. */
+  double heldBytes() {
+    return survivedBytes + survival * (bytes - judgedBytes);
+  }
+
+  double peakBytes() {
+    return Math.max(peakBytes, heldBytes());
+  }
+
+  /** Returns what it is known to need on top of what it holds. */
+  double knownGrowthBytes() {
+    return Math.max(kindPeakBytes - heldBytes(), (double) task().arrayBytes());
+  }
+
+  /** Returns what it may need on top of what it holds. */
+  double growthBytes() {
+    double excess = heldBytes() + task().arrayBytes() - kindPeakBytes;
+    double recent = recentGrowthBytes + task().arrayBytes();
+    return Math.max(knownGrowthBytes(), UNKNOWN_GROWTH * survival * Math.min(excess, recent));
+  }
+
+  /** Notes that a collection began when the task had allocated all but this much. */
+  void collectionBegan(double laterBytes) {
+    bytesAtCollection = Math.max(judgedBytes, Math.max(bytesBefore, bytes - laterBytes));
+  }
+
+  double survivedBytes() {
+    return survivedBytes;
+  }
+
+  double bytesAtCollection() {
+    return bytesAtCollection;
+  }
+
+  /** Returns what the collection under way is expected to find alive. */
+  double expectedBytes() {
+    return survivedBytes + survival * (bytesAtCollection - judgedBytes);
+  }
+
+  double survival() {
+    return survival;
+  }
+
+  /** Takes what the collection found alive of all the bytes that it looked at. */
+  void collected(double aliveBytes, KindSizes sizes) {
+    double looked = bytesAtCollection - judgedBytes;
+    if (looked > 0) {
+      // Few new bytes are little evidence, beside the error in what had survived before.
+      double share = Math.max(0, Math.min(1, (aliveBytes - survivedBytes) / looked));
+      sizes.survived(kind, share, looked / (looked + survivedBytes));
+    }
+    judgedBytes = bytesAtCollection;
+    survivedBytes = aliveBytes;
+    peakBytes = Math.max(peakBytes, aliveBytes);
+  }
+
+  long idleNanos(long nowNanos) {
+    return nowNanos - progressNanos;
+  }
+
+  long runningNanos() {
+    return runningNanos;
+  }
+
+  long queuedNanos() {
+    return queuedNanos;
+  }
+
+  /** Tells whether the task has announced itself as heavy, or as of a heavy kind. */
+  boolean hasAsked() {
+    return (int) (question >>> Integer.SIZE) == (int) serial && question != 0;
+  }
+
+  boolean hasTurn() {
+    return hasTurn;
+  }
+
+  boolean goes() {
+    return goes;
+  }
+
+  /** Tells the task whether it may go on. */
+  void answer(boolean go) {
+    boolean news = go && (!goes || task().hasOpenQuestion());
+    goes = go;
+    hasTurn |= go;
+    task().answer(serial, question, go);
+    if (news) {
+      thread().wake();
+    }
+  }
+
+  /** Stops following a task that is not expected to end. */
+  void dismiss() {
+    task().markEndless(serial);
+    answer(true);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.allocpacer.pacing.admission;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The heavy tasks in flight, the oldest first. */
+final class Claims {
+  /** A task that finds no place here goes unanswered, and so waits if room is short. */
+  static final int CAPACITY = 512;
+
+  private final Claim[] claims = new Claim[CAPACITY];
+  private int count;
+
+  Claims() {
+    Arrays.setAll(claims, index -> new Claim());
+  }
+
+  int count() {
+    return count;
+  }
+
+  Claim get(int index) {
+    return claims[index];
+  }
+
+  /** Returns null if there is no place for another. */
+  @Nullable Claim add() {
+    return count == CAPACITY ? null : claims[count++];
+  }
+
+  void remove(int index) {
+    Claim removed = claims[index];
+    removed.clear();
+    System.arraycopy(claims, index + 1, claims, index, --count - index);
+    claims[count] = removed;
+  }
+
+  double heldBytes() {
+    double bytes = 0;
+    for (int i = 0; i < count; i++) {
+      bytes += claims[i].heldBytes();
+    }
+    return bytes;
+  }
+}

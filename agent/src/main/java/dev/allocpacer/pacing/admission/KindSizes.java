@@ -1,0 +1,110 @@
+package dev.allocpacer.pacing.admission;
+
+import java.util.Arrays;
+
+/** What the heavy tasks of each kind have needed. The kinds that were seen last are remembered. */
+final class KindSizes {
+  private static final int KINDS = 64;
+
+  private final int[] keys = new int[KINDS];
+  private final long[] usedAt = new long[KINDS];
+  private final double[] survival = new double[KINDS];
+  private final double[] peakBytes = new double[KINDS];
+  private final double[] allocatedBytes = new double[KINDS];
+  private final double[] inFlightBytes = new double[KINDS];
+  private final long[] collectionsSeen = new long[KINDS];
+  private final boolean[] seenInCollection = new boolean[KINDS];
+  private long uses;
+
+  /** Returns the share of its bytes that stay alive: all of them, until a collection has shown. */
+  double survival(int kind) {
+    int slot = find(kind);
+    return slot < 0 ? 1 : survival[slot];
+  }
+
+  /** Tells whether that is little more than a guess. One collection alone is often ambiguous. */
+  boolean isGuessed(int kind) {
+    int slot = find(kind);
+    return slot < 0 || collectionsSeen[slot] < 2;
+  }
+
+  /** Returns what one of its tasks holds at most, or 0 until one has ended. */
+  double peakBytes(int kind) {
+    int slot = find(kind);
+    return slot < 0 ? 0 : peakBytes[slot];
+  }
+
+  /** Returns what one of its tasks allocates in all, or 0 until one has ended. */
+  double allocatedBytes(int kind) {
+    int slot = find(kind);
+    return slot < 0 ? 0 : allocatedBytes[slot];
+  }
+
+  /** Forgets what was in flight at the last tick. */
+  void beginTick() {
+    Arrays.fill(inFlightBytes, 0);
+  }
+
+  /** Takes what a task may need, and returns the most that any of its kind has so far this tick. */
+  double mostNeededInFlight(int kind, double bytes) {
+    int slot = claim(kind);
+    inFlightBytes[slot] = Math.max(inFlightBytes[slot], bytes);
+    return inFlightBytes[slot];
+  }
+
+  double largestPeakBytes() {
+    double largest = 0;
+    for (double peak : peakBytes) {
+      largest = Math.max(largest, peak);
+    }
+    return largest;
+  }
+
+  /** Takes what a collection has shown of one task, and how much that counts, from 0 to 1. */
+  void survived(int kind, double share, double weight) {
+    int slot = claim(kind);
+    survival[slot] += weight * (isGuessed(kind) ? 1 : 0.5) * (share - survival[slot]);
+    seenInCollection[slot] = true;
+  }
+
+  void endCollection() {
+    for (int slot = 0; slot < KINDS; slot++) {
+      collectionsSeen[slot] += seenInCollection[slot] ? 1 : 0;
+      seenInCollection[slot] = false;
+    }
+  }
+
+  /** A larger task is believed at once, and a smaller one by half. */
+  void ended(int kind, double peak, double allocated) {
+    int slot = claim(kind);
+    peakBytes[slot] = Math.max(peak, (peakBytes[slot] + peak) / 2);
+    allocatedBytes[slot] =
+        allocatedBytes[slot] == 0 ? allocated : (allocatedBytes[slot] + allocated) / 2;
+  }
+
+  private int find(int kind) {
+    for (int slot = 0; slot < KINDS; slot++) {
+      if (keys[slot] == kind && usedAt[slot] > 0) {
+        return slot;
+      }
+    }
+    return -1;
+  }
+
+  private int claim(int kind) {
+    int slot = find(kind);
+    if (slot < 0) {
+      slot = 0;
+      for (int other = 1; other < KINDS; other++) {
+        slot = usedAt[other] < usedAt[slot] ? other : slot;
+      }
+      keys[slot] = kind;
+      survival[slot] = 1;
+      collectionsSeen[slot] = 0;
+      peakBytes[slot] = 0;
+      allocatedBytes[slot] = 0;
+    }
+    usedAt[slot] = ++uses;
+    return slot;
+  }
+}

@@ -1,0 +1,214 @@
+package dev.allocpacer.pacing.admission;
+
+import dev.allocpacer.forecast.HeapFlow;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.GcPhase;
+import dev.allocpacer.gc.HeapReading;
+
+/**
+ * Works out whose are the bytes that survive each collection:
+ *
+ * <pre>  survivors = held by heavy tasks + left by those that have ended + the rest</pre>
+ *
+ * A collection may or may not have freed what ended tasks left, so it gives only a range for what
+ * is held. An estimate within that range stands, and any other moves to its nearer end.
+ */
+final class Survivors {
+  /** A task that has kept nothing so far still gets this weight when survivors are shared out. */
+  private static final double MIN_WEIGHT = 0.02;
+
+  /** The rest may be too high by this share, as when it was measured with garbage in it. */
+  private static final double DOUBT = 0.4;
+
+  private final Claims claims;
+  private final KindSizes sizes;
+  private final HeapFlow flow;
+  private final boolean concurrent;
+
+  private double restBytes = -1;
+
+  /** The rest when it was last known to hold no garbage. */
+  private double cleanRestBytes;
+
+  /** The most that ended tasks may have left, and how much of it a whole collection must free. */
+  private double deadBytes;
+
+  private double doomedBytes;
+
+  /** What survived the last collection, and how much of that has died with its task since. */
+  private double lastSurvivorBytes;
+
+  private double diedSinceBytes;
+
+  private long collections;
+  private long wholeCollections;
+  private long mixedCollections;
+  private long markings;
+  private long oldBytes;
+  private long allocatedAtStart;
+  private long allocatedAtEnd;
+  private boolean restGrows;
+  private boolean oldWasTouched;
+  private boolean collecting;
+
+  Survivors(Claims claims, KindSizes sizes, HeapFlow flow, Collector collector) {
+    this.claims = claims;
+    this.sizes = sizes;
+    this.flow = flow;
+    concurrent =
+        switch (collector) {
+          case ZGC, ZGC_GENERATIONAL, SHENANDOAH, SHENANDOAH_GENERATIONAL -> true;
+          case G1, SERIAL, PARALLEL, OTHER -> false;
+        };
+  }
+
+  /** Returns the data that no heavy task holds or has left. It may include promoted garbage. */
+  double restBytes() {
+    return restBytes;
+  }
+
+  /** Tells whether most of what was allocated before the last collection went to the rest. */
+  boolean restGrows() {
+    return restGrows;
+  }
+
+  double deadBytes() {
+    return deadBytes;
+  }
+
+  /** Tells whether collections run beside the application from start to end. */
+  boolean areConcurrent() {
+    return concurrent;
+  }
+
+  /** All that it held may survive a young collection, if the old generation points to it. */
+  void ended(Claim claim) {
+    deadBytes += claim.heldBytes();
+    diedSinceBytes += claim.survivedBytes();
+  }
+
+  /** Takes a task that will keep what it holds. */
+  void dismissed(Claim claim) {
+    restBytes += claim.survivedBytes();
+  }
+
+  void update(HeapReading heap) {
+    long count = concurrent ? heap.cycles : heap.youngCollections + heap.fullCollections;
+    long wholeCount = concurrent ? heap.oldCycles : heap.fullCollections;
+    boolean whole = wholeCount != wholeCollections;
+    oldWasTouched |=
+        whole || heap.oldUsedBytes < oldBytes || heap.mixedCollections != mixedCollections;
+    double tenured = (double) heap.oldUsedBytes + heap.survivorBytes;
+    if (restBytes < 0) {
+      restBytes = heap.oldMaxBytes > 0 && count > 0 ? tenured : (double) heap.usedBytes;
+      lastSurvivorBytes = restBytes;
+      oldWasTouched = true;
+    } else if (count != collections) {
+      double survivors = concurrent || whole ? (double) heap.usedBytes : tenured;
+      if (collecting) {
+        survivors -= flow.allocatedBytes() - allocatedAtStart;
+      } else {
+        begin(heap.usedBytes - survivors);
+      }
+      // A young cycle does not show what old data is dead, but all of that is there.
+      // G1 has freed what a marking found only when the mixed collections after it are over.
+      boolean swept = whole || (!concurrent && heap.cycles != markings && !heap.mixedPending);
+      markings = swept ? heap.cycles : markings;
+      share(Math.max(survivors, whole ? 0 : (double) heap.oldUsedBytes), whole, swept);
+      collecting = false;
+      oldWasTouched = false;
+    }
+    collections = count;
+    wholeCollections = wholeCount;
+    mixedCollections = heap.mixedCollections;
+    oldBytes = heap.oldUsedBytes;
+    if (concurrent && !collecting && heap.phase != GcPhase.IDLE) {
+      collecting = true;
+      begin(0);
+    }
+  }
+
+  /** Takes the bytes allocated since the collection began, which may all be the tasks'. */
+  private void begin(double laterBytes) {
+    double inLastTick = 1;
+    for (int i = 0; i < claims.count(); i++) {
+      inLastTick += claims.get(i).allocatedInLastTick();
+    }
+    for (int i = 0; i < claims.count(); i++) {
+      Claim claim = claims.get(i);
+      claim.collectionBegan(Math.max(0, laterBytes) * claim.allocatedInLastTick() / inLastTick);
+    }
+    allocatedAtStart = flow.allocatedBytes();
+  }
+
+  private void share(double survivors, boolean whole, boolean swept) {
+    double before = 0;
+    double expected = 0;
+    double most = 0;
+    boolean guessed = false;
+    for (int i = 0; i < claims.count(); i++) {
+      Claim claim = claims.get(i);
+      before += claim.survivedBytes();
+      expected += claim.expectedBytes();
+      most += claim.bytesAtCollection();
+      guessed |= sizes.isGuessed(claim.kind());
+    }
+    // A concurrent cycle is sure to free only what was dead when the one before it ended.
+    double freedBytes = whole && !concurrent ? deadBytes : swept ? doomedBytes : 0;
+    double maxDead = Math.max(0, deadBytes - freedBytes);
+    // Only a growing heap shows that tasks hold more. Any other surplus is the rest's.
+    double grown = Math.max(0, survivors - lastSurvivorBytes);
+    double low = Math.min(before + grown, survivors - restBytes - maxDead);
+    double high = survivors - cleanRestBytes;
+    boolean exact = !concurrent && !oldWasTouched;
+    if (exact) {
+      // A young pause is exact: the tasks have added no more than the survivors have grown.
+      high = Math.min(high, before + Math.max(0, survivors - lastSurvivorBytes + diedSinceBytes));
+    }
+    double held = Math.max(0, Math.min(most, Math.min(high, Math.max(low, expected))));
+    // Where the rest is in doubt, a small shortfall is more likely its error than the tasks'.
+    double doubt = exact || guessed ? 0 : DOUBT * restBytes;
+    shareAmongClaims(expected, Math.max(held, Math.min(expected, held + doubt)));
+    deadBytes = Math.max(0, Math.min(maxDead, survivors - held - restBytes));
+    double rest = Math.max(0, survivors - held - deadBytes);
+    restGrows = rest - restBytes > (flow.allocatedBytes() - allocatedAtEnd) / 2.0;
+    allocatedAtEnd = flow.allocatedBytes();
+    restBytes = rest;
+    cleanRestBytes = whole ? restBytes : Math.min(cleanRestBytes, restBytes);
+    doomedBytes = swept ? deadBytes : Math.min(doomedBytes, deadBytes);
+    lastSurvivorBytes = survivors;
+    diedSinceBytes = 0;
+    sizes.endCollection();
+  }
+
+  /**
+   * Less than expected is taken first from the bytes that no collection had seen. More goes to the
+   * tasks by what each was expected to add.
+   */
+  private void shareAmongClaims(double expected, double held) {
+    double before = 0;
+    double weights = 1;
+    for (int i = 0; i < claims.count(); i++) {
+      before += claims.get(i).survivedBytes();
+      weights += weightOf(claims.get(i));
+    }
+    for (int i = 0; i < claims.count(); i++) {
+      Claim claim = claims.get(i);
+      double alive;
+      if (held < before) {
+        alive = claim.survivedBytes() * held / before;
+      } else if (held < expected) {
+        double added = claim.expectedBytes() - claim.survivedBytes();
+        alive = claim.survivedBytes() + added * (held - before) / (expected - before);
+      } else {
+        alive = claim.expectedBytes() + (held - expected) * weightOf(claim) / weights;
+      }
+      claim.collected(Math.min(claim.bytesAtCollection(), alive), sizes);
+    }
+  }
+
+  private static double weightOf(Claim claim) {
+    return (claim.bytesAtCollection() - claim.expectedBytes())
+        * Math.max(MIN_WEIGHT, claim.survival());
+  }
+}

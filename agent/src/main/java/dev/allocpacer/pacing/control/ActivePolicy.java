@@ -1,0 +1,52 @@
+package dev.allocpacer.pacing.control;
+
+import dev.allocpacer.config.Mode;
+import dev.allocpacer.config.PolicyName;
+import dev.allocpacer.config.Settings;
+import dev.allocpacer.forecast.Forecasts;
+import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.policy.AdaptivePolicy;
+import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.policy.Demand;
+import dev.allocpacer.policy.OverheadLaw;
+import dev.allocpacer.policy.Policy;
+import dev.allocpacer.policy.Reason;
+import dev.allocpacer.policy.ShenandoahPolicy;
+import org.jspecify.annotations.Nullable;
+
+/** The policy and the overhead law that one set of options asks for. */
+record ActivePolicy(Settings settings, Policy policy, @Nullable OverheadLaw overhead) {
+  /** Keeps the adaptive policy and the overhead law of {@code before}, if they are still wanted. */
+  static ActivePolicy of(
+      Settings settings, Forecasts forecasts, Collector collector, @Nullable ActivePolicy before) {
+    Policy policy;
+    if (settings.policy() == PolicyName.SHENANDOAH) {
+      policy = new ShenandoahPolicy(forecasts, settings);
+    } else if (before != null && before.policy instanceof AdaptivePolicy) {
+      policy = before.policy;
+    } else {
+      policy = new AdaptivePolicy(forecasts, collector);
+    }
+    double target = settings.maxGcOverhead();
+    if (before != null && before.settings.maxGcOverhead() == target) {
+      return new ActivePolicy(settings, policy, before.overhead);
+    }
+    return new ActivePolicy(
+        settings, policy, target > 0 ? new OverheadLaw(forecasts, target) : null);
+  }
+
+  void decide(HeapReading heap, Demand demand, Allowance allowance) {
+    allowance.reset();
+    if (settings.mode() == Mode.OFF) {
+      return;
+    }
+    policy.decide(heap, demand, allowance);
+    if (overhead != null) {
+      overhead.decide(heap, allowance);
+    }
+    if (!settings.limits().isEmpty()) {
+      allowance.arm(Reason.LIMITED);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.allocpacer.pacing.history;
+
+import dev.allocpacer.forecast.HeapFlow;
+import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.policy.Demand;
+import dev.allocpacer.policy.Reason;
+import dev.allocpacer.policy.State;
+
+/** Writes each of the controller's decisions down: in the gauges, the journal and the timeline. */
+public final class History {
+  private final Gauges gauges = new Gauges();
+  private final Timeline timeline = new Timeline();
+  private final Journal journal;
+  private final long jvmStartNanos;
+  private State announced = State.IDLE;
+
+  public History(Journal journal, long jvmStartNanos) {
+    this.journal = journal;
+    this.jvmStartNanos = jvmStartNanos;
+  }
+
+  public Gauges gauges() {
+    return gauges;
+  }
+
+  public Timeline timeline() {
+    return timeline;
+  }
+
+  public long uptimeMillis(long nowNanos) {
+    return (nowNanos - jvmStartNanos) / 1_000_000;
+  }
+
+  public void record(
+      double seconds,
+      HeapReading heap,
+      HeapFlow flow,
+      Demand demand,
+      Allowance allowance,
+      long waitedNanos) {
+    long atMillis = uptimeMillis(heap.nowNanos);
+    gauges.update(seconds, heap, flow, demand, allowance);
+    if (allowance.taxRestarts) {
+      journal.post(atMillis, null, allowance.tax);
+    }
+    // Being armed is not worth a line.
+    Reason notable = allowance.reason.state() == State.ARMED ? Reason.NONE : allowance.reason;
+    if (notable.state() != announced) {
+      announced = notable.state();
+      journal.post(atMillis, notable, null);
+    }
+    if (timeline.tick(atMillis, seconds, heap, allowance)) {
+      timeline.add(
+          atMillis, flow.allocatedBytes(), waitedNanos, heap.collections(), demand.troubles);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.allocpacer.pacing.refill;
+
+import dev.allocpacer.pacing.signal.Entrance;
+import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.task.TaskKinds;
+import dev.allocpacer.pacing.thread.ThreadState;
+
+/**
+ * Tells the controller of heavy tasks, as soon as each is known to be one, and learns their kinds.
+ */
+public final class Announcements {
+  private final Entrance entrance;
+  private final TaskKinds kinds = new TaskKinds();
+  private final long heavyBytes;
+
+  public Announcements(Entrance entrance, long maxHeapBytes) {
+    this.entrance = entrance;
+    heavyBytes = (long) (Task.HEAVY_HEAPS * maxHeapBytes);
+  }
+
+  boolean areWatched() {
+    return entrance.isWatched();
+  }
+
+  /** Returns whether a task that is beginning is of a heavy kind, and so may have to queue. */
+  boolean began(Task task) {
+    task.announceArray(0);
+    boolean heavy = !task.holder().isHeavy() && kinds.isAlwaysHeavy(task.kind());
+    if (heavy) {
+      ask(task, 0);
+    }
+    return heavy;
+  }
+
+  /** Takes a refill, with the size of the allocation that follows it. */
+  void refilled(ThreadState state, long threadBytes, long pendingBytes) {
+    Task task = state.tasks().holder();
+    if (!task.willEnd()) {
+      return;
+    }
+    boolean heavyArray = pendingBytes > heavyBytes;
+    task.announceArray(heavyArray ? pendingBytes : 0);
+    boolean heavy = heavyArray || task.bytes(threadBytes) > heavyBytes;
+    if (heavy && !task.hasAsked()) {
+      kinds.noteHeavy(task.kind());
+    }
+    // Those that began together learn their kind from the first ones to grow.
+    if (heavyArray || (!task.hasAsked() && (heavy || kinds.isAlwaysHeavy(task.kind())))) {
+      ask(task, task.arrayBytes());
+    }
+  }
+
+  /** Takes a task that is about to end. Returns whether the controller should hear of that. */
+  boolean ending(Task task, long taskBytes) {
+    if (taskBytes <= heavyBytes) {
+      kinds.noteLight(task.kind());
+    } else if (!task.hasAsked()) {
+      kinds.noteHeavy(task.kind());
+    }
+    return task.isHeavy();
+  }
+
+  void ended() {
+    entrance.announce();
+  }
+
+  private void ask(Task task, long arrayBytes) {
+    task.ask(entrance.hasRoomFor(arrayBytes));
+    entrance.announce();
+  }
+}

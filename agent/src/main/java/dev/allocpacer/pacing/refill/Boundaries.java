@@ -1,0 +1,165 @@
+package dev.allocpacer.pacing.refill;
+
+import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.signal.ControlState;
+import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.task.TaskKinds;
+import dev.allocpacer.pacing.thread.Credit;
+import dev.allocpacer.pacing.thread.TaskStack;
+import dev.allocpacer.pacing.thread.ThreadState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Begins and ends tasks, on their own threads, whether or not the sites are armed. An inner task
+ * ends nothing of the outer one's: its place in the queue, its debt and its locks stay.
+ */
+public final class Boundaries {
+  private final ControlState control;
+  private final Refills refills;
+  private final Announcements announcements;
+
+  public Boundaries(ControlState control, Refills refills, Announcements announcements) {
+    this.control = control;
+    this.refills = refills;
+    this.announcements = announcements;
+  }
+
+  /** Tells whether a virtual thread is worth a state before it has allocated much. */
+  boolean followsVirtualThreads() {
+    return announcements.areWatched();
+  }
+
+  /** Takes a pool's job, or null if the thread has found none. */
+  void beginJob(ThreadState state, @Nullable Object work) {
+    endJob(state);
+    if (work != null) {
+      startJob(state, work);
+    }
+  }
+
+  void endJob(ThreadState state) {
+    state.tasks().forgetDepths();
+    finishJob(state);
+  }
+
+  void beginPiece(ThreadState state, Object piece) {
+    if (state.tasks().enterPiece() && state.tasks().isInJobAlone()) {
+      startJob(state, piece);
+    }
+  }
+
+  void endPiece(ThreadState state) {
+    if (state.tasks().leavePiece()) {
+      finishJob(state);
+    }
+  }
+
+  /** A thread is one task if it is virtual, or if others of its pool have come and gone. */
+  void beginThread(ThreadState state, Object work) {
+    if (state.isVirtual() || refills.identify(state).pool().tasks().threadsEnd()) {
+      startJob(state, work);
+    }
+  }
+
+  void endThread(ThreadState state) {
+    refills.close(state);
+    endJob(state);
+    refills.identify(state).pool().tasks().threadEnded();
+  }
+
+  void beginRequest(ThreadState state, @Nullable Object request) {
+    Task task = state.tasks().enterRequest();
+    if (task != null) {
+      if (state.tasks().isInJobAlone()) {
+        state.locks().beginTask();
+      }
+      beginInner(state, task, request);
+    }
+  }
+
+  void endRequest(ThreadState state) {
+    Task task = state.tasks().leaveRequest();
+    if (task != null && task.wasBegun()) {
+      endInner(state, task);
+    }
+  }
+
+  /** Begins a request, or a scope that is already the thread's. */
+  void beginInner(ThreadState state, Task task, @Nullable Object work) {
+    int kind = TaskKinds.keyOf(refills.identify(state).account().name(), work);
+    state.tasks().push(task, state.bytes(state.counter()), kind);
+    queueIfHeavy(state, task);
+  }
+
+  /** Ends a request or a scope, with any that were left open within it. */
+  @SuppressWarnings("ReferenceEquality") // Tasks are told apart by identity.
+  void endInner(ThreadState state, Task task) {
+    while (!state.tasks().isInJobAlone()) {
+      boolean last = state.tasks().current() == task;
+      endCurrent(state);
+      if (last) {
+        break;
+      }
+    }
+    // Debt that was put off has its last chance, or short tasks under locks would never wait.
+    if (state.deferral().isPending()) {
+      refills.pay(state);
+    }
+  }
+
+  private void startJob(ThreadState state, Object work) {
+    Identity identity = refills.identify(state);
+    if (identity.isService()) {
+      return;
+    }
+    state.locks().beginTask();
+    int kind = TaskKinds.keyOf(identity.account().name(), work);
+    state.tasks().beginJob(state.bytes(state.counter()), kind, true);
+    queueIfHeavy(state, state.tasks().current());
+  }
+
+  /** Ends the job with all that is open in it. A scope around many jobs stays their account. */
+  private void finishJob(ThreadState state) {
+    TaskStack tasks = state.tasks();
+    if (tasks.isInJobAlone() && !tasks.current().wasBegun()) {
+      return;
+    }
+    while (!tasks.isInJobAlone()) {
+      endCurrent(state);
+    }
+    long threadBytes = endCurrent(state);
+    tasks.beginJob(threadBytes, TaskKinds.UNKNOWN, false);
+    if (state.deferral().isPending()) {
+      refills.pay(state);
+    }
+    refills.forgive(state);
+  }
+
+  private void queueIfHeavy(ThreadState state, Task task) {
+    if (announcements.began(task)) {
+      refills.pay(state);
+    }
+  }
+
+  /** Returns all that the thread has allocated. */
+  private long endCurrent(ThreadState state) {
+    Task task = state.tasks().current();
+    long threadBytes = state.bytes(state.counter());
+    long taskBytes = task.bytes(threadBytes);
+    boolean followed = announcements.ending(task, taskBytes);
+    if (control.armed()) {
+      // Smaller tasks leave their credit to the next one, and so cost next to nothing.
+      if (taskBytes > Credit.MAX_BYTES) {
+        refills.close(state);
+      }
+      if (!task.hadInner()) {
+        refills.identify(state).pool().tasks().taskEnded(taskBytes);
+      }
+    }
+    state.tasks().pop(threadBytes);
+    if (followed) {
+      announcements.ended();
+    }
+    return threadBytes;
+  }
+}

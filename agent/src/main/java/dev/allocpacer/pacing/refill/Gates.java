@@ -1,0 +1,113 @@
+package dev.allocpacer.pacing.refill;
+
+import dev.allocpacer.budget.Budget;
+import dev.allocpacer.budget.Lease;
+import dev.allocpacer.config.PolicyName;
+import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.account.Lane;
+import dev.allocpacer.pacing.direct.DirectBudget;
+import dev.allocpacer.pacing.signal.ControlState;
+import dev.allocpacer.pacing.signal.Rules;
+import dev.allocpacer.pacing.signal.WaitCause;
+import dev.allocpacer.pacing.signal.WaiterCounts;
+import dev.allocpacer.pacing.thread.Debt;
+import dev.allocpacer.pacing.thread.ThreadState;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that a thread's bytes are charged to, and the test of whether it must wait. */
+public final class Gates {
+  static final long MIN_SLEEP_NANOS = 1_000_000;
+
+  /** A waiter looks this often at least, for a change of options or a controller that has gone. */
+  private static final long MAX_SLEEP_NANOS = 25 * MIN_SLEEP_NANOS;
+
+  /** Sleeps lengthen with the crowd, so that all waiters together wake this often at most. */
+  private static final long NANOS_PER_WAITER = MIN_SLEEP_NANOS / 4;
+
+  private final ControlState control;
+  private final WaiterCounts waiters;
+  private final Lease lease;
+  private final DirectBudget direct;
+  private final HeapGate.Shares shares = new HeapGate.Shares();
+  private final HeapGate tax;
+
+  public Gates(ControlState control, WaiterCounts waiters, Budget budget, DirectBudget direct) {
+    this.control = control;
+    this.waiters = waiters;
+    this.direct = direct;
+    lease = budget.lease();
+    tax = new HeapGate.Tax(budget.taxed(), shares);
+  }
+
+  private HeapGate heapGate() {
+    return control.rules().settings().policy() == PolicyName.SHENANDOAH ? tax : shares;
+  }
+
+  /** Claims bytes from every budget that applies, or refunds a negative amount. */
+  void charge(Debt debt, Identity identity, Lane lane, long bytes, long nowNanos) {
+    debt.adopt(identity.rules());
+    if (debt.isInImaginedWait(nowNanos)) {
+      return;
+    }
+    heapGate().charge(debt, lane, bytes);
+    if (identity.isExempt()) {
+      force(debt);
+      return;
+    }
+    long limitNanos = identity.claimFromLimits(bytes, nowNanos);
+    // A thread that pays nothing new keeps its place, and does not queue behind later claims.
+    if (bytes > 0) {
+      debt.oweLimit(limitNanos, nowNanos);
+    }
+  }
+
+  /** Takes a reservation of direct memory, and returns whether it may have to wait. */
+  boolean chargeDirect(ThreadState state, Identity identity, long bytes) {
+    return direct.charge(state.directUse(), identity.account(), bytes);
+  }
+
+  void force(Debt debt) {
+    heapGate().force(debt);
+  }
+
+  /** Returns what the thread must wait for, or null if it may go on. */
+  @Nullable WaitCause blocking(ThreadState state, long nowNanos) {
+    Debt debt = state.debt();
+    Rules rules = control.rules();
+    WaitCause cause = null;
+    if (debt.limitNanos(nowNanos) > 0) {
+      cause = WaitCause.LIMIT;
+    } else if (debt.directBytes() > 0 && !direct.admits(debt.directBytes())) {
+      cause = WaitCause.DIRECT_MEMORY;
+    } else if (state.tasks().holder().mustQueue(rules.maxQueueNanos())) {
+      cause = WaitCause.TURN;
+    } else if (heapGate().blocks(debt)) {
+      cause = control.shareCause();
+    }
+    return cause != null && !control.stopped() && debt.isUnder(rules) && lease.holds(nowNanos)
+        ? cause
+        : null;
+  }
+
+  /** Returns how long the wait would be if nothing changed meanwhile. */
+  long expectedNanos(Debt debt, WaitCause cause, long nowNanos) {
+    return switch (cause) {
+      case LIMIT -> debt.limitNanos(nowNanos);
+      case DIRECT_MEMORY -> direct.cleaningNanos();
+      case TURN -> MAX_SLEEP_NANOS;
+      case HEAP, GC_OVERHEAD -> heapGate().expectedNanos(debt);
+    };
+  }
+
+  /** Returns how long to sleep before looking again. */
+  long sleepNanos(Debt debt, WaitCause cause, long waitedNanos, long nowNanos) {
+    long usual = Math.min(MAX_SLEEP_NANOS, MIN_SLEEP_NANOS + waiters.all() * NANOS_PER_WAITER);
+    return switch (cause) {
+      case LIMIT -> Math.min(4 * MAX_SLEEP_NANOS, debt.limitNanos(nowNanos));
+      case DIRECT_MEMORY -> usual;
+      // The controller wakes a task that may go on.
+      case TURN -> MAX_SLEEP_NANOS;
+      case HEAP, GC_OVERHEAD -> heapGate().sleepNanos(waitedNanos, usual);
+    };
+  }
+}

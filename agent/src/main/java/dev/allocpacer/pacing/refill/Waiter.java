@@ -1,0 +1,262 @@
+package dev.allocpacer.pacing.refill;
+
+import dev.allocpacer.hook.AllocPacerHook;
+import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.account.Lane;
+import dev.allocpacer.pacing.account.TaskMix;
+import dev.allocpacer.pacing.account.WaitLedger;
+import dev.allocpacer.pacing.safety.StackCheck;
+import dev.allocpacer.pacing.signal.PacerEvents;
+import dev.allocpacer.pacing.signal.WaitCause;
+import dev.allocpacer.pacing.signal.WaitListener;
+import dev.allocpacer.pacing.signal.WaiterCounts;
+import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.thread.Credit;
+import dev.allocpacer.pacing.thread.Debt;
+import dev.allocpacer.pacing.thread.OpenScope;
+import dev.allocpacer.pacing.thread.ThreadState;
+import dev.allocpacer.threads.Host;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a thread wait out its debt. No wait begins without a look at the thread's stack. */
+public final class Waiter {
+  /** Each deferral doubles the distance to the next look, up to this many times. */
+  private static final int MAX_DOUBLINGS = 6;
+
+  private final Host host;
+  private final Gates gates;
+  private final StackCheck stack;
+  private final Parking parking;
+  private final WaiterCounts waiters;
+  private final WaitLedger ledger;
+  private final PacerEvents events;
+  private volatile @Nullable WaitListener listener;
+
+  public Waiter(
+      Host host,
+      Gates gates,
+      StackCheck stack,
+      Parking parking,
+      WaiterCounts waiters,
+      WaitLedger ledger,
+      PacerEvents events) {
+    this.host = host;
+    this.gates = gates;
+    this.stack = stack;
+    this.parking = parking;
+    this.waiters = waiters;
+    this.ledger = ledger;
+    this.events = events;
+  }
+
+  /** Loads what a wait uses, so that no application thread has to. */
+  public void warmUp() {
+    try {
+      MethodHandles.lookup().ensureInitialized(Wait.class);
+      MethodHandles.lookup().ensureInitialized(WaitCause.class);
+    } catch (IllegalAccessException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+    gates.sleepNanos(new Debt(), WaitCause.TURN, 0, 0);
+  }
+
+  public void listen(WaitListener next) {
+    listener = next;
+  }
+
+  /** Waits if the thread must and may, and otherwise leaves the debt for a later allocation. */
+  void settle(ThreadState state, Identity identity, boolean atBoundary, long nowNanos) {
+    WaitCause cause = identity.isExempt() ? null : gates.blocking(state, nowNanos);
+    OpenScope scope = state.scope();
+    if (cause == null) {
+      state.deferral().reset();
+    } else if (scope != null && scope.forbidsWaiting()) {
+      return;
+    } else if (!identity.rules().enforced()) {
+      imagine(state.debt(), identity, cause, nowNanos);
+    } else if (state.thread().isInterrupted()) {
+      ledger.deferred();
+      gates.force(state.debt());
+    } else {
+      long counter = state.counter();
+      try {
+        waitIfSafe(new Wait(state, identity, cause, atBoundary), counter, nowNanos);
+      } finally {
+        state.setLookBytes(state.excuseSince(counter));
+      }
+    }
+  }
+
+  private void imagine(Debt debt, Identity identity, WaitCause cause, long nowNanos) {
+    long nanos =
+        Math.min(identity.rules().maxDelayNanos(), gates.expectedNanos(debt, cause, nowNanos));
+    if (nanos > 0 && !debt.isInImaginedWait(nowNanos)) {
+      ledger.wouldWait(identity.account(), cause, nanos);
+      debt.imagineWait(nowNanos + nanos);
+    }
+    gates.force(debt);
+  }
+
+  private void waitIfSafe(Wait wait, long counter, long nowNanos) {
+    ThreadState state = wait.state;
+    TaskMix pool = wait.identity.pool().tasks();
+    int poolThreads = wait.takesPoolThread ? 1 : 0;
+    boolean begun = false;
+    // Counted before the test, so that two threads cannot both take the last place.
+    pool.addWaiting(poolThreads);
+    try {
+      // Half of a pool stays free for its small tasks. The controller sees to that for a queue.
+      boolean crowdsOut =
+          wait.takesPoolThread && wait.cause != WaitCause.TURN && pool.isCrowdedOut();
+      if (!crowdsOut && isSafe(wait, state.bytes(counter), nowNanos)) {
+        wait.begin();
+        begun = true;
+      }
+    } finally {
+      pool.addWaiting(begun ? 0 : -poolThreads);
+    }
+    if (begun) {
+      parking.await(wait);
+      return;
+    }
+    // Looks again soon, at an uneven distance so as not to fall in step with a loop.
+    int doublings = Math.min(state.deferral().defer() / 2, MAX_DOUBLINGS);
+    long distance = Math.max(Credit.MIN_BYTES << doublings, 2 * state.lookBytes());
+    state.credit().extend(1 + Math.floorMod(host.nanoTime() * 31, distance));
+    ledger.deferred();
+    gates.force(state.debt());
+  }
+
+  private boolean isSafe(Wait wait, long threadBytes, long nowNanos) {
+    ThreadState state = wait.state;
+    StackCheck.Finding finding = stack.look(wait.atBoundary);
+    if (finding == StackCheck.Finding.UNSAFE) {
+      // The thread then seems to lack hooks, and gets some in its own code, where it can wait.
+      AllocPacerHook.disregardCount(state.id());
+      return false;
+    }
+    if (state.locks().anyWanted()) {
+      state.deferral().restartGrace();
+      return false;
+    }
+    boolean monitor = finding == StackCheck.Finding.MONITOR;
+    // A task that queues before its first line has taken no lock that it could leave.
+    boolean queues = wait.atBoundary && wait.cause == WaitCause.TURN;
+    boolean mayLeaveLock = !queues && (monitor || state.locks().anyHeldWithinTask());
+    // A limit is an average, which can be made up afterwards. The heap cannot wait that long.
+    long graceBytes = wait.cause == WaitCause.LIMIT ? Long.MAX_VALUE : heavyBytes();
+    if (mayLeaveLock && !state.deferral().lockOutlastsGrace(nowNanos, threadBytes, graceBytes)) {
+      return false;
+    }
+    state.deferral().waited(mayLeaveLock);
+    wait.underLock = monitor || state.locks().anyHeld();
+    return true;
+  }
+
+  private long heavyBytes() {
+    return (long) (Task.HEAVY_HEAPS * host.maxHeapBytes());
+  }
+
+  private final class Wait implements Parking.Wait {
+    private final ThreadState state;
+    private final Identity identity;
+    private final WaitCause cause;
+    private final boolean atBoundary;
+    private final boolean forHeap;
+    private final boolean takesPoolThread;
+    private final @Nullable Lane lane;
+    private boolean underLock;
+    private long startNanos;
+    private long lookedNanos;
+    private @Nullable WaitListener told;
+    private @Nullable Object token;
+
+    Wait(ThreadState state, Identity identity, WaitCause cause, boolean atBoundary) {
+      this.state = state;
+      this.identity = identity;
+      this.cause = cause;
+      this.atBoundary = atBoundary;
+      forHeap = cause == WaitCause.HEAP || cause == WaitCause.GC_OVERHEAD;
+      lane = forHeap ? state.debt().lane() : null;
+      takesPoolThread =
+          cause != WaitCause.LIMIT && !state.isVirtual() && state.tasks().current().willEnd();
+    }
+
+    void begin() {
+      told = listener;
+      token = told == null ? null : told.began();
+      startNanos = host.nanoTime();
+      lookedNanos = startNanos;
+      if (cause == WaitCause.LIMIT) {
+        long nanos =
+            Math.min(identity.rules().maxDelayNanos(), state.debt().limitNanos(startNanos));
+        identity.awaitLimitsUntil(startNanos + nanos);
+      }
+      state.beginWait();
+      count(1);
+    }
+
+    private void count(int step) {
+      waiters.add(step, forHeap, underLock);
+
+      if (lane != null) {
+        lane.addWaiter(step);
+      }
+    }
+
+    @Override
+    public WaitCause cause() {
+      return cause;
+    }
+
+    @Override
+    public long nextSleepNanos() {
+      long nowNanos = host.nanoTime();
+      Task holder = state.tasks().holder();
+      holder.addQueued(cause == WaitCause.TURN ? nowNanos - lookedNanos : 0);
+      lookedNanos = nowNanos;
+      WaitCause blocking = gates.blocking(state, nowNanos);
+      if (blocking == null || state.thread().isInterrupted()) {
+        return 0;
+      }
+      if (state.isReleased() || (underLock && state.locks().anyWanted())) {
+        state.deferral().restartGrace();
+        return 0;
+      }
+      // Before its first line, or before a heavy array, a task cannot go on a little at a time.
+      boolean queues =
+          cause == WaitCause.TURN
+              && blocking == cause
+              && (atBoundary || holder.arrayBytes() > heavyBytes());
+      long leftNanos =
+          queues
+              ? identity.rules().maxQueueNanos() - holder.queuedNanos()
+              : identity.rules().maxDelayNanos() - (nowNanos - startNanos);
+      if (leftNanos <= 0) {
+        // The debt is unpaid, so the next wait comes soon: for a limit at once, or it could not
+        // hold.
+        state.credit().extend(blocking == WaitCause.LIMIT ? 0 : Credit.MIN_BYTES);
+        return 0;
+      }
+      long nanos =
+          underLock ? 0 : gates.sleepNanos(state.debt(), blocking, nowNanos - startNanos, nowNanos);
+      return Math.min(leftNanos, Math.max(Gates.MIN_SLEEP_NANOS, nanos));
+    }
+
+    @Override
+    public void end() {
+      long nanos = host.nanoTime() - startNanos;
+      count(-1);
+      identity.pool().tasks().addWaiting(takesPoolThread ? -1 : 0);
+      state.endWait(nanos);
+      state.tasks().current().leaveOutOfRate(nanos);
+      gates.force(state.debt());
+      ledger.waited(identity.account(), cause, nanos);
+      events.waited(nanos);
+      if (told != null && token != null) {
+        told.ended(token, identity.account().name(), cause.label());
+      }
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.allocpacer.pacing.safety;
+
+import dev.allocpacer.frameworks.Frameworks;
+import dev.allocpacer.threads.JvmThreads;
+import java.lang.reflect.Method;
+import java.util.Iterator;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks the real stack. Asking before a wait costs some microseconds, where following monitors in
+ * rewritten code would cost every application all the time.
+ */
+public final class StackProbe implements StackCheck {
+  private final StackWalker walker;
+  private final @Nullable Method monitors;
+  private final Function<Stream<StackWalker.StackFrame>, Finding> atSite =
+      stack -> inspect(stack, true);
+  private final Function<Stream<StackWalker.StackFrame>, Finding> atBoundary =
+      stack -> inspect(stack, false);
+
+  public StackProbe() {
+    Set<StackWalker.Option> options = Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+    StackWalker live = StackWalker.getInstance(options);
+    Method found;
+    try {
+      Class<?> frame = Class.forName("java.lang.LiveStackFrame");
+      Method factory = frame.getMethod("getStackWalker", Set.class);
+      factory.setAccessible(true);
+      live = (StackWalker) factory.invoke(null, options);
+      found = frame.getMethod("getMonitors");
+      found.setAccessible(true);
+    } catch (ReflectiveOperationException | RuntimeException absent) {
+      // Monitors are then noticed only when another thread is blocked on one.
+      found = null;
+    }
+    walker = live;
+    monitors = found;
+  }
+
+  /** Loads and links what a look uses, so that no application thread has to. */
+  public void warmUp() {
+    look(false);
+    look(true);
+    SafeJdkCode.includes("");
+    HeldLocks.warmUp();
+  }
+
+  @Override
+  public Finding look(boolean boundary) {
+    return walker.walk(boundary ? atBoundary : atSite);
+  }
+
+  private Finding inspect(Stream<StackWalker.StackFrame> stack, boolean checksTop) {
+    boolean virtual = JvmThreads.isVirtual(Thread.currentThread());
+    boolean pastHook = false;
+    boolean onTop = checksTop;
+    Finding finding = Finding.CLEAR;
+    for (Iterator<StackWalker.StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
+      StackWalker.StackFrame frame = frames.next();
+      Class<?> type = frame.getDeclaringClass();
+      if (JvmThreads.isHook(type)) {
+        pastHook = true;
+        continue;
+      }
+      if (pastHook && onTop) {
+        onTop = JvmThreads.isJdk(type);
+        if (onTop && !SafeJdkCode.includes(type.getName())) {
+          return Finding.UNSAFE;
+        }
+      }
+      if (isUnsafeAnywhere(frame, virtual)) {
+        return Finding.UNSAFE;
+      }
+      if (finding == Finding.CLEAR && holdsMonitor(frame)) {
+        finding = Finding.MONITOR;
+      }
+    }
+    // Before 24 a monitor pins a virtual thread; later, those blocked on it cannot be seen.
+    return virtual && finding == Finding.MONITOR ? Finding.UNSAFE : finding;
+  }
+
+  /** Tells the frames under which even the application's own code must not wait. */
+  private static boolean isUnsafeAnywhere(StackWalker.StackFrame frame, boolean virtual) {
+    String type = frame.getClassName();
+    String method = frame.getMethodName();
+    return method.equals("<clinit>")
+        || (method.equals("loadClass")
+            && ClassLoader.class.isAssignableFrom(frame.getDeclaringClass()))
+        || type.startsWith("sun.instrument.")
+        || Frameworks.isSharedLoop(type, method)
+        // The scheduler's own code, a channel that calls back, or a native frame, which pins.
+        || (type.equals("java.lang.VirtualThread") && !method.startsWith("run"))
+        || (virtual && (type.startsWith("sun.nio.ch.") || frame.isNativeMethod()));
+  }
+
+  private boolean holdsMonitor(StackWalker.StackFrame frame) {
+    try {
+      return monitors != null && ((Object[]) monitors.invoke(frame)).length > 0;
+    } catch (ReflectiveOperationException unreadable) {
+      return true;
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.allocpacer.pacing.signal;
+
+import dev.allocpacer.budget.RateLimit;
+import dev.allocpacer.config.Glob;
+import dev.allocpacer.config.Mode;
+import dev.allocpacer.config.Settings;
+import java.util.Arrays;
+
+/** The options that application threads go by. A change replaces the whole object. */
+public final class Rules {
+  private static final RateLimit[] NO_LIMITS = {};
+
+  private final Settings settings;
+  private final long maxDelayNanos;
+  private final long maxQueueNanos;
+  private final RateLimit[] limits;
+
+  public Rules(Settings settings, long nowNanos) {
+    this.settings = settings;
+    maxDelayNanos = settings.maxDelay().toNanos();
+    maxQueueNanos = settings.maxQueueTime().toNanos();
+    limits = new RateLimit[settings.limits().size()];
+    for (int i = 0; i < limits.length; i++) {
+      limits[i] = new RateLimit(settings.limits().get(i).bytesPerSecond(), nowNanos);
+    }
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Tells whether threads really wait, as they do not in observe mode. */
+  public boolean enforced() {
+    return settings.mode() == Mode.PACE;
+  }
+
+  public long maxDelayNanos() {
+    return maxDelayNanos;
+  }
+
+  public long maxQueueNanos() {
+    return maxQueueNanos;
+  }
+
+  /** Takes the names that a thread goes by: its own, its pool's and its scope's. */
+  public boolean protects(String... names) {
+    for (String name : names) {
+      if (settings.protects(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Tells whether a task of a thread that goes by these names may be ended. */
+  public boolean aborts(String... names) {
+    for (Glob glob : settings.abort()) {
+      if (matchesAny(glob, names)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public RateLimit[] limitsFor(String... names) {
+    RateLimit[] matching = NO_LIMITS;
+    for (int i = 0; i < limits.length; i++) {
+      if (matchesAny(settings.limits().get(i).names(), names)) {
+        matching = Arrays.copyOf(matching, matching.length + 1);
+        matching[matching.length - 1] = limits[i];
+      }
+    }
+    return matching;
+  }
+
+  private static boolean matchesAny(Glob glob, String[] names) {
+    for (String name : names) {
+      if (glob.matches(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,260 @@
+package dev.allocpacer.pacing.task;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A piece of work that a thread is on: a pool's job, a request or a scope. Tasks nest. Between two
+ * jobs, and on a thread that has none, there is one that is not expected to end.
+ *
+ * <p>A task is <em>heavy</em> once it has allocated so much that what it holds may matter to the
+ * heap. It then asks the controller whether it may go on. A thread reuses its instances, so both
+ * sides say which task they mean by its serial number.
+ */
+public final class Task {
+  /** From this share of the heap on a task is heavy. A hundred lighter ones still fit together. */
+  public static final double HEAVY_HEAPS = 1 / 128.0;
+
+  /** The rate is taken over about this long. */
+  private static final long WINDOW_NANOS = 1_000_000_000;
+
+  // Written by its thread, and read by the controller.
+  private volatile long serial;
+  private volatile long startBytes;
+  private volatile long asked;
+  private volatile long arrayBytes;
+  private volatile int kind;
+  private volatile boolean bounded;
+
+  // Written by the controller.
+  private volatile long answered;
+  private volatile long followedSerial = -1;
+  private volatile long heldSerial = -1;
+  private volatile long endlessSerial = -1;
+  private volatile long condemnedSerial = -1;
+  private volatile long peakHeldBytes;
+
+  // Its thread's alone.
+  private @Nullable Task outer;
+  private Task holder = this;
+  private long askedSerial = -1;
+  private boolean needsAnswer;
+  private long queuedNanos;
+  private long smallLaneBytes;
+  private boolean hadInner;
+  private boolean aborted;
+  private boolean rated;
+  private long windowBytes;
+  private long windowStartNanos;
+
+  /**
+   * Begins a task.
+   *
+   * @param threadBytes all that its thread has allocated
+   * @param willEnd whether its start was seen, so that it can be expected to end
+   * @param within the task that goes on when this one has ended, if any
+   */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only its own thread writes.
+  public void begin(long threadBytes, int ofKind, boolean willEnd, @Nullable Task within) {
+    startBytes = threadBytes;
+    kind = ofKind;
+    bounded = willEnd;
+    serial = serial + 1;
+    outer = within;
+    // Within a heavy task, an inner one has the outer one's place and counts towards what it holds.
+    holder = within != null && within.holder.isHeavy() ? within.holder : this;
+    needsAnswer = false;
+    queuedNanos = 0;
+    smallLaneBytes = 0;
+    hadInner = false;
+    aborted = false;
+    rated = false;
+    if (within != null) {
+      within.hadInner = true;
+    }
+  }
+
+  /** Ends it, and returns the task around it. */
+  @SuppressWarnings({"NonAtomicVolatileUpdate", "ReferenceEquality"}) // Only its thread writes.
+  public @Nullable Task end(long threadBytes) {
+    Task around = outer;
+    if (around != null && holder == this) {
+      around.startBytes = around.startBytes + bytes(threadBytes);
+    }
+    bounded = false;
+    serial = serial + 1;
+    outer = null;
+    holder = this;
+    return around;
+  }
+
+  /** Returns the task whose memory this one's counts as: itself, or a heavy one around it. */
+  public Task holder() {
+    return holder;
+  }
+
+  public long serial() {
+    return serial;
+  }
+
+  /** Returns its key in {@link TaskKinds}. */
+  public int kind() {
+    return kind;
+  }
+
+  public long bytes(long threadBytes) {
+    return Math.max(0, threadBytes - startBytes);
+  }
+
+  /** Tells whether it began at a boundary, and has not ended. */
+  public boolean wasBegun() {
+    return bounded;
+  }
+
+  /** Tells whether it is also expected to end. */
+  public boolean willEnd() {
+    return bounded && endlessSerial != serial;
+  }
+
+  public boolean hadInner() {
+    return hadInner;
+  }
+
+  public boolean isHeavy() {
+    return willEnd() && (hasAsked() || isFollowed());
+  }
+
+  public boolean hasAsked() {
+    return askedSerial == serial;
+  }
+
+  /** Asks whether it may go on. Until the answer comes it does so only if it has room. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only its own thread writes.
+  public void ask(boolean hasRoom) {
+    askedSerial = serial;
+    needsAnswer = !hasRoom;
+    asked = serial << Integer.SIZE | ((asked + 1) & Integer.MAX_VALUE);
+  }
+
+  /** Takes the size of the array that it is about to allocate, or 0. */
+  public void announceArray(long bytes) {
+    if (bytes != arrayBytes) {
+      arrayBytes = bytes;
+    }
+  }
+
+  public long arrayBytes() {
+    return arrayBytes;
+  }
+
+  public boolean mustQueue(long maxQueueNanos) {
+    // The answer is read first, since the controller writes it last.
+    boolean unanswered = needsAnswer && answered != asked;
+    return (unanswered || heldSerial == serial) && queuedNanos < maxQueueNanos;
+  }
+
+  public void addQueued(long nanos) {
+    queuedNanos += nanos;
+  }
+
+  public long queuedNanos() {
+    return queuedNanos;
+  }
+
+  /** Returns a token for its latest question, which {@link #answer} takes. */
+  public long question() {
+    return asked;
+  }
+
+  /** Tells whether that question is this task's, and not an earlier one's on the same thread. */
+  public boolean hasOpenQuestion() {
+    long latest = asked;
+    return latest != answered && (int) (latest >>> Integer.SIZE) == (int) serial;
+  }
+
+  public boolean isFollowed() {
+    return followedSerial == serial;
+  }
+
+  /** Notes that the controller has taken up the task of this number. */
+  public void follow(long ofSerial) {
+    peakHeldBytes = 0;
+    followedSerial = ofSerial;
+  }
+
+  public void answer(long ofSerial, long question, boolean goes) {
+    heldSerial = goes ? -1 : ofSerial;
+    answered = question;
+  }
+
+  /** Takes the controller's estimate of the most that the task it follows has kept alive. */
+  public void setPeakHeldBytes(long bytes) {
+    peakHeldBytes = bytes;
+  }
+
+  /** Returns that estimate, or 0 for a task too light to be followed. */
+  public long peakHeldBytes() {
+    return isFollowed() ? peakHeldBytes : 0;
+  }
+
+  /** Has the task of this number end at the next place where it could wait. */
+  public void condemn(long ofSerial) {
+    condemnedSerial = ofSerial;
+  }
+
+  public boolean mustAbort() {
+    return condemnedSerial == serial && !aborted;
+  }
+
+  public void noteAborted() {
+    aborted = true;
+  }
+
+  /** Tells whether it was given an error to end it, or in observe mode would have been. */
+  public boolean wasAborted() {
+    return aborted;
+  }
+
+  /** Notes that the task of this number is not expected to end after all. */
+  public void markEndless(long ofSerial) {
+    endlessSerial = ofSerial;
+  }
+
+  /** Takes bytes that were counted in the small lane. */
+  public void addSmallLaneBytes(long bytes) {
+    smallLaneBytes += bytes;
+  }
+
+  public long takeSmallLaneBytes() {
+    long bytes = smallLaneBytes;
+    smallLaneBytes = 0;
+    return bytes;
+  }
+
+  /** Takes the bytes since the last refill, and returns the rate with waits left out, or 0. */
+  public double measureRate(long bytes, long nowNanos) {
+    if (!rated) {
+      // These bytes may belong to earlier tasks.
+      rated = true;
+      windowBytes = 0;
+      windowStartNanos = nowNanos;
+      return 0;
+    }
+    windowBytes += bytes;
+    long span = nowNanos - windowStartNanos;
+    double rate = windowBytes * 1e9 / Math.max(1_000, span);
+    if (span > WINDOW_NANOS) {
+      windowBytes /= 2;
+      windowStartNanos += span / 2;
+    }
+    return rate;
+  }
+
+  public void restartRate() {
+    rated = false;
+  }
+
+  /** Leaves a wait out of the rate, which is to tell what the thread would do if left alone. */
+  public void leaveOutOfRate(long nanos) {
+    windowStartNanos += nanos;
+  }
+}

@@ -1,0 +1,264 @@
+package dev.allocpacer.policy;
+
+import dev.allocpacer.forecast.HeapFlow;
+import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.stats.BackOff;
+
+/**
+ * Whether to pace the rate.
+ *
+ * <pre>
+ *   IDLE <-> WATCHING -> PACING -> STOOD_DOWN -> WATCHING
+ *                          ^ |         ^
+ *                          | v         |
+ *            BACKLOG <-- DRAINING -----+
+ * </pre>
+ */
+final class Engagement {
+  enum Stage {
+    IDLE,
+    /** The sites count, to learn who is heavy before anybody has to wait. */
+    WATCHING,
+    PACING,
+    /** Live data fills the heap. Those who allocate most are held, to see whether it shrinks. */
+    DRAINING,
+    /** It did shrink. They may add to it only as much as is consumed. */
+    BACKLOG,
+    STOOD_DOWN
+  }
+
+  /** After arming, a second thread may take this long to get hooks and show itself. */
+  private static final long ALONE_NANOS = 500_000_000;
+
+  /** A stage outlasts its cause by this long, or by this many cycles, so as not to flap. */
+  private static final double LINGER_SECONDS = 3;
+
+  private static final double LINGER_CYCLES = 4;
+
+  /** Live data that has not shrunk for this long, and a whole cycle, is a leak. */
+  private static final double DRAIN_SECONDS = 1.5;
+
+  /** It has shrunk when use reaches a new low by this share of the heap. */
+  private static final double DRAINED_HEAPS = 0.005;
+
+  /** Live data that grows past this share of the heap is tested for being a backlog, once. */
+  private static final double BACKLOG_HEAPS = 0.55;
+
+  /** A backlog is over when a collection leaves this share of the heap free below its ceiling. */
+  private static final double BACKLOG_OVER_HEAPS = 0.15;
+
+  /** This many troubled cycles at the widest margin, less one for ten clean ones, end pacing. */
+  private static final double MAX_FAILURES = 3;
+
+  private static final double FORGIVEN_PER_CYCLE = 0.1;
+  private static final long FIRST_REST_NANOS = 30_000_000_000L;
+
+  private final HeapFlow flow;
+  private final CycleRecord cycle;
+  private final Margin margin = new Margin();
+  private final BackOff afterFailure = new BackOff(FIRST_REST_NANOS);
+  private final BackOff afterEarlyEnd = new BackOff(FIRST_REST_NANOS);
+  private Stage stage = Stage.IDLE;
+  private Reason reason = Reason.NONE;
+
+  /** When the stage began, or its cause was last seen. */
+  private long causeNanos;
+
+  private long enteredNanos;
+
+  private long collections;
+  private long collectedNanos;
+  private long lowestUsedBytes;
+  private int cyclesSinceCause;
+  private int drainedCycles;
+  private boolean drainedInCycle;
+  private boolean growthTested;
+  private boolean testsGrowth;
+  private double ceilingBytes;
+  private double failures;
+  private boolean lastCycleNeedless;
+
+  Engagement(HeapFlow flow) {
+    this.flow = flow;
+    cycle = new CycleRecord(flow);
+  }
+
+  Stage stage() {
+    return stage;
+  }
+
+  Reason reason() {
+    return reason;
+  }
+
+  /** Returns the use of the heap up to which a backlog may grow. */
+  double ceilingBytes() {
+    return ceilingBytes;
+  }
+
+  double marginFactor() {
+    return margin.factor();
+  }
+
+  void update(HeapReading heap, Demand demand, Room room, boolean trouble) {
+    boolean holding = stage == Stage.PACING && !demand.alone;
+    if (heap.collections() != collections || room.spareBytes() > 0) {
+      collections = heap.collections();
+      collectedNanos = heap.nowNanos;
+    }
+    if (cycle.update(heap, demand, room, holding && demand.enforced, trouble)) {
+      cyclesSinceCause++;
+      drainedInCycle = false;
+      cycleEnded(heap, demand, room, holding);
+      cycle.restart();
+    }
+    growthTested &= demand.liveBytes > BACKLOG_HEAPS * heap.maxBytes;
+    if (stage.compareTo(Stage.PACING) <= 0
+        && !growthTested
+        && demand.canCollect
+        && demand.liveDataGrows
+        && demand.liveBytes > BACKLOG_HEAPS * heap.maxBytes) {
+      growthTested = true;
+      ceilingBytes =
+          Math.min(demand.liveBytes, (BACKLOG_HEAPS + BACKLOG_OVER_HEAPS) * heap.maxBytes);
+      beginDraining(heap, true);
+    }
+    switch (stage) {
+      case IDLE, WATCHING -> watch(heap, room, trouble);
+      case PACING -> pace(heap, demand, room, trouble);
+      case DRAINING -> drain(heap, demand, room);
+      case BACKLOG -> followBacklog(heap, room);
+      case STOOD_DOWN -> rest(heap, room);
+    }
+  }
+
+  private void enter(Stage next, Reason why, HeapReading heap) {
+    enteredNanos = heap.nowNanos;
+    stage = next;
+    reason = why;
+    lowestUsedBytes = heap.usedBytes;
+    collectedNanos = heap.nowNanos;
+    sawCause(heap);
+  }
+
+  private void sawCause(HeapReading heap) {
+    causeNanos = heap.nowNanos;
+    cyclesSinceCause = 0;
+  }
+
+  private boolean isAlone(HeapReading heap, Demand demand) {
+    return demand.alone && heap.nowNanos - enteredNanos > ALONE_NANOS;
+  }
+
+  private static boolean lingered(long nanos, Room room) {
+    return nanos / 1e9 > Math.max(LINGER_SECONDS, LINGER_CYCLES * room.cycleSeconds);
+  }
+
+  private void watch(HeapReading heap, Room room, boolean trouble) {
+    if (trouble || room.forecast != Reason.NONE) {
+      if (trouble) {
+        // After a stall, light threads need room to catch up.
+        margin.widen();
+      }
+      enter(Stage.PACING, trouble ? Reason.TROUBLE : room.forecast, heap);
+    } else if (room.waitingHelps
+        && Room.runway(room.spareBytes(), flow.bytesPerSecond()) < room.armingSeconds) {
+      enter(Stage.WATCHING, Reason.WATCHING, heap);
+    } else if (stage == Stage.WATCHING && lingered(heap.nowNanos - causeNanos, room)) {
+      enter(Stage.IDLE, Reason.NONE, heap);
+    }
+  }
+
+  private void pace(HeapReading heap, Demand demand, Room room, boolean trouble) {
+    if (trouble || room.forecast != Reason.NONE || demand.waiting || demand.queueing) {
+      sawCause(heap);
+    }
+    if (isAlone(heap, demand) && reason != Reason.TROUBLE) {
+      // A forecast made while data is loaded says nothing of the work that follows.
+      enter(Stage.WATCHING, Reason.ALONE, heap);
+    } else if (lingered(heap.nowNanos - causeNanos, room)) {
+      enter(Stage.IDLE, Reason.NONE, heap);
+    } else if (demand.enforced
+        && !demand.alone
+        && lingered((heap.nowNanos - collectedNanos) / 2, room)) {
+      enter(Stage.STOOD_DOWN, Reason.STUCK, heap);
+    }
+  }
+
+  private void beginDraining(HeapReading heap, boolean forGrowth) {
+    enter(Stage.DRAINING, Reason.GROWING, heap);
+    testsGrowth = forGrowth;
+    drainedCycles = 0;
+    drainedInCycle = false;
+  }
+
+  private void drain(HeapReading heap, Demand demand, Room room) {
+    if (heap.usedBytes < lowestUsedBytes - DRAINED_HEAPS * heap.maxBytes) {
+      lowestUsedBytes = heap.usedBytes;
+      drainedCycles += drainedInCycle ? 0 : 1;
+      drainedInCycle = true;
+      sawCause(heap);
+    }
+    long nanos = heap.nowNanos - causeNanos;
+    if (isAlone(heap, demand)) {
+      enter(Stage.WATCHING, Reason.ALONE, heap);
+    } else if (testsGrowth && drainedCycles > 2) {
+      // The first collections free garbage whatever the live data does.
+      enter(Stage.BACKLOG, Reason.GROWING, heap);
+    } else if (!testsGrowth && room.hasSpare()) {
+      enter(Stage.PACING, Reason.GROWING, heap);
+    } else if (cyclesSinceCause > 0 ? nanos / 1e9 > DRAIN_SECONDS : lingered(nanos, room)) {
+      // Data that has grown and stays is no leak yet, for as long as there is room beside it.
+      boolean leak = !testsGrowth;
+      enter(leak ? Stage.STOOD_DOWN : Stage.WATCHING, leak ? Reason.LEAK : Reason.WATCHING, heap);
+    }
+  }
+
+  private void followBacklog(HeapReading heap, Room room) {
+    if (heap.usedBytes < ceilingBytes - BACKLOG_OVER_HEAPS * heap.maxBytes) {
+      growthTested = false;
+      enter(Stage.PACING, Reason.GROWING, heap);
+    } else if (heap.usedBytes < lowestUsedBytes - DRAINED_HEAPS * heap.maxBytes) {
+      lowestUsedBytes = Math.max(heap.usedBytes, (long) ceilingBytes);
+      sawCause(heap);
+    } else if (lingered(heap.nowNanos - causeNanos, room)) {
+      enter(Stage.WATCHING, Reason.WATCHING, heap);
+    }
+  }
+
+  private void rest(HeapReading heap, Room room) {
+    boolean over =
+        switch (reason) {
+          case STUCK -> collectedNanos == heap.nowNanos;
+          case LEAK -> !room.cramped && room.spareBytes() > room.barrenBytes;
+          default -> !afterFailure.isResting(heap.nowNanos);
+        };
+    if (over) {
+      enter(Stage.WATCHING, Reason.WATCHING, heap);
+    }
+  }
+
+  private void cycleEnded(HeapReading heap, Demand demand, Room room, boolean holding) {
+    if (!cycle.troubledDespitePacing()) {
+      margin.narrow();
+      failures = Math.max(0, failures - FORGIVEN_PER_CYCLE);
+    } else if (!room.cautionHelps() || !margin.widen()) {
+      failures++;
+    }
+    boolean needless = holding && cycle.hadRoomForWhatWasWithheld();
+    if (reason == Reason.LEAK && cycle.freedPlenty(room)) {
+      enter(Stage.WATCHING, Reason.WATCHING, heap);
+    } else if (holding && cycle.freedTooLittle(room) && !demand.tasksHoldMuch) {
+      beginDraining(heap, false);
+    } else if (holding && failures >= MAX_FAILURES) {
+      failures = 0;
+      afterFailure.failed(heap.nowNanos);
+      enter(Stage.STOOD_DOWN, Reason.NOT_HELPING, heap);
+    } else if (needless && lastCycleNeedless && !afterEarlyEnd.isResting(heap.nowNanos)) {
+      // If that was a mistake and pacing comes back, the next try is later.
+      afterEarlyEnd.failed(heap.nowNanos);
+      enter(Stage.IDLE, Reason.NONE, heap);
+    }
+    lastCycleNeedless = needless;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.allocpacer.policy;
+
+/** How many times the usual margin for error is kept. Trouble widens it, and calm narrows it. */
+final class Margin {
+  private static final double WIDENING = 2;
+  private static final double MAX_FACTOR = 6;
+
+  /** It is back from the widest after about 35 clean cycles. */
+  private static final double KEPT_PER_CYCLE = 0.95;
+
+  private double factor = 1;
+
+  double factor() {
+    return factor;
+  }
+
+  /** Returns false if it was as wide as it gets already. */
+  boolean widen() {
+    boolean widens = factor < MAX_FACTOR * KEPT_PER_CYCLE * KEPT_PER_CYCLE;
+    factor = Math.min(MAX_FACTOR, factor * WIDENING);
+    return widens;
+  }
+
+  void narrow() {
+    factor = Math.max(1, factor * KEPT_PER_CYCLE);
+  }
+}

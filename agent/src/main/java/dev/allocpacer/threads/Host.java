@@ -1,0 +1,33 @@
+package dev.allocpacer.threads;
+
+/** What pacing needs of the machine and the JVM. The simulator has its own. Nothing allocates. */
+public interface Host {
+  long nanoTime();
+
+  long maxHeapBytes();
+
+  int processors();
+
+  Thread currentThread();
+
+  /** Returns the calling thread's allocated bytes, or -1 if the JVM does not count them. */
+  long allocatedBytes();
+
+  /** Returns any platform thread's, or -1. */
+  long allocatedBytes(long threadId);
+
+  boolean isVirtual(Thread thread);
+
+  /** A carrier's counter includes what the virtual threads on it allocate. */
+  boolean isCarrier(Thread thread);
+
+  boolean isAlive(Thread thread);
+
+  /** Tells whether the thread runs, or only waits for a processor. */
+  boolean isRunnable(Thread thread);
+
+  void unpark(Thread thread);
+
+  /** Has the allocation sites count, or not. */
+  void arm(boolean on);
+}

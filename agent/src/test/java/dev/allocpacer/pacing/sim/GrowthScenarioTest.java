@@ -1,0 +1,58 @@
+package dev.allocpacer.pacing.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allocpacer.policy.Reason;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Live data that grows: a backlog, which drains if its producer is held, and a leak. */
+class GrowthScenarioTest {
+  private Looper producer;
+
+  private World growing(World world, double drainedMbPerSecond) {
+    new Looper(world, "request", seconds -> 16).catchesUp = true;
+    producer = new Looper(world, "producer", seconds -> 240);
+    producer.keeps = 1;
+    producer.drainedMbPerSecond = drainedMbPerSecond;
+    return world;
+  }
+
+  private static double secondsToError(World world) {
+    while (world.outOfMemoryErrors == 0 && world.seconds() < 60) {
+      world.run(0.05);
+    }
+    return world.seconds();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "ZGC", "SHENANDOAH"})
+  void aBacklogIsHeldForAsLongAsItDrains(Heaps heaps) {
+    assertThat(growing(new World(heaps.of(512, 60), 1), 13).run(30).troubles()).isGreaterThan(15);
+    World paced = growing(new World(heaps.of(512, 60), 1).paced(""), 13).run(60);
+    assertThat(paced.outOfMemoryErrors).isZero();
+    assertThat(paced.wasIn(Reason.LEAK)).isFalse();
+    assertThat(paced.troubles()).isLessThan(3);
+    assertThat(producer.kept.total()).as("the consumers have work").isPositive();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aLeakStillFailsWithinSeconds(Heaps heaps) {
+    double alone = secondsToError(growing(new World(heaps.of(512, 60), 1), 0));
+    World paced = growing(new World(heaps.of(512, 60), 1).paced(""), 0);
+    assertThat(secondsToError(paced)).isLessThan(Math.min(60, alone + 8));
+  }
+
+  @Test
+  void aLeakStandsPacingDownUntilMemoryIsBack() {
+    World paced = growing(new World(Heaps.ZGC.of(640, 200), 1).paced(""), 0);
+    new Looper(paced, "batch", seconds -> 1500);
+    assertThat(paced.run(30).isIn(Reason.LEAK)).isTrue();
+    assertThat(paced.measureFromHere().run(5).waitedSeconds("")).isZero();
+    producer.keeps = 0;
+    producer.kept.drop(producer.kept.total());
+    assertThat(paced.run(5).measureFromHere().run(10).stalledSeconds("request")).isZero();
+  }
+}

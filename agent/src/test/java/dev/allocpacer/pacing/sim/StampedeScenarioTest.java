@@ -1,0 +1,189 @@
+package dev.allocpacer.pacing.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allocpacer.policy.Reason;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Tasks that together hold more than the heap, on one pool with light requests. */
+class StampedeScenarioTest {
+  private Pool pool;
+  private Pool.Client requests;
+
+  private World serving(ModelHeap heap, boolean paced) {
+    World world = paced ? new World(heap, 1).paced("") : new World(heap, 1);
+    pool = world.pool("pool", 48);
+    requests = pool.atRate(Work.request(0.6), 200);
+    return world.run(2).measureFromHere();
+  }
+
+  private int doneByOneClient(ModelHeap heap, Work work, double seconds) {
+    World alone = serving(heap, false);
+    Pool.Client exports = pool.inLoop(work, 1);
+    alone.run(seconds);
+    return exports.done();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL", "ZGC"})
+  void withoutTheAgentTheHeapRunsOut(Heaps heaps) {
+    World alone = serving(heaps.of(512, 80), false);
+    pool.inLoop(Work.export(140, 1), 8);
+    assertThat(alone.run(12).outOfMemoryErrors).isPositive();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "512, 80, 140, 8, 2",
+    "512, 80, 60, 30, 2",
+    "128, 30, 25, 12, 2",
+    "512, 300, 90, 8, 2",
+    "4096, 600, 1100, 8, 8",
+    "16384, 4000, 1500, 32, 64"
+  })
+  void exportsThatDoNotFitTogetherAllSucceedTheFirstTime(
+      double maxMb, double liveMb, double exportMb, int clients, int processors) {
+    Work work = Work.export(exportMb, 1).inPages(exportMb / 35, 0.015);
+    for (Heaps heaps : Heaps.values()) {
+      ModelHeap heap = heaps.of(maxMb, liveMb);
+      heap.processors = processors;
+      World paced = serving(heap, true);
+      Pool.Client exports = pool.inLoop(work, clients);
+      assertThat(paced.run(12).outOfMemoryErrors).as("%s", heaps).isZero();
+      assertThat(exports.done()).as("%s", heaps).isPositive();
+      assertThat(requests.waited).as("%s", heaps).isLessThan(requests.done() / 100);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStampedeIsServedMuchAsOneClientWouldBe(Heaps heaps) {
+    int yardstick = doneByOneClient(heaps.of(512, 80), Work.export(140, 1), 12);
+    double yardstickP99 = requests.p99();
+    World paced = serving(heaps.of(512, 80), true);
+    Pool.Client exports = pool.inLoop(Work.export(140, 1), 8);
+    paced.run(12);
+    assertThat(exports.done()).isGreaterThanOrEqualTo((int) (0.7 * yardstick));
+    assertThat(requests.p99()).isLessThan(Math.max(0.1, 3 * yardstickP99));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void exportsThatKeepOnePageAreNotHeld(Heaps heaps) {
+    int[] done = new int[2];
+    for (int paced = 0; paced < 2; paced++) {
+      World world = serving(heaps.of(512, 80), paced == 1);
+      Pool.Client exports = pool.inLoop(Work.export(140, 0).inPages(4, 0.08), 8);
+      world.run(60);
+      done[paced] = exports.done();
+    }
+    assertThat(done[1]).isGreaterThanOrEqualTo((int) (0.97 * done[0]));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void tasksThatFitTogetherRunTogether(Heaps heaps) {
+    Work work = Work.export(40, 1).inPages(1, 0.05);
+    int yardstick = doneByOneClient(heaps.of(512, 80), work, 20);
+    World paced = serving(heaps.of(512, 80), true);
+    Pool.Client exports = pool.inLoop(work, 4);
+    paced.run(20);
+    assertThat(exports.done()).isGreaterThanOrEqualTo((int) (3.5 * yardstick));
+  }
+
+  @Test
+  void onceTheirKindIsKnownTasksQueueWithoutAConnection() {
+    World paced = serving(Heaps.G1.of(512, 80), true);
+    pool.connections = 10;
+    pool.once(Work.export(140, 1), 2);
+    paced.run(5).measureFromHere();
+    Pool.Client exports = pool.once(Work.export(140, 1), 20);
+    paced.run(25);
+    assertThat(exports.done()).isEqualTo(20);
+    assertThat(exports.mostRunning).isLessThanOrEqualTo(2);
+    assertThat(requests.p99()).isLessThan(0.15);
+  }
+
+  @Test
+  void aKindThatIsLightOrHeavyByItsArgumentsNeverQueuesItsLightTasks() {
+    World paced = serving(Heaps.G1.of(512, 80), true);
+    pool.inLoop(Work.export(140, 1).ofKind(Work.REQUEST), 8);
+    assertThat(paced.run(12).outOfMemoryErrors).isZero();
+    assertThat(requests.waited).isZero();
+  }
+
+  @Test
+  void mediumTasksDoNotQueueBehindLargeOnes() {
+    World paced = serving(Heaps.G1.of(512, 80), true);
+    pool.inLoop(Work.export(220, 1), 4);
+    Pool.Client reports = pool.atRate(Work.export(8, 1).ofKind(Work.REPORT), 3);
+    assertThat(paced.run(15).outOfMemoryErrors).isZero();
+    assertThat(reports.seconds.stream().sorted().toList().get(reports.done() / 2)).isLessThan(0.2);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aTaskThatWaitsForADatabaseKeepsItsRoom(Heaps heaps) {
+    World paced = serving(heaps.of(512, 80), true);
+    Pool.Client exports = pool.once(Work.export(140, 1).inPages(47, 1.5), 5);
+    assertThat(paced.run(29).outOfMemoryErrors).isZero();
+    assertThat(exports.done()).isEqualTo(5);
+  }
+
+  @Test
+  void aTaskThatIsBlockedForGoodLetsTheOthersPass() {
+    World paced = serving(Heaps.G1.of(512, 80), true);
+    pool.once(new Work(Work.REPORT, 200, 1, 100, 0, 0), 1);
+    paced.run(0.05);
+    pool.blockRunning(Work.REPORT);
+    Pool.Client exports = pool.once(Work.export(140, 1), 3);
+    assertThat(paced.run(6).outOfMemoryErrors).isZero();
+    assertThat(exports.done()).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void uploadsThatEachTakeOneLargeArrayAreHeldBeforeIt(Heaps heaps) {
+    World paced = serving(heaps.of(512, 100), true);
+    Pool.Client uploads = pool.inLoop(Work.export(64, 1).inPages(32, 0.2).inArrays(32), 12);
+    assertThat(paced.run(12).outOfMemoryErrors).isZero();
+    assertThat(uploads.done()).isGreaterThan(20);
+  }
+
+  @Test
+  void nobodyQueuesForLongerThanMaxQueueTime() {
+    World paced = new World(Heaps.G1.of(512, 80), 1).paced("max-queue-time=2s");
+    Pool.Client exports = paced.pool("pool", 4).once(Work.export(140, 1).inPages(4, 0.2), 3);
+    paced.run(14);
+    assertThat(paced.waitedSeconds("pool")).isBetween(1.9, 4.2);
+    assertThat(exports.done() + exports.failed).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void loopsThatRunAsTasksAreNotHeldForTheirEnd(Heaps heaps) {
+    World paced = serving(heaps.of(512, 80), true);
+    pool.once(Work.export(1e9, 0).inPages(2, 0.04), 3);
+    assertThat(paced.run(5).measureFromHere().run(30).waitedSeconds("pool")).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aHealthyServiceWithSomeHeavyTasksIsNeverArmed(Heaps heaps) {
+    World paced = serving(heaps.of(2048, 200), true);
+    Pool.Client exports = pool.atRate(Work.export(60, 0.3), 4);
+    assertThat(paced.run(60).armedSeconds).isZero();
+    assertThat(exports.done()).isGreaterThan(200);
+  }
+
+  @Test
+  void observingHoldsNobody() {
+    World world = new World(Heaps.G1.of(512, 80), 1).paced("mode=observe");
+    world.pool("pool", 8).inLoop(Work.export(140, 1), 8);
+    assertThat(world.run(5).waitedSeconds("")).isZero();
+    assertThat(world.wasIn(Reason.NO_ROOM)).isTrue();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.allocpacer.it.pacing;
+
+import dev.allocpacer.Pacing;
+import dev.allocpacer.it.safety.InAgentsJvm;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.util.Arrays;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.Callback;
+
+/** Real servers with a limit on their threads. Prints "done" if what it checks holds. */
+public final class NestedRequests {
+  private static volatile Object sink;
+
+  private NestedRequests() {}
+
+  /** Takes {@code selector} or {@code throwing}. */
+  public static void main(String[] args) throws Exception {
+    InAgentsJvm.awaitAgent();
+    if (args[0].equals("selector")) {
+      serveOnJettysSelector();
+    } else {
+      throwFromAServlet();
+    }
+    System.out.println("done");
+    System.exit(0);
+  }
+
+  private static void allocate(int kilobytes) {
+    for (int i = 0; i < kilobytes; i++) {
+      sink = new byte[1008];
+    }
+  }
+
+  /** A handler that says it never blocks is run by the selector, which then must not wait. */
+  private static void serveOnJettysSelector() throws Exception {
+    Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    server.setHandler(
+        new Handler.Abstract.NonBlocking() {
+          @Override
+          public boolean handle(Request request, Response response, Callback done) {
+            boolean onSelector =
+                Arrays.stream(new Throwable().getStackTrace())
+                    .anyMatch(frame -> frame.getMethodName().matches("pi?cRunTask"));
+            Pacing.Scope scope = Pacing.scope(onSelector ? "limited" : "free");
+            try (scope) {
+              allocate(2000);
+            }
+            System.out.println(
+                (onSelector ? "on the selector, waited " : "elsewhere ") + scope.waited());
+            done.succeeded();
+            return true;
+          }
+        });
+    server.start();
+    for (int i = 0; i < 5; i++) {
+      server.getURI().toURL().openConnection(Proxy.NO_PROXY).getInputStream().close();
+    }
+  }
+
+  /** With no pool around them, only the servlet's own end tells that a request is over. */
+  private static void throwFromAServlet() throws Exception {
+    HttpServlet servlet =
+        new HttpServlet() {
+          @Override
+          protected void service(HttpServletRequest request, HttpServletResponse response) {
+            allocate(8 << 10);
+            throw new IllegalStateException("the application's");
+          }
+        };
+    Class<?>[] types = {HttpServletRequest.class, HttpServletResponse.class};
+    Object exchange =
+        java.lang.reflect.Proxy.newProxyInstance(
+            types[0].getClassLoader(),
+            types,
+            (self, method, arguments) -> {
+              System.out.println("asked for " + method.getName());
+              return "/export";
+            });
+    for (int i = 0; i < 3; i++) {
+      try {
+        servlet.service((ServletRequest) exchange, (ServletResponse) exchange);
+      } catch (IllegalStateException expected) {
+        System.out.println("caught " + expected.getMessage());
+      }
+    }
+  }
+}
