@@ -1,6 +1,5 @@
 package dev.allocpacer.config;
 
-
 import java.time.Duration;
 import java.util.Locale;
 

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Walks the real stack. Asking before a wait costs some microseconds, where following monitors in
  * rewritten code would cost every application all the time.
  */
+@SuppressWarnings(
+    "UnnecessaryLambda") // The constants are linked once, before any refill needs them.
 public final class StackProbe implements StackCheck {
   private final StackWalker walker;
   private final @Nullable Method monitors;
