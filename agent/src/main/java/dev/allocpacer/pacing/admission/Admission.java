@@ -16,6 +16,7 @@ import dev.allocpacer.pacing.thread.ThreadTable;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
+import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.threads.Host;
 import java.util.Objects;
 
@@ -69,6 +70,7 @@ public final class Admission {
   private final Survivors survivors;
   private final TaskScan scan;
   private final VirtualThreadProbe probe = new VirtualThreadProbe();
+  private final Peaks peaks = new Peaks();
   private final double heavyBytes;
   private long lastNanos;
   private long crowdedNanos;
@@ -124,6 +126,7 @@ public final class Admission {
     oldCycleRunning = heap.oldCycleRunning;
     freeBytes = Math.max(0, heap.maxBytes - heap.reserveBytes - survivors.restBytes());
     roomBytes = ROOM_SHARE * freeBytes;
+    peaks.update(claims, survivors.restBytes());
     if (scanned) {
       probe.update(heap.nowNanos, scan.virtualBytesPerSecond(), roomBytes);
     }
@@ -209,6 +212,11 @@ public final class Admission {
     } else if (allowance.request == CollectorRequest.NONE) {
       allowance.request = CollectorRequest.STAND_BY;
     }
+  }
+
+  /** Any thread may call it. */
+  public TaskMemory view() {
+    return peaks.view();
   }
 
   /** Returns how much may be allocated before the tasks could have filled their room. */

@@ -23,6 +23,8 @@ import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
 import dev.allocpacer.policy.TaxSetup;
+import dev.allocpacer.snapshot.LightDelay;
+import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.threads.Host;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -86,6 +88,14 @@ public final class Controller {
   /** Any thread may call it. */
   public void noteTrouble() {
     troubles.incrementAndGet();
+  }
+
+  public TaskMemory taskMemory() {
+    return admission.view();
+  }
+
+  public LightDelay lightDelay() {
+    return LightDelay.NONE;
   }
 
   public long ticks() {
