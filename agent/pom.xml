@@ -22,6 +22,11 @@
       <version>${asm.version}</version>
     </dependency>
     <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.14</version>
+    </dependency>
+    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
@@ -99,6 +104,12 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <!-- Of Byte Buddy only the advice is used, and every entry costs each start. -->
+                    <exclude>net/bytebuddy/agent/**</exclude>
+                    <exclude>net/bytebuddy/asm/MemberSubstitution*</exclude>
+                    <exclude>net/bytebuddy/build/Plugin*</exclude>
+                    <exclude>net/bytebuddy/implementation/MethodCall$*</exclude>
+                    <exclude>net/bytebuddy/implementation/InvokeDynamic*</exclude>
                     <exclude>dev/allocpacer/entry/**</exclude>
                     <exclude>dev/allocpacer/hook/vm/**</exclude>
                   </excludes>

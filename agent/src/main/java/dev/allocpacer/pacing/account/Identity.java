@@ -68,6 +68,11 @@ public final class Identity {
     return account;
   }
 
+  /** Returns the name of its route, else of its scope, else of its pool. */
+  public String ownerName() {
+    return account.name();
+  }
+
   /** Tells whether it is one of the JVM's own threads, a carrier or one of ours. */
   public boolean isService() {
     return service;
