@@ -56,7 +56,8 @@ final class Source {
     try {
       List<String> items = items(option, typed);
       for (String item : items.isEmpty() ? List.of("") : items) {
-        boolean none = item.isEmpty() || item.equalsIgnoreCase("none");
+        boolean none =
+            item.isEmpty() || item.equalsIgnoreCase("none") || option.syntax().takesAsNone(item);
         if (!none || !option.syntax().allowsNone()) {
           read.add(readItem(option, item));
         }

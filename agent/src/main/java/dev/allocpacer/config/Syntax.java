@@ -48,6 +48,11 @@ final class Syntax {
     return isList() || this == SHARE || this == PATH || this == ADDRESS;
   }
 
+  /** Whether the word is another way to say {@code none}. In a glob it could be a name. */
+  boolean takesAsNone(String word) {
+    return this != GLOBS && (word.equalsIgnoreCase("off") || word.equalsIgnoreCase("false"));
+  }
+
   /** Reads one value, or one item of a list. */
   Object read(String text) {
     if (this == DURATION) {

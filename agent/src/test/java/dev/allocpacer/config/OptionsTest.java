@@ -112,6 +112,8 @@ class OptionsTest {
           shenandoah-idle-slack=5%            | shenandoah-idle-slack=5
           prometheus=:9464                    | prometheus=127.0.0.1:9464
           report=STDERR,limit=,protect=None   | ``
+          report=off,state-dir=OFF            | report=none,state-dir=none
+          prometheus=false,limit=off          | ``
           """)
   void whatPeopleTypeMeansWhatTheCleanFormMeans(String typed, String clean) {
     assertThat(Settings.parse(typed)).isEqualTo(Settings.parse(clean));
