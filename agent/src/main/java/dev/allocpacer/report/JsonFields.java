@@ -45,6 +45,14 @@ final class JsonFields {
     return has(name) ? whole(name) : null;
   }
 
+  long wholeOrZero(String name) {
+    return has(name) ? whole(name) : 0;
+  }
+
+  @Nullable String textOrNull(String name) {
+    return has(name) ? text(name) : null;
+  }
+
   @Nullable Double numberOrNull(String name) {
     return has(name) ? number(name) : null;
   }
@@ -63,6 +71,10 @@ final class JsonFields {
       rows.add(read.apply(objectOf(name + "[" + rows.size() + "]", row)));
     }
     return List.copyOf(rows);
+  }
+
+  <T> List<T> objectsOrNone(String name, Function<JsonFields, T> read) {
+    return has(name) ? objects(name, read) : List.of();
   }
 
   List<String> texts(String name) {

@@ -72,7 +72,12 @@ final class SnapshotReader {
         json.number("wouldWaitMillis"),
         json.whole("deferred"),
         json.objects("histogram", SnapshotReader::level),
-        json.objects("causes", SnapshotReader::cause));
+        json.objects("causes", SnapshotReader::cause),
+        json.objectsOrNone("deferrals", SnapshotReader::deferral));
+  }
+
+  private static Waits.Deferral deferral(JsonFields json) {
+    return new Waits.Deferral(json.text("reason"), json.whole("count"), json.text("allocator"));
   }
 
   private static Waits.Level level(JsonFields json) {
@@ -114,7 +119,8 @@ final class SnapshotReader {
         json.whole("maxBytes"),
         json.whole("usedBytes"),
         json.whole("peakBytes"),
-        json.whole("cleanings"));
+        json.whole("cleanings"),
+        json.wholeOrZero("outOfMemoryErrors"));
   }
 
   private static Forecast forecast(JsonFields json) {

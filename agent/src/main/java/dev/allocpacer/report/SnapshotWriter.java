@@ -77,6 +77,13 @@ final class SnapshotWriter {
     json.writeNumberField("deferred", waits.deferred());
     objects("histogram", waits.histogram(), this::level);
     objects("causes", waits.causes(), this::cause);
+    objects("deferrals", waits.deferrals(), this::deferral);
+  }
+
+  private void deferral(Waits.Deferral deferral) throws IOException {
+    json.writeStringField("reason", deferral.reason());
+    json.writeNumberField("count", deferral.count());
+    json.writeStringField("allocator", deferral.allocator());
   }
 
   private void level(Waits.Level level) throws IOException {
@@ -117,6 +124,7 @@ final class SnapshotWriter {
     json.writeNumberField("usedBytes", directMemory.usedBytes());
     json.writeNumberField("peakBytes", directMemory.peakBytes());
     json.writeNumberField("cleanings", directMemory.cleanings());
+    json.writeNumberField("outOfMemoryErrors", directMemory.outOfMemoryErrors());
   }
 
   private void forecast(Forecast forecast) throws IOException {
