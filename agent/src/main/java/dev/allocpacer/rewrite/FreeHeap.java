@@ -3,11 +3,12 @@ package dev.allocpacer.rewrite;
 import dev.allocpacer.gc.Collector;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells when the heap has room to retransform a class. If it runs out meanwhile, the JDK's
  * instrument library throws an exception that it failed to allocate, which crashes the JVM. Garbage
- * counts as used, since nobody knows before a collection. Nothing here allocates.
+ * counts as used, since nobody knows before a collection.
  */
 final class FreeHeap {
   /** Four of G1's smallest regions, or two of ZGC's pages: several times what a batch needs. */
@@ -25,6 +26,7 @@ final class FreeHeap {
   private static final long MIN_PAUSE_NANOS = 1_000_000;
   private static final long MAX_PAUSE_NANOS = 25_000_000;
 
+  private final Collector collector;
   private final LongSupplier freeBytes;
   private final LongSupplier clock;
   private final long minBytes;
@@ -33,12 +35,14 @@ final class FreeHeap {
   private long lastBytes = -1;
   private double bytesPerSecond;
   private double mostBytes;
+  private @Nullable LastReserve reserve;
 
   FreeHeap(Collector collector) {
     this(collector, Runtime.getRuntime().maxMemory(), FreeHeap::bytesNow, System::nanoTime);
   }
 
   FreeHeap(Collector collector, long maxBytes, LongSupplier freeBytes, LongSupplier clock) {
+    this.collector = collector;
     this.freeBytes = freeBytes;
     this.clock = clock;
     // What a collector may call free and yet not give: a survivor space, a reserve, or fragments.
@@ -83,12 +87,33 @@ final class FreeHeap {
     return known && bytes >= minBytes && bytes >= wanted;
   }
 
+  /** Also keeps a reserve until {@link #endWork}, if that leaves room enough. */
   void awaitRoom() {
-    for (long waited = 0; !hasRoom(); ) {
+    for (long waited = 0; !hasRoom() || !keepsReserve(); ) {
+      if (lastBytes < minBytes) {
+        reserve = null;
+      }
       long pause = Math.min(MIN_PAUSE_NANOS + waited / 64, MAX_PAUSE_NANOS);
       pause(pause);
       waited += pause;
     }
+  }
+
+  /** Returns false if it had to allocate one, since the last reading is then out of date. */
+  private boolean keepsReserve() {
+    if ((reserve != null && reserve.get() != null) || lastBytes < minBytes + 2 * LastReserve.BYTES) {
+      return true;
+    }
+    try {
+      reserve = new LastReserve(collector);
+    } catch (OutOfMemoryError overtaken) {
+      reserve = null;
+    }
+    return false;
+  }
+
+  void endWork() {
+    reserve = null;
   }
 
   /** Parks, whether or not somebody has interrupted this thread. */

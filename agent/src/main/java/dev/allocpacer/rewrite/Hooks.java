@@ -167,7 +167,9 @@ public final class Hooks {
 
   private boolean restore() {
     try {
-      heap().awaitRoom();
+      if (!heap().hasSome()) {
+        return false;
+      }
       retransformer.retransform(loaded.changed());
       return true;
     } catch (OutOfMemoryError exhausted) {

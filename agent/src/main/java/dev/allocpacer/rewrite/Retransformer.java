@@ -62,6 +62,9 @@ final class Retransformer implements ClassFileTransformer {
       }
     } finally {
       worker = null;
+      if (heap != null) {
+        heap.endWork();
+      }
     }
   }
 
