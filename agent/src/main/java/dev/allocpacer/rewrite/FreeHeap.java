@@ -101,7 +101,8 @@ final class FreeHeap {
 
   /** Returns false if it had to allocate one, since the last reading is then out of date. */
   private boolean keepsReserve() {
-    if ((reserve != null && reserve.get() != null) || lastBytes < minBytes + 2 * LastReserve.BYTES) {
+    if ((reserve != null && reserve.get() != null)
+        || lastBytes < minBytes + 2 * LastReserve.BYTES) {
       return true;
     }
     try {

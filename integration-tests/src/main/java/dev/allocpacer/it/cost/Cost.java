@@ -28,7 +28,7 @@ import picocli.CommandLine.ScopeType;
     },
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = Throughput.class)
+    subcommands = {Throughput.class, WarmUp.class, Attaching.class})
 public final class Cost {
   public static void main(String[] args) {
     System.exit(

@@ -24,6 +24,13 @@ class CostIT {
         .isEqualTo("4.0 +- 0.0");
   }
 
+  @Test
+  void aSpeedIsReachedInTheMiddleOfTheFirstThreeSecondsThatAverageIt() {
+    int[] answers = {10, 100, 10, 50, 80, 90, 100, 100, 100, 110, 90, 100};
+    assertThat(WarmUp.fullSpeed(answers)).isEqualTo(100);
+    assertThat(WarmUp.secondsToReach(90, answers)).isEqualTo(5.5);
+  }
+
   private static Sample of(double... rounds) {
     Sample sample = new Sample();
     Arrays.stream(rounds).forEach(sample::add);
