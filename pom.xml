@@ -186,6 +186,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- -Phosts adds the large servers that the scorecard runs. -->
+    <profile>
+      <id>hosts</id>
+      <modules>
+        <module>integration-tests/hosts</module>
+      </modules>
+    </profile>
     <!-- -Dit.test=NAME runs that integration test and no unit test. -->
     <profile>
       <id>one-integration-test</id>

@@ -13,7 +13,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,6 +30,8 @@ import picocli.CommandLine.Parameters;
     },
     footer = {
       "%nExamples:",
+      "  --scorecard quick",
+      "  --scorecard full --rows 'vertx.*zgc|spark'",
       "  noisy --on zgc,shenandoah -v unpaced -v hotspot -v paced -v policy=shenandoah",
       "  stampede stampede,export=stream --on 25:g1 -v paced -v jar=/tmp/earlier.jar",
       "  shop-exports --on 25:g1 -v semaphore -v paced -J-XX:TieredStopAtLevel=1",
@@ -39,10 +43,28 @@ public final class Bench extends ToolCommand {
       paramLabel = "WORKLOAD[,SETTING...]",
       description =
           "noisy, service, stampede, shop-exports, shop-mixed (both also with the suffix -virtual),"
+              + " vertx-worker, -loop or -both, hazelcast-query or -update, spark-batch or -mixed,"
               + " a case of HardCases such as crowd or hard for all ten,"
               + " or a case of FieldCases such as field-uploads or field for all seven."
-              + " A setting is property=value or a JVM flag.")
+              + " A setting is property=value or a JVM flag; busy=2 starts two busy processes beside the JVM.")
   private List<String> workloads = new ArrayList<>();
+
+  @Option(
+      names = "--scorecard",
+      paramLabel = "quick|full",
+      description =
+          "Runs every workload on its JVMs, and exits with 1 unless the rule holds in all."
+              + " The quick form takes about 20 minutes and the full one 4 hours.")
+  private @Nullable Scorecard scorecard;
+
+  @Option(
+      names = "--rows",
+      paramLabel = "REGEX",
+      description = "Runs only the rows that contain a match, as --list prints them.")
+  private Pattern rows = Pattern.compile("");
+
+  @Option(names = "--list", description = "Prints the rows, and runs nothing.")
+  private boolean list;
 
   @Option(
       names = "--on",
@@ -66,8 +88,8 @@ public final class Bench extends ToolCommand {
 
   @Option(
       names = {"-n", "--runs"},
-      description = "Runs of each variant. Default: 3.")
-  private int runs = 3;
+      description = "Runs of each variant. Default: 3, and 1 in the quick scorecard.")
+  private @Nullable Integer runs;
 
   @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A property for every workload.")
   private List<String> properties = new ArrayList<>();
@@ -93,14 +115,12 @@ public final class Bench extends ToolCommand {
 
   @Override
   public Integer call() throws IOException {
-    List<String> common = new ArrayList<>(flags);
-    properties.forEach(property -> common.add("-D" + property));
-    List<Workload> chosen =
-        workloads.stream().flatMap(text -> Workload.parse(text, common).stream()).toList();
-    List<Platform> on =
-        platforms.isEmpty()
-            ? List.of(new Platform(Jdk.newest(), Gc.ZGC))
-            : platforms.stream().flatMap(text -> Platform.parse(text).stream()).toList();
+    List<Cell> chosen = chosenCells();
+    if (list) {
+      chosen.forEach(cell -> System.out.println(cell.label()));
+      return 0;
+    }
+    chosen.forEach(cell -> Host.named(cell.workload().name()).ifPresent(Host::requireBuilt));
     List<Variant> sides = variants.stream().map(Variant::new).toList();
     for (Variant side : sides) {
       if (!chosen.isEmpty() && side.hasAgent() && !Files.exists(side.jar(jar))) {
@@ -110,18 +130,14 @@ public final class Bench extends ToolCommand {
     }
     Results results = new Results(out);
     Set<String> cells = new HashSet<>();
-    for (Workload workload : chosen) {
-      for (Platform platform : on) {
-        if (!workload.runsOn(platform)) {
-          System.err.println(workload.label() + " cannot run on " + platform.jdk());
-          continue;
-        }
-        for (int round = 0; round < runs; round++) {
-          for (Variant variant : sides) {
-            Optional<Gc> gc = variant.collector(platform);
-            if (gc.isPresent() && variant.appliesTo(workload)) {
-              cells.add(run(workload, platform, gc.get(), variant, results).cell());
-            }
+    int rounds = runs != null ? runs : (scorecard != null ? scorecard : Scorecard.FULL).runs();
+    for (Cell cell : chosen) {
+      cells.add(cell.label());
+      for (int round = 0; round < rounds; round++) {
+        for (Variant variant : sides) {
+          Optional<Gc> gc = variant.collector(cell.platform());
+          if (gc.isPresent() && variant.appliesTo(cell.workload())) {
+            run(cell.workload(), cell.platform(), gc.get(), variant, results);
           }
         }
       }
@@ -134,10 +150,52 @@ public final class Bench extends ToolCommand {
       throw new IllegalArgumentException("there are no results to show in " + out + "; see --help");
     }
     System.out.print(Table.render(shown));
-    return anyFailed ? 1 : 0;
+    if (scorecard == null) {
+      return anyFailed ? 1 : 0;
+    }
+    List<Verdict> verdicts = Verdict.judgeAll(shown);
+    long holding = verdicts.stream().filter(Verdict::holds).count();
+    System.out.printf("%nThe rule holds in %d of %d rows.%n", holding, verdicts.size());
+    return holding == verdicts.size() ? 0 : 1;
   }
 
-  private Run run(Workload workload, Platform platform, Gc gc, Variant variant, Results results)
+  private List<Cell> chosenCells() {
+    List<String> common = new ArrayList<>(flags);
+    properties.forEach(property -> common.add("-D" + property));
+    if (scorecard != null && !(workloads.isEmpty() && platforms.isEmpty())) {
+      throw new IllegalArgumentException(
+          "the scorecard has its own workloads and JVMs; choose among them with --rows");
+    }
+    List<Cell> all = scorecard != null ? scorecard.cells(common) : namedCells(common);
+    List<Cell> chosen = all.stream().filter(cell -> rows.matcher(cell.label()).find()).toList();
+    if (chosen.isEmpty() && (scorecard != null || !workloads.isEmpty())) {
+      throw new IllegalArgumentException(
+          "no row is left to run; --list without --rows prints them all");
+    }
+    return chosen;
+  }
+
+  private List<Cell> namedCells(List<String> common) {
+    List<Workload> named =
+        workloads.stream().flatMap(text -> Workload.parse(text, common).stream()).toList();
+    List<Platform> on =
+        platforms.isEmpty()
+            ? List.of(new Platform(Jdk.newest(), Gc.ZGC))
+            : platforms.stream().flatMap(text -> Platform.parse(text).stream()).toList();
+    List<Cell> cells = new ArrayList<>();
+    for (Workload workload : named) {
+      for (Platform platform : on) {
+        if (workload.runsOn(platform)) {
+          cells.add(new Cell(workload, platform));
+        } else {
+          System.err.println(workload.label() + " cannot run on " + platform.jdk());
+        }
+      }
+    }
+    return cells;
+  }
+
+  private void run(Workload workload, Platform platform, Gc gc, Variant variant, Results results)
       throws IOException {
     String description = String.join(", ", workload.label(), platform.label(), variant.label());
     Path folder = results.newRunFolder(description);
@@ -161,7 +219,6 @@ public final class Bench extends ToolCommand {
     Run run = new Run(workload.label(), platform.label(), variant.label(), build, name, figures);
     results.append(run);
     System.err.println(name + "  " + Table.summary(run));
-    return run;
   }
 
   private static String checksum(Path file) throws IOException {

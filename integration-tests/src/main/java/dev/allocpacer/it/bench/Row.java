@@ -33,6 +33,14 @@ record Row(List<Run> runs) {
     return runs.get(0);
   }
 
+  boolean isUnpaced() {
+    return first().variant().equals(Variant.UNPACED);
+  }
+
+  boolean hasAgent() {
+    return new Variant(first().variant()).hasAgent();
+  }
+
   long failed() {
     return runs.stream().filter(run -> run.figures() == null).count();
   }

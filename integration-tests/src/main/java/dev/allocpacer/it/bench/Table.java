@@ -26,7 +26,7 @@ final class Table {
     Map<String, List<String>> columns = new LinkedHashMap<>();
     for (List<Row> cell : Row.byCell(runs)) {
       Row first = cell.get(0);
-      Row unpaced = first.first().variant().equals(Variant.UNPACED) ? first : null;
+      Row unpaced = first.isUnpaced() ? first : null;
       for (Row row : cell) {
         entries(row, row.equals(unpaced) ? null : unpaced)
             .forEach(
@@ -74,6 +74,8 @@ final class Table {
         "lower by", ratio(unpaced, row, Figures::p99Millis).map(r -> digits(r) + "x").orElse(""));
     entries.put("ops/s", row.median(Figures::throughput).map(Table::digits).orElse(""));
     entries.put("kept", ratio(row, unpaced, Figures::throughput).map(Table::percent).orElse(""));
+    entries.put(
+        "rule", unpaced != null && row.hasAgent() ? Verdict.judge(unpaced, row).text() : "");
     entries.put("stalls", count(row, Figures::stalls));
     entries.put("degenerated", count(row, Figures::degenerated));
     entries.put("full", count(row, Figures::full));

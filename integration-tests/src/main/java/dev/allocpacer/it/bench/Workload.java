@@ -6,6 +6,7 @@ import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Outcome;
+import dev.allocpacer.it.workload.BusyProcess;
 import dev.allocpacer.it.workload.FieldCase;
 import dev.allocpacer.it.workload.FieldCases;
 import dev.allocpacer.it.workload.HardCase;
@@ -13,11 +14,13 @@ import dev.allocpacer.it.workload.HardCases;
 import dev.allocpacer.it.workload.Load;
 import dev.allocpacer.it.workload.NoisyNeighbour;
 import dev.allocpacer.it.workload.Stampede;
+import dev.allocpacer.it.workload.VertxLoad;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A program with its settings.
@@ -40,6 +43,7 @@ record Workload(String name, List<String> flags) {
           SHOP_EXPORTS + VIRTUAL,
           SHOP_MIXED,
           SHOP_MIXED + VIRTUAL);
+  private static final List<String> HOSTS = Arrays.stream(Host.values()).map(Host::label).toList();
   private static final String ALL_FIELD_CASES = "field";
   private static final List<String> FIELD_CASES =
       Arrays.stream(FieldCase.values()).map(each -> ALL_FIELD_CASES + "-" + each.label()).toList();
@@ -48,7 +52,7 @@ record Workload(String name, List<String> flags) {
       Arrays.stream(HardCase.values()).map(HardCase::label).toList();
 
   /** Beyond any workload's own default length and its start-up. */
-  private static final Duration SPARE_TIME = Duration.ofSeconds(90);
+  private static final Duration SPARE_TIME = Duration.ofSeconds(150);
 
   /** The JVM under test when it has ended, and the line with its latencies. */
   record Ended(Outcome outcome, JsonNode line) {}
@@ -71,12 +75,14 @@ record Workload(String name, List<String> flags) {
       List<String> names = name.equals(ALL_HARD_CASES) ? HARD_CASES : FIELD_CASES;
       return names.stream().map(each -> new Workload(each, flags)).toList();
     }
-    if (!PROGRAMS.contains(name) && !HARD_CASES.contains(name) && !FIELD_CASES.contains(name)) {
+    if (Stream.of(PROGRAMS, HOSTS, HARD_CASES, FIELD_CASES)
+        .noneMatch(names -> names.contains(name))) {
       throw new IllegalArgumentException(
-          "'%s' is not a workload; they are %s; %s or %s for all of those; %s or %s likewise"
+          "'%s' is not a workload; they are %s; %s; %s or %s for all of those; %s or %s likewise"
               .formatted(
                   name,
                   String.join(", ", PROGRAMS),
+                  String.join(", ", HOSTS),
                   String.join(", ", HARD_CASES),
                   ALL_HARD_CASES,
                   String.join(", ", FIELD_CASES),
@@ -99,17 +105,48 @@ record Workload(String name, List<String> flags) {
     return name.startsWith(SHOP_EXPORTS) || name.startsWith(SHOP_MIXED);
   }
 
-  /** Whether light and heavy work run on the same threads. */
+  /** Whether the threads' names do not tell light work from heavy. */
   boolean hasSharedPool() {
-    return name.equals(SERVICE) || name.equals(STAMPEDE) || isShop();
+    return name.equals(SERVICE)
+        || name.equals(STAMPEDE)
+        || isShop()
+        || HOSTS.contains(name)
+        || flags.contains("-DonePool=true");
   }
 
+  /**
+   * The property busy starts that many processes beside the JVM, each of which uses a processor.
+   */
   Ended run(Fork fork, Platform platform) {
+    List<Child> neighbours = new ArrayList<>();
+    try {
+      for (int i = 0; i < property("busy"); i++) {
+        neighbours.add(
+            Fork.on(platform.jdk(), fork.folder().resolve("busy-" + i))
+                .gc(Gc.SERIAL)
+                .timeout(Duration.ofHours(1))
+                .main(BusyProcess.class)
+                .start());
+      }
+      return runProgram(fork, platform);
+    } finally {
+      neighbours.forEach(Child::close);
+    }
+  }
+
+  private Ended runProgram(Fork fork, Platform platform) {
     Duration timeout =
         SPARE_TIME.plusSeconds(property("seconds|secs")).plusSeconds(property("warmup|warm"));
     fork.timeout(timeout);
     if (name.equals(SERVICE)) {
       return runService(fork, platform, timeout);
+    }
+    Host host = Host.named(name).orElse(null);
+    if (host != null) {
+      host.configure(fork);
+      return host.isEmbedded()
+          ? runAlone(fork)
+          : runDriven(fork.flags(flags), platform, timeout, VertxLoad.class, host.load());
     }
     if (isShop()) {
       return runShop(fork, platform);
@@ -144,6 +181,12 @@ record Workload(String name, List<String> flags) {
         .libraries(Build.JETTY_H2_JACKSON)
         // By name, because Jetty is not on this JVM's class path.
         .main(Load.class.getPackageName() + ".ReportService", "port.txt");
+    return runDriven(fork, platform, timeout, Load.class, "");
+  }
+
+  /** Runs a server that prints its port, and its load in another JVM. */
+  private Ended runDriven(
+      Fork fork, Platform platform, Duration timeout, Class<?> driver, String argument) {
     try (Child service = fork.start()) {
       Outcome load =
           Fork.on(platform.jdk(), fork.folder().resolve("load"))
@@ -154,7 +197,7 @@ record Workload(String name, List<String> flags) {
               .flags(properties())
               .libraries(Build.JETTY_H2_JACKSON)
               .timeout(timeout)
-              .main(Load.class, service.awaitLine("port="))
+              .main(driver, service.awaitLine("port="), argument)
               .run();
       return new Ended(service.terminate(), load.jsonLine());
     }

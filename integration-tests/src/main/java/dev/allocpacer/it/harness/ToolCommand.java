@@ -15,6 +15,7 @@ public abstract class ToolCommand implements Callable<Integer> {
   protected final void runAndExit(String[] args) {
     System.exit(
         new CommandLine(this)
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setExecutionExceptionHandler(
                 (fault, command, parsed) -> {
                   boolean misuse = fault instanceof IllegalArgumentException;

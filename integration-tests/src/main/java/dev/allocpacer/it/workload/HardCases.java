@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Awkward ways for batch threads to share a 640 MB heap with a light request thread. The argument
  * names a {@link HardCase}, such as {@code jdk-only}. Properties: seconds, warmup, liveMb, hogs,
- * churn, rate, and those that a case mentions.
+ * churn, rate, onePool, and those that a case mentions.
  */
 public final class HardCases {
   private static final int DIRECT_BYTES_PER_REQUEST = 16 << 10;
@@ -44,7 +44,7 @@ public final class HardCases {
         new long[Integer.getInteger("seconds", leaks ? 40 : 8) * REQUESTS_PER_SECOND];
     Window window = new Window(shared.batchOperations::get);
     startHogs();
-    Thread.currentThread().setName("request-0");
+    Thread.currentThread().setName(Traffic.requestThreadName());
     serveRequests(warmup);
 
     window.open();
@@ -66,7 +66,7 @@ public final class HardCases {
   private void startHogs() {
     List<Thread> threads = new ArrayList<>();
     for (int i = 0; i < chosen.hogs; i++) {
-      Thread thread = new Thread(new Hog(shared, i), "batch-" + i);
+      Thread thread = new Thread(new Hog(shared, i), Traffic.batchThreadName(i));
       thread.setDaemon(true);
       threads.add(thread);
     }

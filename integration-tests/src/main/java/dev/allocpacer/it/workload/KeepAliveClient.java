@@ -79,7 +79,7 @@ final class KeepAliveClient {
     boolean chunked = false;
     boolean closing = false;
     for (String header = line(); !header.isEmpty(); header = line()) {
-      if (header.startsWith(LENGTH)) {
+      if (header.regionMatches(true, 0, LENGTH, 0, LENGTH.length())) {
         length = Integer.parseInt(header.substring(LENGTH.length()));
       }
       chunked |= header.equalsIgnoreCase("Transfer-Encoding: chunked");

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.LongAdder;
 
 /**
  * A service whose light request thread shares a heap with batch threads that allocate flat out. Run
- * it with a heap of 640 MB. Properties: seconds, warmup, liveMb, hogs, churn, rate.
+ * it with a heap of 640 MB. Properties: seconds, warmup, liveMb, hogs, churn, rate, onePool.
  */
 public final class NoisyNeighbour {
   private static final int SECONDS = Integer.getInteger("seconds", 12);
@@ -33,12 +33,13 @@ public final class NoisyNeighbour {
     List<Thread> hogs = new ArrayList<>();
     for (int i = 0; i < HOGS; i++) {
       long seed = i;
-      Thread hog = new Thread(() -> runBatch(new SplittableRandom(seed)), "batch-" + i);
+      Thread hog =
+          new Thread(() -> runBatch(new SplittableRandom(seed)), Traffic.batchThreadName(i));
       hog.setDaemon(true);
       hog.start();
       hogs.add(hog);
     }
-    Thread.currentThread().setName("request-0");
+    Thread.currentThread().setName(Traffic.requestThreadName());
     serveRequests(WARMUP_SECONDS);
 
     window.open();

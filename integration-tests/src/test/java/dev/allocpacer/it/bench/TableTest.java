@@ -23,6 +23,7 @@ class TableTest {
         .containsEntry("p99 ms", "2 (1 to 4)")
         .containsEntry("lower by", "100x")
         .containsEntry("kept", "80 %")
+        .containsEntry("rule", "holds: p99 halves")
         .containsEntry("stalls", "0 (0 to 7)")
         .doesNotContainKey("full");
   }
