@@ -20,7 +20,7 @@ class LayeringTest {
       List.of(
           List.of("entry", "hook"),
           List.of("config", "log", "stats", "snapshot", "threads", "frameworks"),
-          List.of("timing"),
+          List.of("timing", "diagnosis"),
           List.of("rewrite", "gc", "budget"),
           List.of("forecast"),
           List.of("policy"),
@@ -119,7 +119,8 @@ class LayeringTest {
   void whatRecursInAHealthyJvmUsesNoStream() {
     noClasses()
         .that()
-        .resideInAnyPackage("..budget", "..forecast", "..policy", "..pacing..", "..timing")
+        .resideInAnyPackage(
+            "..budget", "..forecast", "..policy", "..pacing..", "..timing", "..diagnosis")
         .and()
         // These walk stacks, which only an armed JVM does.
         .haveNameNotMatching(".*\\.(SiteSampler|StackProbe)")

@@ -135,7 +135,7 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
 
   private void startRecording() {
     Wiring parts = wiring();
-    parts.startRecording(rewriteTimes, startNanos);
+    parts.startRecording(inst, rewriteTimes, startNanos);
     if (!life.jvmExits()) {
       reserve.renew();
       parts.startExporting(inst);

@@ -1,5 +1,6 @@
 package dev.allocpacer.agent;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.allocpacer.snapshot.Jvm;
 import java.lang.management.ManagementFactory;
 
@@ -14,7 +15,14 @@ final class ThisJvm {
         application(
             System.getProperty("sun.java.command", ""), System.getProperty("java.class.path", "")),
         ManagementFactory.getRuntimeMXBean().getStartTime(),
-        Runtime.getRuntime().maxMemory());
+        Runtime.getRuntime().maxMemory(),
+        null);
+  }
+
+  /** The first call takes about 30 ms, in which the JDK finds its control group. */
+  static long memoryLimitBytes() {
+    return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+        .getTotalMemorySize();
   }
 
   /** Drops the arguments. A jar's path may hold spaces, but is then the whole class path. */

@@ -2,6 +2,7 @@ package dev.allocpacer.agent;
 
 import dev.allocpacer.config.Options;
 import dev.allocpacer.config.Settings;
+import dev.allocpacer.diagnosis.Diagnoser;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.events.GcEvents;
 import dev.allocpacer.log.Log;
@@ -11,6 +12,7 @@ import dev.allocpacer.pacing.Pacer;
 import dev.allocpacer.pacing.PacerView;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.rewrite.Hooks;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.Jvm;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.timing.PhaseRecorder;
@@ -18,6 +20,7 @@ import dev.allocpacer.timing.Tracker;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.lang.management.RuntimeMXBean;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts that are built after {@code main} has begun, and how they are connected. */
 final class Wiring implements PacerEvents {
+  /** What takes time to find out is left alone while the JVM is younger than this. */
+  private static final long START_MILLIS = 1000;
+
   private final Collector collector;
   private final Hooks hooks;
   private final Log log;
@@ -63,7 +69,7 @@ final class Wiring implements PacerEvents {
   }
 
   /** After a failure it may be called again, like the two steps that follow. */
-  void startRecording(RewriteTimes rewriteTimes, long startNanos) {
+  void startRecording(Instrumentation inst, RewriteTimes rewriteTimes, long startNanos) {
     PhaseRecorder phases = recorder;
     if (phases == null) {
       phases = new PhaseRecorder();
@@ -73,7 +79,8 @@ final class Wiring implements PacerEvents {
     }
     GcEvents events = gcEvents;
     if (events == null) {
-      events = new GcEvents(collector, settings.detailedPhases(), phases, log, this::noteTrouble);
+      events =
+          new GcEvents(inst, collector, settings.detailedPhases(), phases, log, this::noteTrouble);
       gcEvents = events;
     }
     events.start();
@@ -163,24 +170,31 @@ final class Wiring implements PacerEvents {
       List<String> notes = new ArrayList<>(view.notes());
       notes.addAll(events.notes());
       notes.addAll(diskFaults.notes());
-      return new Snapshot(
-          jvm(),
-          runtime.getUptime(),
-          now.mode().name().toLowerCase(Locale.ROOT),
-          now.policy().name().toLowerCase(Locale.ROOT),
-          collector.label(),
-          now.maxDelay().toNanos() / 1e6,
-          view.status(),
-          view.pacing(),
-          view.allocators(),
-          view.directMemory(),
-          view.forecasts(),
-          view.episodes(),
-          view.timeline(),
-          events.trouble(),
-          phases.phases(),
-          hooks.counts(),
-          List.copyOf(notes));
+      long uptimeMillis = runtime.getUptime();
+      Snapshot seen =
+          new Snapshot(
+              uptimeMillis < START_MILLIS ? jvm() : jvmWithMemoryLimit(),
+              uptimeMillis,
+              now.mode().name().toLowerCase(Locale.ROOT),
+              now.policy().name().toLowerCase(Locale.ROOT),
+              collector.label(),
+              now.maxDelay().toNanos() / 1e6,
+              view.status(),
+              view.pacing(),
+              view.allocators(),
+              view.routes(),
+              view.lightDelay(),
+              view.taskMemory(),
+              view.directMemory(),
+              view.forecasts(),
+              view.episodes(),
+              view.timeline(),
+              events.trouble(),
+              phases.phases(),
+              hooks.counts(),
+              List.copyOf(notes),
+              Diagnosis.PENDING);
+      return seen.with(Diagnoser.diagnose(seen));
     }
   }
 
@@ -206,6 +220,16 @@ final class Wiring implements PacerEvents {
     if (running != null) {
       running.close();
     }
+  }
+
+  private Jvm jvmWithMemoryLimit() {
+    Jvm known = jvm();
+    // A class of the JDK that fails to initialise in a full heap stays unusable.
+    if (known.memoryLimitBytes() == null && FreeHeap.awaitRoom(Duration.ZERO)) {
+      known = known.withMemoryLimit(ThisJvm.memoryLimitBytes());
+      jvm = known;
+    }
+    return known;
   }
 
   /** Described on first use, so that it does not delay the start of pacing. */

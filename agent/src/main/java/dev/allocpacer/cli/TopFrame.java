@@ -1,8 +1,12 @@
 package dev.allocpacer.cli;
 
+import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.log.Text;
+import dev.allocpacer.report.Findings;
 import dev.allocpacer.report.Units;
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Status;
 import dev.allocpacer.snapshot.Trouble;
@@ -43,6 +47,7 @@ final class TopFrame {
                 ageMillis > STALE_MILLIS ? "  (as of " + Units.millis(ageMillis) + " ago)" : ""));
     lines.add(
         "State    " + status.state() + (status.reason().isEmpty() ? "" : ": " + status.reason()));
+    lines.addAll(diagnosis(now));
     lines.add(heap(now));
     lines.add(rates(now));
     lines.add("GC       phase " + status.phase() + troubles(now.trouble()));
@@ -60,8 +65,75 @@ final class TopFrame {
                   Units.bytes(now.directMemory().maxBytes())));
     }
     lines.add("");
+    lines.addAll(routes(now, (maxLines - lines.size()) / 2));
     lines.addAll(allocators(now.allocators(), observing, maxLines - lines.size()));
     return lines.stream().map(Text::printable).toList();
+  }
+
+  private static List<String> diagnosis(Snapshot now) {
+    List<String> lines = new ArrayList<>();
+    Diagnosis found = now.diagnosis();
+    if (!found.cause().equals(Diagnosis.NONE)) {
+      Long heapBytes = found.suggestedMaxHeapBytes();
+      lines.add(
+          "Cause    "
+              + found.cause()
+              + (found.culprit() == null ? "" : ": " + found.culprit())
+              + (heapBytes == null ? "" : "; needs -Xmx" + (heapBytes >> 20) + "m"));
+    }
+    long errors = new Symptoms(now).heapErrors();
+    long directErrors = now.directMemory().outOfMemoryErrors();
+    if (errors + directErrors > 0) {
+      lines.add(
+          "Errors   OutOfMemoryError: %s of the heap, %s of direct memory"
+              .formatted(Units.count(errors), Units.count(directErrors)));
+    }
+    new Findings(now).memoryLimitWarning().ifPresent(warning -> lines.add("Warning  " + warning));
+    LightDelay delay = now.lightDelay();
+    if (delay.paced().count() + delay.unpaced().count() > 0) {
+      lines.add(
+          "Light    p99 delay %s paced, %s unpaced"
+              .formatted(p99(delay.paced()), p99(delay.unpaced())));
+    }
+    return lines;
+  }
+
+  private static String p99(LightDelay.Delays delays) {
+    return delays.count() == 0 ? "-" : Units.millis(delays.p99Millis());
+  }
+
+  /** Returns the table and an empty line, or nothing if there is no route or no room. */
+  private static List<String> routes(Snapshot now, int maxLines) {
+    if (now.routes().isEmpty() || maxLines < 3) {
+      return List.of();
+    }
+    Columns table =
+        new Columns(
+            "rrrrrrr",
+            "TASKS",
+            "ALLOCATED",
+            "LARGEST",
+            "HOLDS",
+            "WAITED",
+            "SHED",
+            "ABORTED",
+            "ROUTE");
+    now.routesCulpritFirst().stream()
+        .limit(maxLines - 2L)
+        .forEach(
+            route ->
+                table.add(
+                    Units.count(route.tasks()),
+                    Units.bytes(route.allocatedBytes()),
+                    Units.bytes(route.largestTaskBytes()),
+                    Units.bytesIfKnown(route.heldBytes()),
+                    Units.millis(route.waitedMillis()),
+                    Units.count(route.shed()),
+                    Units.count(route.aborted()),
+                    route.name()));
+    List<String> lines = new ArrayList<>(table.lines());
+    lines.add("");
+    return lines;
   }
 
   private static String heap(Snapshot now) {

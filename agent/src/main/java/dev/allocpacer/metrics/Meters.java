@@ -5,8 +5,11 @@ import static dev.allocpacer.metrics.Readings.Meter.gauge;
 import static dev.allocpacer.metrics.Readings.Meter.timeGauge;
 import static dev.allocpacer.metrics.Readings.Meter.timer;
 
+import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.metrics.Readings.Meter;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
 import dev.allocpacer.snapshot.Snapshot;
@@ -31,7 +34,7 @@ final class Meters {
   private final Set<String> phaseIds = new HashSet<>();
 
   /** Made on first use, so that a JVM that exports nothing does not load its class. */
-  private @Nullable AllocatorTotals allocators;
+  private @Nullable NamedMeters named;
 
   Meters(Supplier<Snapshot> snapshots) {
     this.snapshots = snapshots;
@@ -47,7 +50,14 @@ final class Meters {
         snapshot.mode(),
         List.of("pace", "observe", "off"));
     addWaits(readings, snapshot.pacing());
-    addAllocators(readings, snapshot);
+    if (named == null) {
+      named = new NamedMeters();
+    }
+    named.addAllocators(readings, snapshot.allocators());
+    named.addRoutes(readings, snapshot.routes());
+    addDiagnosis(readings, snapshot);
+    addLightDelay(readings, "true", snapshot.lightDelay().paced());
+    addLightDelay(readings, "false", snapshot.lightDelay().unpaced());
     addPhases(readings, snapshot.phases());
     addTrouble(readings, snapshot.trouble());
     addDirectMemory(readings, snapshot.directMemory());
@@ -106,24 +116,33 @@ final class Meters {
         (double) waits.deferred());
   }
 
-  private void addAllocators(Readings readings, Snapshot snapshot) {
-    if (allocators == null) {
-      allocators = new AllocatorTotals();
+  private static void addDiagnosis(Readings readings, Snapshot snapshot) {
+    Diagnosis diagnosis = snapshot.diagnosis();
+    Meter meter = gauge("diagnosis", "", "1 for the cause of the shortages of memory so far");
+    for (String cause : Diagnosis.CAUSES) {
+      readings.add(meter, cause.equals(diagnosis.cause()) ? 1 : 0, "cause", cause);
     }
-    Meter allocated = counter("allocator.allocated", BYTES, "Heap allocated by a pool or scope");
-    Meter waited = timer("allocator.waits", "Waits of a pool or scope");
-    Meter wouldWait =
-        counter(
-            "allocator.would.wait", "seconds", "Waiting that observe mode spared a pool or scope");
-    allocators
-        .update(snapshot.allocators())
-        .forEach(
-            (label, totals) -> {
-              String[] tags = {"allocator", label.name(), "kind", label.kind()};
-              readings.add(allocated, totals.bytes(), tags);
-              readings.addTimer(waited, totals.waitedMillis(), totals.waits(), tags);
-              readings.add(wouldWait, totals.wouldWaitMillis() / 1000, tags);
-            });
+    Long suggested = diagnosis.suggestedMaxHeapBytes();
+    readings.add(
+        gauge("heap.suggested", BYTES, "The maximum heap that would cure them"),
+        suggested == null ? Double.NaN : suggested.doubleValue());
+    Meter errors = counter("out.of.memory.errors", "", "OutOfMemoryErrors, caught or not");
+    readings.add(errors, (double) new Symptoms(snapshot).heapErrors(), "area", "heap");
+    readings.add(errors, (double) snapshot.directMemory().outOfMemoryErrors(), "area", "direct");
+  }
+
+  private static void addLightDelay(Readings readings, String paced, LightDelay.Delays delays) {
+    boolean known = delays.count() > 0;
+    readings.add(
+        timeGauge("light.delay.median", "Median delay of light work under pressure"),
+        known ? delays.p50Millis() : Double.NaN,
+        "paced",
+        paced);
+    readings.add(
+        timeGauge("light.delay.tail", "Its 99th percentile"),
+        known ? delays.p99Millis() : Double.NaN,
+        "paced",
+        paced);
   }
 
   /** The top two levels of the tree. Those below are for the report. */

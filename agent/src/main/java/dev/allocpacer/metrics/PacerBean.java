@@ -1,9 +1,12 @@
 package dev.allocpacer.metrics;
 
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Status;
 import dev.allocpacer.snapshot.Trouble;
@@ -106,6 +109,21 @@ final class PacerBean implements PacerMXBean {
   @Override
   public Trouble getTrouble() {
     return snapshots.get().trouble();
+  }
+
+  @Override
+  public List<Route> getRoutes() {
+    return snapshots.get().routes();
+  }
+
+  @Override
+  public LightDelay getLightDelay() {
+    return snapshots.get().lightDelay();
+  }
+
+  @Override
+  public Diagnosis getDiagnosis() {
+    return snapshots.get().diagnosis();
   }
 
   @Override

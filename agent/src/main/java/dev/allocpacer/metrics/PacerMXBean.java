@@ -1,9 +1,12 @@
 package dev.allocpacer.metrics;
 
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Status;
 import dev.allocpacer.snapshot.Trouble;
 import dev.allocpacer.snapshot.Waits;
@@ -39,6 +42,12 @@ public interface PacerMXBean {
   Waits getPacing();
 
   List<Allocator> getAllocators();
+
+  List<Route> getRoutes();
+
+  LightDelay getLightDelay();
+
+  Diagnosis getDiagnosis();
 
   DirectMemory getDirectMemory();
 

@@ -1,5 +1,6 @@
 package dev.allocpacer.report;
 
+import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Snapshot;
@@ -40,6 +41,7 @@ public final class HtmlReport {
     report.html.open("body");
     report.header();
     report.list("advice", "Advice", Advice.of(snapshot));
+    report.tableSection("routes", "Routes", Table.routes(snapshot));
     report.timeline();
     report.histogram();
     report.allocators();
@@ -67,11 +69,14 @@ public final class HtmlReport {
   private void header() {
     Instant start = Instant.ofEpochMilli(snapshot.jvm().startEpochMillis());
     html.open("header").element("div", "allocpacer", "class", "brand");
-    html.element("h1", summary.headline());
+    Findings findings = new Findings(snapshot);
+    html.element("h1", findings.title());
     html.open("p", "class", "muted").text(summary.subject()).single("br");
     html.text("Started " + start.truncatedTo(ChronoUnit.SECONDS)).close();
     html.open("dl");
-    summary.lines().forEach(line -> html.element("dt", line.label()).element("dd", line.text()));
+    labelled(findings.lines());
+    html.close().element("h2", summary.headline()).open("dl");
+    labelled(summary.lines());
     html.close().open("div", "class", "figures");
     Waits waits = snapshot.pacing();
     if (summary.onlyObserved()) {
@@ -82,11 +87,19 @@ public final class HtmlReport {
     }
     double allocated = snapshot.allocators().stream().mapToDouble(Allocator::allocatedBytes).sum();
     figure(Units.bytes(allocated), "attributed to allocators", false);
+    long errors = new Symptoms(snapshot).heapErrors() + snapshot.directMemory().outOfMemoryErrors();
+    if (errors > 0) {
+      figure(Units.count(errors), errors == 1 ? "OutOfMemoryError" : "OutOfMemoryErrors", true);
+    }
     for (Summary.Count count : summary.troubleCounts()) {
       String noun = count.noun() + (count.count() == 1 ? "" : "s");
       figure(Units.count(count.count()), noun, count.count() > 0);
     }
     html.close().close();
+  }
+
+  private void labelled(List<Summary.Line> lines) {
+    lines.forEach(line -> html.element("dt", line.label()).element("dd", line.text()));
   }
 
   private void figure(String value, String label, boolean bad) {
@@ -206,7 +219,7 @@ public final class HtmlReport {
     html.open("dl").element("dt", "Direct memory");
     html.element("dd", Wording.directMemory(snapshot.directMemory()));
     html.element("dt", "Waits put off as unsafe");
-    html.element("dd", Units.count(snapshot.pacing().deferred()));
+    html.element("dd", Wording.deferrals(snapshot.pacing()));
     html.element("dt", "Rewriting").element("dd", Wording.rewriting(snapshot.rewriting()));
     html.close().close();
   }

@@ -1,14 +1,19 @@
 package dev.allocpacer.report;
 
+import dev.allocpacer.diagnosis.Diagnoser;
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Forecast;
 import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Status;
+import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Trouble;
 import dev.allocpacer.snapshot.Waits;
@@ -21,24 +26,67 @@ final class SnapshotReader {
   private SnapshotReader() {}
 
   static Snapshot read(JsonFields json) {
-    return new Snapshot(
-        jvm(json.object("jvm")),
-        json.whole("atMillis"),
-        json.text("mode"),
-        json.text("policy"),
-        json.text("collector"),
-        json.number("maxDelayMillis"),
-        status(json.object("status")),
-        waits(json.object("pacing")),
-        json.objects("allocators", SnapshotReader::allocator),
-        directMemory(json.object("directMemory")),
-        json.objects("forecasts", SnapshotReader::forecast),
-        json.objects("episodes", SnapshotReader::episode),
-        json.objects("timeline", SnapshotReader::point),
-        trouble(json.object("trouble")),
-        json.objects("phases", SnapshotReader::phase),
-        rewriting(json.object("rewriting")),
-        json.texts("notes"));
+    Snapshot read =
+        new Snapshot(
+            jvm(json.object("jvm")),
+            json.whole("atMillis"),
+            json.text("mode"),
+            json.text("policy"),
+            json.text("collector"),
+            json.number("maxDelayMillis"),
+            status(json.object("status")),
+            waits(json.object("pacing")),
+            json.objects("allocators", SnapshotReader::allocator),
+            json.objectsOrNone("routes", SnapshotReader::route),
+            json.has("lightDelay") ? lightDelay(json.object("lightDelay")) : LightDelay.NONE,
+            json.has("taskMemory") ? taskMemory(json.object("taskMemory")) : TaskMemory.NONE,
+            directMemory(json.object("directMemory")),
+            json.objects("forecasts", SnapshotReader::forecast),
+            json.objects("episodes", SnapshotReader::episode),
+            json.objects("timeline", SnapshotReader::point),
+            trouble(json.object("trouble")),
+            json.objects("phases", SnapshotReader::phase),
+            rewriting(json.object("rewriting")),
+            json.texts("notes"),
+            Diagnosis.PENDING);
+    return read.with(
+        json.has("diagnosis") ? diagnosis(json.object("diagnosis")) : Diagnoser.diagnose(read));
+  }
+
+  private static Diagnosis diagnosis(JsonFields json) {
+    return new Diagnosis(
+        json.text("cause"), json.textOrNull("culprit"), json.wholeOrNull("suggestedMaxHeapBytes"));
+  }
+
+  private static Route route(JsonFields json) {
+    return new Route(
+        json.text("name"),
+        json.whole("tasks"),
+        json.whole("allocatedBytes"),
+        json.whole("largestTaskBytes"),
+        json.whole("heldBytes"),
+        json.number("waitedMillis"),
+        json.whole("shed"),
+        json.whole("aborted"));
+  }
+
+  private static LightDelay lightDelay(JsonFields json) {
+    return new LightDelay(delays(json.object("paced")), delays(json.object("unpaced")));
+  }
+
+  private static LightDelay.Delays delays(JsonFields json) {
+    return new LightDelay.Delays(
+        json.whole("count"), json.number("p50Millis"), json.number("p99Millis"));
+  }
+
+  private static TaskMemory taskMemory(JsonFields json) {
+    return new TaskMemory(
+        json.upTo(Integer.MAX_VALUE, "tasks"),
+        json.whole("wantedBytes"),
+        json.whole("restBytes"),
+        json.whole("largestBytes"),
+        json.textOrNull("largestOwner"),
+        json.whole("runaways"));
   }
 
   private static Jvm jvm(JsonFields json) {
@@ -47,7 +95,8 @@ final class SnapshotReader {
         json.text("javaVersion"),
         json.text("application"),
         json.whole("startEpochMillis"),
-        json.whole("maxHeapBytes"));
+        json.whole("maxHeapBytes"),
+        json.wholeOrNull("memoryLimitBytes"));
   }
 
   private static Status status(JsonFields json) {
@@ -145,7 +194,13 @@ final class SnapshotReader {
         json.numberOrNull("allowedBytesPerSecond"),
         json.number("waitedMillis"),
         json.whole("collections"),
-        json.whole("troubles"));
+        json.whole("troubles"),
+        json.wholeOrZero("fullCollections"),
+        json.wholeOrZero("pausedMillis"),
+        json.wholeOrZero("unseenMillis"),
+        json.wholeOrZero("keptBytes"),
+        json.wholeOrNull("liveBytes"),
+        json.wholeOrZero("largeArrayBytes"));
   }
 
   private static Trouble trouble(JsonFields json) {
@@ -154,7 +209,8 @@ final class SnapshotReader {
         json.wholeOrNull("stalledCycles"),
         json.wholeOrNull("degenerated"),
         json.wholeOrNull("full"),
-        json.wholeOrNull("evacuationFailures"));
+        json.wholeOrNull("evacuationFailures"),
+        json.wholeOrNull("outOfMemoryErrors"));
   }
 
   private static Phase phase(JsonFields json) {

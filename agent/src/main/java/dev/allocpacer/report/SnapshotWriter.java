@@ -2,14 +2,18 @@ package dev.allocpacer.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Forecast;
 import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Status;
+import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Trouble;
 import dev.allocpacer.snapshot.Waits;
@@ -34,9 +38,13 @@ final class SnapshotWriter {
     json.writeStringField("policy", snapshot.policy());
     json.writeStringField("collector", snapshot.collector());
     number("maxDelayMillis", snapshot.maxDelayMillis());
+    object("diagnosis", snapshot.diagnosis(), this::diagnosis);
     object("status", snapshot.status(), this::status);
     object("pacing", snapshot.pacing(), this::waits);
     objects("allocators", snapshot.allocators(), this::allocator);
+    objects("routes", snapshot.routes(), this::route);
+    object("lightDelay", snapshot.lightDelay(), this::lightDelay);
+    object("taskMemory", snapshot.taskMemory(), this::taskMemory);
     object("directMemory", snapshot.directMemory(), this::directMemory);
     objects("forecasts", snapshot.forecasts(), this::forecast);
     objects("episodes", snapshot.episodes(), this::episode);
@@ -54,6 +62,13 @@ final class SnapshotWriter {
     json.writeStringField("application", jvm.application());
     json.writeNumberField("startEpochMillis", jvm.startEpochMillis());
     json.writeNumberField("maxHeapBytes", jvm.maxHeapBytes());
+    wholeOrNull("memoryLimitBytes", jvm.memoryLimitBytes());
+  }
+
+  private void diagnosis(Diagnosis diagnosis) throws IOException {
+    json.writeStringField("cause", diagnosis.cause());
+    json.writeStringField("culprit", diagnosis.culprit());
+    wholeOrNull("suggestedMaxHeapBytes", diagnosis.suggestedMaxHeapBytes());
   }
 
   private void status(Status status) throws IOException {
@@ -119,6 +134,37 @@ final class SnapshotWriter {
     number("share", site.share());
   }
 
+  private void route(Route route) throws IOException {
+    json.writeStringField("name", route.name());
+    json.writeNumberField("tasks", route.tasks());
+    json.writeNumberField("allocatedBytes", route.allocatedBytes());
+    json.writeNumberField("largestTaskBytes", route.largestTaskBytes());
+    json.writeNumberField("heldBytes", route.heldBytes());
+    number("waitedMillis", route.waitedMillis());
+    json.writeNumberField("shed", route.shed());
+    json.writeNumberField("aborted", route.aborted());
+  }
+
+  private void lightDelay(LightDelay delay) throws IOException {
+    object("paced", delay.paced(), this::delays);
+    object("unpaced", delay.unpaced(), this::delays);
+  }
+
+  private void delays(LightDelay.Delays delays) throws IOException {
+    json.writeNumberField("count", delays.count());
+    number("p50Millis", delays.p50Millis());
+    number("p99Millis", delays.p99Millis());
+  }
+
+  private void taskMemory(TaskMemory memory) throws IOException {
+    json.writeNumberField("tasks", memory.tasks());
+    json.writeNumberField("wantedBytes", memory.wantedBytes());
+    json.writeNumberField("restBytes", memory.restBytes());
+    json.writeNumberField("largestBytes", memory.largestBytes());
+    json.writeStringField("largestOwner", memory.largestOwner());
+    json.writeNumberField("runaways", memory.runaways());
+  }
+
   private void directMemory(DirectMemory directMemory) throws IOException {
     json.writeNumberField("maxBytes", directMemory.maxBytes());
     json.writeNumberField("usedBytes", directMemory.usedBytes());
@@ -150,6 +196,12 @@ final class SnapshotWriter {
     number("waitedMillis", point.waitedMillis());
     json.writeNumberField("collections", point.collections());
     json.writeNumberField("troubles", point.troubles());
+    json.writeNumberField("fullCollections", point.fullCollections());
+    json.writeNumberField("pausedMillis", point.pausedMillis());
+    json.writeNumberField("unseenMillis", point.unseenMillis());
+    json.writeNumberField("keptBytes", point.keptBytes());
+    wholeOrNull("liveBytes", point.liveBytes());
+    json.writeNumberField("largeArrayBytes", point.largeArrayBytes());
   }
 
   private void trouble(Trouble trouble) throws IOException {
@@ -158,6 +210,7 @@ final class SnapshotWriter {
     wholeOrNull("degenerated", trouble.degenerated());
     wholeOrNull("full", trouble.full());
     wholeOrNull("evacuationFailures", trouble.evacuationFailures());
+    wholeOrNull("outOfMemoryErrors", trouble.outOfMemoryErrors());
   }
 
   private void phase(Phase phase) throws IOException {

@@ -1,6 +1,7 @@
 package dev.allocpacer.report;
 
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Trouble;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The first lines of a report: whether pacing happened, who waited and why. Nothing is escaped. */
+/** What the pacer did: whether pacing happened, who waited and why. Nothing is escaped. */
 final class Summary {
   private static final int NAMED_WAITERS = 3;
 
@@ -62,7 +63,10 @@ final class Summary {
     return switch (snapshot.mode()) {
       case "observe" -> "Observed only: nobody waited, and nobody would have.";
       case "off" -> "No pacing: the mode is off.";
-      default -> "No pacing: nobody had to wait.";
+      default ->
+          snapshot.diagnosis().cause().equals(Diagnosis.NONE)
+              ? "No pacing: nobody had to wait."
+              : "No pacing: nobody was made to wait.";
     };
   }
 
@@ -70,7 +74,7 @@ final class Summary {
   List<Line> lines() {
     List<Line> lines = new ArrayList<>();
     lines.add(new Line(onlyObserved() ? "Who would wait" : "Who waited", who()));
-    lines.add(new Line("Why", why()));
+    lines.add(new Line("Waited because", why()));
     if (!onlyObserved() && snapshot.pacing().wouldWaitMillis() > 0) {
       lines.add(
           new Line(

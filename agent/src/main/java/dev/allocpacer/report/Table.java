@@ -3,6 +3,7 @@ package dev.allocpacer.report;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Forecast;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,22 @@ record Table<T>(List<Column<T>> columns, List<T> rows) {
     columns.add(new Column<>("Waited", true, row -> Units.millis(row.waitedMillis())));
     if (snapshot.mode().equals("observe") || snapshot.pacing().wouldWaitMillis() > 0) {
       columns.add(new Column<>("Would wait", true, row -> Units.millis(row.wouldWaitMillis())));
+    }
+    return new Table<>(columns, rows);
+  }
+
+  static Table<Route> routes(Snapshot snapshot) {
+    List<Route> rows = snapshot.routesCulpritFirst();
+    List<Column<Route>> columns = new ArrayList<>();
+    columns.add(new Column<>("Route", false, Route::name));
+    columns.add(new Column<>("Tasks", true, row -> Units.count(row.tasks())));
+    columns.add(new Column<>("Allocated", true, row -> Units.bytes(row.allocatedBytes())));
+    columns.add(new Column<>("Largest task", true, row -> Units.bytes(row.largestTaskBytes())));
+    columns.add(new Column<>("One holds", true, row -> Units.bytesIfKnown(row.heldBytes())));
+    columns.add(new Column<>("Waited", true, row -> Units.millis(row.waitedMillis())));
+    if (rows.stream().anyMatch(row -> row.shed() + row.aborted() > 0)) {
+      columns.add(new Column<>("Shed", true, row -> Units.count(row.shed())));
+      columns.add(new Column<>("Aborted", true, row -> Units.count(row.aborted())));
     }
     return new Table<>(columns, rows);
   }

@@ -31,6 +31,7 @@ public final class TextReport {
   public static String render(Snapshot snapshot) {
     TextReport report = new TextReport(snapshot);
     report.summary();
+    report.routes();
     report.pacing();
     report.allocators();
     report.sites();
@@ -43,9 +44,22 @@ public final class TextReport {
   private void summary() {
     Summary summary = new Summary(snapshot);
     line("allocpacer report: " + summary.subject());
+    labelled(new Findings(snapshot).lines());
+    line("");
     line(summary.headline());
-    summary.lines().forEach(each -> line(each.label() + ": " + each.text() + "."));
+    labelled(summary.lines());
     list("ADVICE:", Advice.of(snapshot));
+  }
+
+  private void labelled(List<Summary.Line> lines) {
+    lines.forEach(each -> line(each.label() + ": " + each.text() + "."));
+  }
+
+  private void routes() {
+    if (!snapshot.routes().isEmpty()) {
+      heading("ROUTES:");
+      table(Table.routes(snapshot));
+    }
   }
 
   private void pacing() {
@@ -71,8 +85,7 @@ public final class TextReport {
     histogramRow("Total", count, sumMillis);
     if (snapshot.pacing().deferred() > 0) {
       line("");
-      line(
-          "Waits put off as unsafe, as under a lock: " + Units.count(snapshot.pacing().deferred()));
+      line("Waits put off as unsafe: " + Wording.deferrals(snapshot.pacing()));
     }
   }
 

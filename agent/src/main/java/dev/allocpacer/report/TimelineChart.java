@@ -25,6 +25,9 @@ final class TimelineChart {
   /** An allowance far above the rate binds nobody, and must not flatten the rate's line. */
   private static final double MOST_ALLOWANCE_OVER_RATE = 1.5;
 
+  /** A timeline that ends longer than this before its snapshot ends in a gap. */
+  private static final long MAX_SILENCE_MILLIS = 3000;
+
   private final Markup svg;
   private final List<TimelinePoint> points;
   private final long maxHeapBytes;
@@ -40,7 +43,9 @@ final class TimelineChart {
     waitLabel = onlyObserved ? "Threads that would be waiting" : "Threads waiting";
     // The first interval is taken to be as long as the second.
     fromMillis = Math.max(0, 2.0 * points.get(0).atMillis() - points.get(1).atMillis());
-    toMillis = Math.max(fromMillis + 1, (double) points.get(points.size() - 1).atMillis());
+    long lastMillis = points.get(points.size() - 1).atMillis();
+    boolean heldUp = snapshot.atMillis() - lastMillis > MAX_SILENCE_MILLIS;
+    toMillis = Math.max(fromMillis + 1, (double) (heldUp ? snapshot.atMillis() : lastMillis));
   }
 
   void draw() {
@@ -52,6 +57,7 @@ final class TimelineChart {
         "img",
         "aria-label",
         "Heap use, allocation rate and waiting over time");
+    gaps();
     heap();
     rates();
     waits();
@@ -60,8 +66,40 @@ final class TimelineChart {
     svg.close();
   }
 
+  /** Shades the time in which the agent could not look, across all panels. */
+  private void gaps() {
+    StringBuilder path = new StringBuilder();
+    for (int i = 0; i < points.size(); i++) {
+      TimelinePoint point = points.get(i);
+      if (point.unseenMillis() > 0) {
+        band(
+            path,
+            Math.max(startOf(i), (double) (point.atMillis() - point.unseenMillis())),
+            (double) point.atMillis());
+      }
+    }
+    if (toMillis > startOf(points.size())) {
+      band(path, startOf(points.size()), toMillis);
+    }
+    svg.element("path", "", "class", "gap area", "d", path.toString());
+  }
+
+  private void band(StringBuilder path, double from, double to) {
+    path.append(
+        Units.format(
+            "M%s %dH%sV%dH%sZ",
+            at(x(from)), HEAP_TOP, at(Math.max(x(to), x(from) + 1)), BOTTOM, at(x(from))));
+  }
+
+  /** Returns NaN for an interval that was mostly not seen, whose one reading says little. */
+  private double ifSeen(int i, double value) {
+    return 2 * points.get(i).unseenMillis() > points.get(i).atMillis() - startOf(i)
+        ? Double.NaN
+        : value;
+  }
+
   private void heap() {
-    IntToDoubleFunction used = i -> (double) points.get(i).usedBytes();
+    IntToDoubleFunction used = i -> ifSeen(i, (double) points.get(i).usedBytes());
     double top = Math.max(1, Math.max((double) maxHeapBytes, highest(used)));
     Scale scale = new Scale(top / STEPS, STEPS);
     legend(
@@ -71,15 +109,22 @@ final class TimelineChart {
         "collections",
         "| Collections",
         "troubles",
-        "| Stalled, degenerated or full");
+        "| Stalled, degenerated or full",
+        "gap",
+        "Shaded: the JVM stood still, so nothing was measured");
     axis(HEAP_TOP, scale, Units::bytes);
     series("heap", HEAP_TOP, scale, used, true);
     marks("collections", TimelinePoint::collections, 8);
-    marks("troubles", TimelinePoint::troubles, 14);
+    marks("troubles", TimelineChart::troubles, 14);
+  }
+
+  private static long troubles(TimelinePoint point) {
+    return Math.max(point.troubles(), point.fullCollections());
   }
 
   private void rates() {
-    IntToDoubleFunction rate = i -> Units.finite(points.get(i).allocatedBytesPerSecond());
+    IntToDoubleFunction rate =
+        i -> ifSeen(i, Units.finite(points.get(i).allocatedBytesPerSecond()));
     double allowed = Math.min(highest(this::allowed), MOST_ALLOWANCE_OVER_RATE * highest(rate));
     Scale scale = Scale.ofBytes(Math.max(highest(rate), allowed), STEPS);
     legend(RATE_TOP, "rate", "Allocation rate", "allowed", "- - Allowance for heavy allocators");
@@ -157,19 +202,23 @@ final class TimelineChart {
   /** Draws each value across its interval, and leaves a gap where it is NaN. */
   private void series(String name, int top, Scale scale, IntToDoubleFunction values, boolean fill) {
     StringBuilder path = new StringBuilder();
+    StringBuilder area = new StringBuilder();
     boolean drawing = false;
     for (int i = 0; i < points.size(); i++) {
       double value = values.applyAsDouble(i);
       if (!Double.isNaN(value)) {
-        path.append(drawing ? "V" : "M" + at(x(startOf(i))) + " ");
-        path.append(at(y(top, scale, value)));
-        path.append('H').append(at(x((double) points.get(i).atMillis())));
+        String left = at(x(startOf(i)));
+        String step = at(y(top, scale, value)) + "H" + at(x((double) points.get(i).atMillis()));
+        path.append(drawing ? "V" : "M" + left + " ").append(step);
+        area.append(drawing ? "V" : "M" + left + " " + (top + PANEL) + "V").append(step);
       }
       drawing = !Double.isNaN(value);
+      if (drawing && (i + 1 == points.size() || Double.isNaN(values.applyAsDouble(i + 1)))) {
+        area.append('V').append(top + PANEL).append('Z');
+      }
     }
     if (fill) {
-      String outline = path + "V" + (top + PANEL) + "H" + LEFT + "Z";
-      svg.element("path", "", "class", name + " area", "d", outline);
+      svg.element("path", "", "class", name + " area", "d", area.toString());
     }
     svg.element("path", "", "class", name, "d", path.toString());
   }
@@ -207,14 +256,15 @@ final class TimelineChart {
       svg.element(
           "title",
           Units.format(
-              "At %s: heap %s, rate %s, allowance %s, waited %s, %s (%d in trouble)",
+              "At %s: heap %s, rate %s, allowance %s, waited %s, %s (%d in trouble), paused %s",
               Units.millis(point.atMillis()),
               Units.bytes(point.usedBytes()),
               Units.rate(point.allocatedBytesPerSecond()),
               Double.isNaN(allowed(i)) ? "unbounded" : Units.rate(allowed(i)),
               Units.millis(point.waitedMillis()),
               Units.counted(point.collections(), "collection"),
-              point.troubles()));
+              troubles(point),
+              Units.millis(point.pausedMillis())));
       svg.close();
     }
   }

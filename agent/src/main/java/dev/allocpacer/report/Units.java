@@ -24,6 +24,11 @@ public final class Units {
     return bytes((double) bytes);
   }
 
+  /** A dash for 0, which stands for a size that was not measured. */
+  public static String bytesIfKnown(long bytes) {
+    return bytes == 0 ? "-" : bytes(bytes);
+  }
+
   /** Such as {@code 100 MB/s}. */
   public static String rate(double bytesPerSecond) {
     return bytes(bytesPerSecond) + "/s";

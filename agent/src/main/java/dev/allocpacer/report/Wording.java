@@ -4,7 +4,9 @@ import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
 import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.snapshot.Waits;
 import java.math.BigDecimal;
+import java.util.StringJoiner;
 
 /** The sentences and labels that the text and HTML reports share. */
 final class Wording {
@@ -31,6 +33,12 @@ final class Wording {
         Units.bytes(memory.maxBytes()),
         Units.bytes(memory.peakBytes()),
         Units.counted(memory.cleanings(), "collection"));
+  }
+
+  static String deferrals(Waits waits) {
+    StringJoiner reasons = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    waits.deferrals().forEach(each -> reasons.add(each.reason() + " " + Units.count(each.count())));
+    return Units.count(waits.deferred()) + reasons;
   }
 
   static String rewriting(Rewriting rewriting) {

@@ -1,5 +1,7 @@
 package dev.allocpacer.snapshot;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -8,6 +10,7 @@ import java.util.List;
  * @param mode {@code pace}, {@code observe} or {@code off}
  * @param collector such as {@code g1} or {@code zgc-generational}
  * @param allocators the 100 heaviest, heaviest first, then {@code (other)} if there are more
+ * @param routes likewise
  * @param notes sentences for the reader, such as what this JVM does not expose
  */
 public record Snapshot(
@@ -20,6 +23,9 @@ public record Snapshot(
     Status status,
     Waits pacing,
     List<Allocator> allocators,
+    List<Route> routes,
+    LightDelay lightDelay,
+    TaskMemory taskMemory,
     DirectMemory directMemory,
     List<Forecast> forecasts,
     List<Episode> episodes,
@@ -27,4 +33,38 @@ public record Snapshot(
     Trouble trouble,
     List<Phase> phases,
     Rewriting rewriting,
-    List<String> notes) {}
+    List<String> notes,
+    Diagnosis diagnosis) {
+
+  /** Returns the routes in the order in which a reader wants them. */
+  public List<Route> routesCulpritFirst() {
+    List<Route> sorted = new ArrayList<>(routes);
+    sorted.sort(Comparator.comparing(route -> !route.name().equals(diagnosis.culprit())));
+    return sorted;
+  }
+
+  public Snapshot with(Diagnosis found) {
+    return new Snapshot(
+        jvm,
+        atMillis,
+        mode,
+        policy,
+        collector,
+        maxDelayMillis,
+        status,
+        pacing,
+        allocators,
+        routes,
+        lightDelay,
+        taskMemory,
+        directMemory,
+        forecasts,
+        episodes,
+        timeline,
+        trouble,
+        phases,
+        rewriting,
+        notes,
+        found);
+  }
+}

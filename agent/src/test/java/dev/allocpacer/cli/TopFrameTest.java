@@ -3,8 +3,12 @@ package dev.allocpacer.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
+import dev.allocpacer.snapshot.LightDelay;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Status;
+import dev.allocpacer.snapshot.TaskMemory;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -18,6 +22,13 @@ class TopFrameTest {
         .contains("48 MB of", "runway 250 ms", "phase mark", "allowed 30 MB/s", "pacing: why")
         .doesNotContain("ago");
     assertThat(frame("pace", "shenandoah", List.of())).contains("tax 2.50x, budget 4 MB");
+  }
+
+  @Test
+  void theCulpritIsNamedAndLeadsTheRoutesAsText() {
+    assertThat(frame("pace", "adaptive", List.of()))
+        .containsSubsequence("concurrent-tasks: GET /", "-Xmx512m", "ROUTE", "u001bx", "GET /a")
+        .doesNotContain("\u001b");
   }
 
   @Test
@@ -37,8 +48,8 @@ class TopFrameTest {
   @Test
   void aShortScreenKeepsTheFastestAllocatorsAndAnOldFrameSaysSo() {
     List<Allocator> many = IntStream.range(0, 50).mapToObj(i -> pool("p" + i, i, false)).toList();
-    List<String> lines = TopFrame.render(snapshot("pace", "adaptive", many), 9000, 15);
-    assertThat(lines).hasSize(15);
+    List<String> lines = TopFrame.render(snapshot("pace", "adaptive", many), 9000, 18);
+    assertThat(lines).hasSize(18);
     assertThat(String.join("\n", lines)).containsSubsequence("9 s ago", "p49", "p48");
   }
 
@@ -64,6 +75,11 @@ class TopFrameTest {
             "pacing", "why", "mark", 48 * MB, 16 * MB, 64 * MB, 250.0, 30.0 * MB, 4 * MB, 2.5, 0.5),
         saved.pacing(),
         allocators,
+        List.of(
+            new Route("GET /a", 5, 9 * MB, MB, 0, 0, 0, 0),
+            new Route("GET /\u001bx", 2, MB, MB, MB, 0, 0, 0)),
+        LightDelay.NONE,
+        TaskMemory.NONE,
         saved.directMemory(),
         List.of(),
         List.of(),
@@ -71,6 +87,7 @@ class TopFrameTest {
         saved.trouble(),
         List.of(),
         saved.rewriting(),
-        List.of());
+        List.of(),
+        new Diagnosis("concurrent-tasks", "GET /\u001bx", 512 * MB));
   }
 }

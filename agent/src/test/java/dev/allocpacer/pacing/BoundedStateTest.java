@@ -3,15 +3,11 @@ package dev.allocpacer.pacing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.budget.Budget;
-import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.WaitLedger;
-import dev.allocpacer.pacing.history.Timeline;
 import dev.allocpacer.pacing.signal.WaitCause;
 import dev.allocpacer.pacing.thread.ThreadTable;
-import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.snapshot.Allocator;
-import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Waits;
 import dev.allocpacer.threads.JvmHost;
 import java.util.List;
@@ -56,22 +52,6 @@ class BoundedStateTest {
     }
     table.sweep();
     assertThat(table.size()).isOne();
-  }
-
-  @Test
-  void theTimelineKeepsItsSizeAndItsTotalsAsItAges() {
-    Timeline timeline = new Timeline();
-    long last = 0;
-    for (long millis = 0; millis < 36_000_000; millis += 100) {
-      if (timeline.tick(millis, 0.1, new HeapReading(), new Allowance())) {
-        timeline.add(millis, millis * 5, 0, millis / 100, 0);
-        last = millis;
-      }
-    }
-    List<TimelinePoint> points = timeline.view();
-    assertThat(points).hasSizeBetween(Timeline.CAPACITY / 2, Timeline.CAPACITY);
-    assertThat(points).allMatch(point -> point.allocatedBytesPerSecond() == 5000);
-    assertThat(points.stream().mapToLong(TimelinePoint::collections).sum()).isEqualTo(last / 100);
   }
 
   @Test

@@ -1,19 +1,26 @@
 package dev.allocpacer.report;
 
+import dev.allocpacer.diagnosis.Diagnoser;
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Forecast;
 import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Status;
+import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Trouble;
 import dev.allocpacer.snapshot.Waits;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A snapshot with every part filled in. Tests change the fields that they are about. */
 final class Example {
@@ -31,12 +38,21 @@ final class Example {
   double wouldWaitMillis;
   double rate = 900.5 * MB;
   boolean outOfReach;
-  Trouble trouble = new Trouble(null, null, 2L, 1L, null);
+  long pausedMillis = 300;
+  long largeArrayBytes;
+  Trouble trouble = new Trouble(null, null, 2L, 1L, null, null);
+  String collector = "shenandoah";
+  @Nullable Long memoryLimitBytes;
+  DirectMemory direct = new DirectMemory(640 * MB, MB, 2 * MB, 3, 0);
+  List<Route> routes = List.of();
+  LightDelay lightDelay = LightDelay.NONE;
+  TaskMemory tasks = TaskMemory.NONE;
+  List<Waits.Deferral> deferrals = List.of();
   List<Episode> episodes = List.of(new Episode(1500, "pacing", reason));
   List<TimelinePoint> timeline =
       List.of(
-          new TimelinePoint(1000, 200 * MB, rate, null, 0, 0, 0),
-          new TimelinePoint(2000, 600 * MB, rate, 700.0 * MB, 433, 3, 1));
+          new TimelinePoint(1000, 200 * MB, rate, null, 0, 0, 0, 0, 0, 0, 0, null, 0),
+          new TimelinePoint(2000, 600 * MB, rate, 700.0 * MB, 433, 3, 1, 0, 0, 0, 0, null, 0));
 
   static Example withoutWaits() {
     Example example = new Example();
@@ -44,7 +60,7 @@ final class Example {
     example.reason = "";
     example.waits = 0;
     example.waitedMillis = 0;
-    example.trouble = new Trouble(null, null, 0L, 0L, null);
+    example.trouble = new Trouble(null, null, 0L, 0L, null, 0L);
     example.episodes = List.of();
     return example;
   }
@@ -53,6 +69,8 @@ final class Example {
   static Example hostile() {
     Example example = new Example();
     example.name = HOSTILE;
+    example.stampede(HOSTILE);
+    example.deferrals = List.of(new Waits.Deferral("event-loop", 999, HOSTILE));
     example.frame = HOSTILE;
     example.reason = HOSTILE;
     example.cause = HOSTILE;
@@ -61,43 +79,69 @@ final class Example {
     return example;
   }
 
-  /** Gives it a minute of history in which the heap's peak and the waiting never change. */
-  Example steady(long usedBytes, double waitedMillisEachSecond) {
+  /** Nine tasks of a route want 140 MB each, beside 80 MB. */
+  Example stampede(String route) {
+    routes =
+        List.of(
+            new Route("GET /light", 900, 2000 * MB, MB, 0, 0, 0, 0),
+            new Route(route, 9, 1800 * MB, 200 * MB, 140 * MB, 433, 2, 1));
+    tasks = new TaskMemory(9, 1260 * MB, 80 * MB, 140 * MB, route, 0);
+    lightDelay =
+        new LightDelay(new LightDelay.Delays(500, 1, 40), new LightDelay.Delays(100, 200, 6000));
+    return live(second -> 80);
+  }
+
+  /** Gives it a minute of history, with a full collection each second that leaves so many MB. */
+  Example live(IntUnaryOperator megabytesAt) {
     timeline =
         IntStream.rangeClosed(1, 60)
             .mapToObj(
-                second ->
-                    new TimelinePoint(
-                        second * 1000L,
-                        usedBytes,
-                        rate,
-                        null,
-                        waitedMillisEachSecond,
-                        second % 4 / 3,
-                        0))
+                second -> {
+                  long live = megabytesAt.applyAsInt(second) * MB;
+                  return new TimelinePoint(
+                      second * 1000L,
+                      630 * MB,
+                      rate,
+                      null,
+                      0,
+                      4,
+                      1,
+                      1,
+                      pausedMillis,
+                      0,
+                      live,
+                      live,
+                      largeArrayBytes);
+                })
             .toList();
     return this;
   }
 
   Snapshot snapshot() {
-    return new Snapshot(
-        new Jvm(4242, "17.0.15", "app.Main", 1_798_000_000_000L, 640 * MB),
-        2000,
-        mode,
-        "adaptive",
-        "shenandoah",
-        10,
-        new Status(state, reason, "mark", 600 * MB, 8 * MB, rate, rate, null, -4096, 1.5, 0.25),
-        pacing(),
-        allocators(),
-        new DirectMemory(640 * MB, MB, 2 * MB, 3),
-        List.of(new Forecast("cycle duration", "ms", 12, 130, 110.5, 125)),
-        episodes,
-        timeline,
-        trouble,
-        phases(),
-        new Rewriting(1200, 9800, 2, 1),
-        List.of("A note on " + name + "."));
+    Snapshot seen =
+        new Snapshot(
+            new Jvm(4242, "17.0.15", "app.Main", 1_798_000_000_000L, 640 * MB, memoryLimitBytes),
+            2000,
+            mode,
+            "adaptive",
+            collector,
+            10,
+            new Status(state, reason, "mark", 600 * MB, 8 * MB, rate, rate, null, -4096, 1.5, 0.25),
+            pacing(),
+            allocators(),
+            routes,
+            lightDelay,
+            tasks,
+            direct,
+            List.of(new Forecast("cycle duration", "ms", 12, 130, 110.5, 125)),
+            episodes,
+            timeline,
+            trouble,
+            phases(),
+            new Rewriting(1200, 9800, 2, 1),
+            List.of("A note on " + name + "."),
+            Diagnosis.PENDING);
+    return seen.with(Diagnoser.diagnose(seen));
   }
 
   private Waits pacing() {
@@ -110,7 +154,8 @@ final class Example {
         wouldWaitMillis,
         0,
         waits == 0 ? List.of() : levels,
-        any ? List.of(new Waits.Cause(cause, waits, waitedMillis, wouldWaitMillis)) : List.of());
+        any ? List.of(new Waits.Cause(cause, waits, waitedMillis, wouldWaitMillis)) : List.of(),
+        deferrals);
   }
 
   private List<Allocator> allocators() {

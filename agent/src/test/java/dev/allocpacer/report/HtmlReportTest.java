@@ -2,6 +2,7 @@ package dev.allocpacer.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allocpacer.snapshot.TimelinePoint;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +31,21 @@ class HtmlReportTest {
         .contains("<path class=\"heap\" d=\"M72.0 101.6H528.0V32.9H984.0\">")
         .containsPattern("<path class=\"allowed\" d=\"M528.0 [0-9.]+H984.0\">")
         .containsPattern("<path class=\"troubles\" d=\"M756.0 \\d+v\\d+\">");
+  }
+
+  @Test
+  void aSpiralThatWasNotSeenIsShadedAndMarkedAndHasNoHeapLine() {
+    Example example = new Example();
+    example.timeline =
+        List.of(
+            example.timeline.get(0),
+            new TimelinePoint(2000, Example.MB, 0, null, 0, 31, 0, 31, 990, 1000, 0, null, 0));
+    assertThat(html(example))
+        .contains(
+            "<path class=\"heap\" d=\"M72.0 101.6H528.0\">",
+            "<path class=\"gap area\" d=\"M528.0 26H984.0V",
+            "31 in trouble")
+        .containsPattern("<path class=\"troubles\" d=\"M756.0");
   }
 
   @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class JsonReportTest {
-  private final Snapshot snapshot = new Example().snapshot();
+  private final Snapshot snapshot = Example.hostile().snapshot();
   private final String json = JsonReport.render(snapshot);
 
   @Test
@@ -57,7 +57,7 @@ class JsonReportTest {
     try (InputStream file = getClass().getResourceAsStream("format-1.json")) {
       String saved = new String(file.readAllBytes(), StandardCharsets.UTF_8);
 
-      assertThat(JsonReport.parse(saved)).isEqualTo(snapshot);
+      assertThat(JsonReport.parse(saved)).isEqualTo(new Example().snapshot());
     }
   }
 

@@ -39,7 +39,7 @@ class ReportFormatTest {
       example.waitedMillis = odd;
       example.wouldWaitMillis = odd;
 
-      assertThat(format.render(example.steady(0, odd).snapshot()))
+      assertThat(format.render(example.live(second -> 0).snapshot()))
           .doesNotContain("NaN", "Infinity");
     }
   }

@@ -11,23 +11,28 @@ class TextReportTest {
     return TextReport.render(example.snapshot());
   }
 
-  private static List<String> firstLines(Example example) {
-    return text(example).lines().skip(1).takeWhile(line -> !line.isEmpty()).toList();
+  private static List<String> pacingLines(Example example) {
+    return text(example)
+        .lines()
+        .dropWhile(line -> !line.isEmpty())
+        .skip(1)
+        .takeWhile(line -> !line.isEmpty())
+        .toList();
   }
 
   @Test
-  void theFirstLinesTellWhoWaitedAndWhy() {
-    assertThat(firstLines(new Example()))
+  void theLinesOnPacingTellWhoWaitedAndWhy() {
+    assertThat(pacingLines(new Example()))
         .containsExactly(
             "Pacing happened: 322 waits, 433 ms in all.",
             "Who waited: batch-# (433 ms, 100 %).",
-            "Why: the heap was filling faster than the collector could free it (433 ms).",
+            "Waited because: the heap was filling faster than the collector could free it (433 ms).",
             "Collector trouble: 2 degenerated collections, 1 full collection.");
   }
 
   @Test
   void aHealthyRunSaysThatNobodyWaited() {
-    assertThat(firstLines(Example.withoutWaits()))
+    assertThat(pacingLines(Example.withoutWaits()))
         .containsExactly(
             "No pacing: nobody had to wait.",
             "Collector trouble: 0 degenerated collections, 0 full collections.");
@@ -40,11 +45,11 @@ class TextReportTest {
     example.wouldWaitMillis = 2500;
     example.cause = "limit";
 
-    assertThat(firstLines(example))
+    assertThat(pacingLines(example))
         .startsWith(
             "Observed only: nobody waited, but pacing would have added 2.5 s of waiting.",
             "Who would wait: batch-# (2.5 s, 100 %).",
-            "Why: a configured limit was reached (2.5 s).");
+            "Waited because: a configured limit was reached (2.5 s).");
     assertThat(text(example)).containsPattern("Waited +Would wait\n");
   }
 
@@ -54,7 +59,7 @@ class TextReportTest {
     example.episodes =
         List.of(new Episode(1, "stood-down", "the heap leaks"), new Episode(2, "idle", ""));
 
-    assertThat(firstLines(example)).contains("Stood down earlier: the heap leaks.");
+    assertThat(pacingLines(example)).contains("Stood down earlier: the heap leaks.");
   }
 
   @Test
@@ -63,7 +68,7 @@ class TextReportTest {
     example.state = "failed";
     example.reason = "a bean threw";
 
-    assertThat(firstLines(example))
+    assertThat(pacingLines(example))
         .startsWith("No pacing: the agent failed.", "Failed: a bean threw.");
   }
 

@@ -42,6 +42,7 @@ final class BeanFeed implements NotificationListener {
         ((NotificationEmitter) bean).addNotificationListener(this, null, null);
       }
       catchUp();
+      counts().forEach(ledger::beginAfter);
     }
   }
 

@@ -33,10 +33,12 @@ final class BeanLedger {
     account.count++;
     account.nanos += notice.nanos();
     notifyAll();
+    giveUpOn(notice.bean(), number - 1);
     Setback setback = adapter.setbackOf(notice);
-    if (setback != null) {
+    if (setback != null && number > account.judged) {
       setbacks.add(setback);
     }
+    account.judged = Math.max(account.judged, number);
     if (timedElsewhere(notice, number)) {
       table.handover.left(adapter.phaseOf(notice), notice.nanos());
     } else {
@@ -45,6 +47,24 @@ final class BeanLedger {
     if (adapter.endsCollection(notice)) {
       onCollectionEnd.run();
     }
+  }
+
+  /** Counts the setbacks among a bean's first collections whose notifications have been lost. */
+  synchronized void giveUpOn(String bean, long number) {
+    Account account = accountOf(bean);
+    if (number > account.judged) {
+      Setback setback = adapter.setbackOf(new Notice(bean, "", "", 0, false));
+      if (setback != null) {
+        setbacks.addMissed(setback, number - account.judged);
+      }
+      account.judged = number;
+    }
+  }
+
+  /** Leaves a bean's first collections out of the setbacks, because they came before the agent. */
+  synchronized void beginAfter(String bean, long number) {
+    Account account = accountOf(bean);
+    account.judged = Math.max(account.judged, number);
   }
 
   /** Makes up for missed notifications from a bean's last collection and its total time. */
@@ -116,6 +136,10 @@ final class BeanLedger {
   /** What has been seen of one bean. */
   private static final class Account {
     long latest;
+
+    /** Up to this number, collections have been counted as setbacks or not. */
+    long judged;
+
     long count;
     long nanos;
     long handedOverAfter = Long.MAX_VALUE;

@@ -5,8 +5,10 @@ import dev.allocpacer.log.Faults;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.snapshot.Trouble;
 import dev.allocpacer.timing.PhaseRecorder;
+import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,8 @@ public final class GcEvents {
   private final PhaseTable table;
   private final Setbacks setbacks;
   private final BeanLedger ledger;
-  private @Nullable BeanFeed beans;
+  private final HeapErrors heapErrors;
+  private volatile @Nullable BeanFeed beans;
   private @Nullable FlightStream flight;
   private volatile boolean listened;
   private volatile boolean streamed;
@@ -38,9 +41,15 @@ public final class GcEvents {
    *     failure that allocation caused; it must not block
    */
   public GcEvents(
-      Collector collector, boolean detailed, PhaseRecorder recorder, Log log, Runnable onTrouble) {
+      Instrumentation instrumentation,
+      Collector collector,
+      boolean detailed,
+      PhaseRecorder recorder,
+      Log log,
+      Runnable onTrouble) {
     this.detailed = detailed;
     this.log = log;
+    heapErrors = new HeapErrors(instrumentation);
     adapter = Adapter.of(collector);
     table = new PhaseTable(recorder);
     setbacks = new Setbacks(adapter.setbacks(), onTrouble);
@@ -53,9 +62,10 @@ public final class GcEvents {
       return;
     }
     try {
-      if (beans != null) {
+      BeanFeed earlier = beans;
+      if (earlier != null) {
         // The heap filled during an earlier call.
-        beans.unsubscribe();
+        earlier.unsubscribe();
       }
       BeanFeed feed = new BeanFeed(ledger, this::fault);
       beans = feed;
@@ -128,8 +138,10 @@ public final class GcEvents {
           flight.stop();
         }
       } finally {
-        if (beans != null) {
-          beans.stop();
+        BeanFeed feed = beans;
+        if (feed != null) {
+          feed.stop();
+          countErrors(feed, true);
         }
       }
     } catch (InterruptedException e) {
@@ -141,7 +153,26 @@ public final class GcEvents {
 
   /** Returns how often the collector has fallen behind since {@link #start}. */
   public Trouble trouble() {
-    return listened ? setbacks.trouble(streamed) : new Trouble(null, null, null, null, null);
+    BeanFeed feed = beans;
+    if (!listened || feed == null) {
+      return Trouble.UNTOLD;
+    }
+    if (!stopped) {
+      countErrors(feed, false);
+    }
+    return setbacks.trouble(streamed, heapErrors.count());
+  }
+
+  /** A JVM that has run out of heap has had none for its notifications either. */
+  private void countErrors(BeanFeed feed, boolean last) {
+    Map<String, Long> counts = feed.counts();
+    long collections = 0;
+    for (long count : counts.values()) {
+      collections += count;
+    }
+    if (heapErrors.update(collections, last)) {
+      counts.forEach(ledger::giveUpOn);
+    }
   }
 
   /** Returns sentences on what the phases and the counts leave out. */
@@ -166,7 +197,7 @@ public final class GcEvents {
       notes.add(
           "Collections that ended while the agent was not listening: "
               + unannounced
-              + ". The phases' counts and totals include them; percentiles and trouble do not.");
+              + ". The phases' counts and totals include them; percentiles do not.");
     }
     if (streamEndedEarly) {
       notes.add("The Flight Recorder recording was stopped, so later phases are basic.");

@@ -24,13 +24,19 @@ final class Setbacks {
     }
   }
 
-  Trouble trouble(boolean detailed) {
+  /** Takes setbacks that are known only from a bean's count, too late to pass on. */
+  void addMissed(Setback setback, long count) {
+    counts.addAndGet(setback.ordinal(), count);
+  }
+
+  Trouble trouble(boolean detailed, @Nullable Long outOfMemoryErrors) {
     return new Trouble(
         count(Setback.STALL, detailed),
         count(Setback.STALLED_CYCLE, detailed),
         count(Setback.DEGENERATED, detailed),
         count(Setback.FULL, detailed),
-        count(Setback.EVACUATION_FAILURE, detailed));
+        count(Setback.EVACUATION_FAILURE, detailed),
+        outOfMemoryErrors);
   }
 
   private @Nullable Long count(Setback setback, boolean detailed) {

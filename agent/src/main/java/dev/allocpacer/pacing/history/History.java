@@ -11,6 +11,7 @@ import dev.allocpacer.policy.State;
 public final class History {
   private final Gauges gauges = new Gauges();
   private final Timeline timeline = new Timeline();
+  private final TickRow tick = new TickRow();
   private final Journal journal;
   private final long jvmStartNanos;
   private State announced = State.IDLE;
@@ -50,9 +51,8 @@ public final class History {
       announced = notable.state();
       journal.post(atMillis, notable, null);
     }
-    if (timeline.tick(atMillis, seconds, heap, allowance)) {
-      timeline.add(
-          atMillis, flow.allocatedBytes(), waitedNanos, heap.collections(), demand.troubles);
-    }
+    tick.readHeap(atMillis, seconds, heap, demand);
+    tick.readPacing(seconds, allowance, flow.allocatedBytes(), waitedNanos);
+    timeline.add(tick.row());
   }
 }

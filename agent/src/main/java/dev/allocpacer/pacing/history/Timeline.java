@@ -1,71 +1,73 @@
 package dev.allocpacer.pacing.history;
 
-import dev.allocpacer.gc.HeapReading;
-import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.snapshot.TimelinePoint;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A bounded history. When it is full, neighbours merge and intervals become twice as wide. */
+/**
+ * A bounded history. When it is full, neighbours merge and intervals become twice as wide. The last
+ * interval is open, so that the latest events show however wide the intervals are.
+ */
 public final class Timeline {
   public static final int CAPACITY = 300;
+
   private static final long FIRST_INTERVAL_MILLIS = 100;
 
-  // The columns. All but the first two are running totals, so merging only drops every other row.
-  private static final int AT = 0;
-  private static final int PEAK_USED = 1;
-  private static final int ALLOCATED = 2;
-  private static final int ALLOWED = 3;
-  private static final int BOUNDED_MICROS = 4;
-  private static final int WAITED_NANOS = 5;
-  private static final int COLLECTIONS = 6;
-  private static final int TROUBLES = 7;
-  private static final int COLUMNS = 8;
+  // The columns. The first three describe an interval, and the others are running totals.
+  static final int PEAK_USED = 0;
+  static final int PEAK_LIVE = 1;
+  static final int LEAST_KEPT = 2;
+  static final int AT = 3;
+  static final int ALLOCATED = 4;
+  static final int ALLOWED = 5;
+  static final int BOUNDED_MICROS = 6;
+  static final int WAITED_NANOS = 7;
+  static final int COLLECTIONS = 8;
+  static final int TROUBLES = 9;
+  static final int FULL_COLLECTIONS = 10;
+  static final int PAUSED_MILLIS = 11;
+  static final int UNSEEN_MILLIS = 12;
+  static final int LARGE_ARRAYS = 13;
+  static final int COLUMNS = 14;
 
+  /** The first row only holds the totals from which the second counts. */
   private final long[] rows = new long[(CAPACITY + 1) * COLUMNS];
+
   private int count;
   private long intervalMillis = FIRST_INTERVAL_MILLIS;
-  private long dueMillis;
-  private long peakUsedBytes;
-  private long allowedBytes;
-  private long boundedMicros;
 
-  /** Folds in a tick, and returns whether it ends an interval. Only the controller calls it. */
-  public boolean tick(long atMillis, double seconds, HeapReading heap, Allowance allowance) {
-    peakUsedBytes = Math.max(peakUsedBytes, heap.usedBytes);
-    if (allowance.bounded()) {
-      allowedBytes += (long) (allowance.bytesPerSecond * seconds);
-      boundedMicros += (long) (seconds * 1e6);
+  /**
+   * Takes one tick, as a row. A tick after a gap begins an interval, so the gap keeps its place.
+   */
+  synchronized void add(long[] tick) {
+    int last = (count - 1) * COLUMNS;
+    if (count > 1 && isOpen(last, tick)) {
+      merge(tick, 0, last);
+      return;
     }
-    return atMillis >= dueMillis;
-  }
-
-  /** Ends an interval, with the running totals. */
-  public synchronized void add(
-      long atMillis, long allocatedBytes, long waitedNanos, long collections, long troubles) {
     if (count > CAPACITY) {
       halve();
     }
-    int row = count++ * COLUMNS;
-    rows[row + AT] = atMillis;
-    rows[row + PEAK_USED] = peakUsedBytes;
-    rows[row + ALLOCATED] = allocatedBytes;
-    rows[row + ALLOWED] = allowedBytes;
-    rows[row + BOUNDED_MICROS] = boundedMicros;
-    rows[row + WAITED_NANOS] = waitedNanos;
-    rows[row + COLLECTIONS] = collections;
-    rows[row + TROUBLES] = troubles;
-    peakUsedBytes = 0;
-    dueMillis = atMillis + intervalMillis;
+    System.arraycopy(tick, 0, rows, count++ * COLUMNS, COLUMNS);
+  }
+
+  private boolean isOpen(int row, long[] tick) {
+    return change(rows, row + AT) < intervalMillis
+        && tick[UNSEEN_MILLIS] - rows[row + UNSEEN_MILLIS] < intervalMillis;
+  }
+
+  private void merge(long[] later, int from, int into) {
+    rows[into + PEAK_USED] = Math.max(rows[into + PEAK_USED], later[from + PEAK_USED]);
+    rows[into + PEAK_LIVE] = Math.max(rows[into + PEAK_LIVE], later[from + PEAK_LIVE]);
+    rows[into + LEAST_KEPT] = Math.min(rows[into + LEAST_KEPT], later[from + LEAST_KEPT]);
+    System.arraycopy(later, from + AT, rows, into + AT, COLUMNS - AT);
   }
 
   private void halve() {
     count = CAPACITY / 2 + 1;
     for (int row = 1; row < count; row++) {
-      int from = 2 * row * COLUMNS;
-      long peak = Math.max(rows[from + PEAK_USED], rows[from - COLUMNS + PEAK_USED]);
-      System.arraycopy(rows, from, rows, row * COLUMNS, COLUMNS);
-      rows[row * COLUMNS + PEAK_USED] = peak;
+      System.arraycopy(rows, (2 * row - 1) * COLUMNS, rows, row * COLUMNS, COLUMNS);
+      merge(rows, 2 * row * COLUMNS, row * COLUMNS);
     }
     intervalMillis *= 2;
   }
@@ -80,18 +82,29 @@ public final class Timeline {
     }
     List<TimelinePoint> points = new ArrayList<>();
     for (int row = COLUMNS; row < copied * COLUMNS; row += COLUMNS) {
-      long bounded = change(copy, row + BOUNDED_MICROS);
-      points.add(
-          new TimelinePoint(
-              copy[row + AT],
-              copy[row + PEAK_USED],
-              change(copy, row + ALLOCATED) * 1e3 / Math.max(1, change(copy, row + AT)),
-              bounded == 0 ? null : Double.valueOf(change(copy, row + ALLOWED) * 1e6 / bounded),
-              change(copy, row + WAITED_NANOS) / 1e6,
-              change(copy, row + COLLECTIONS),
-              change(copy, row + TROUBLES)));
+      if (change(copy, row + AT) > 0) {
+        points.add(point(copy, row));
+      }
     }
     return points;
+  }
+
+  private static TimelinePoint point(long[] rows, int row) {
+    long bounded = change(rows, row + BOUNDED_MICROS);
+    return new TimelinePoint(
+        rows[row + AT],
+        rows[row + PEAK_USED],
+        change(rows, row + ALLOCATED) * 1e3 / change(rows, row + AT),
+        bounded == 0 ? null : Double.valueOf(change(rows, row + ALLOWED) * 1e6 / bounded),
+        change(rows, row + WAITED_NANOS) / 1e6,
+        change(rows, row + COLLECTIONS),
+        change(rows, row + TROUBLES),
+        change(rows, row + FULL_COLLECTIONS),
+        change(rows, row + PAUSED_MILLIS),
+        change(rows, row + UNSEEN_MILLIS),
+        rows[row + LEAST_KEPT],
+        rows[row + PEAK_LIVE] == 0 ? null : Long.valueOf(rows[row + PEAK_LIVE]),
+        change(rows, row + LARGE_ARRAYS));
   }
 
   private static long change(long[] rows, int cell) {

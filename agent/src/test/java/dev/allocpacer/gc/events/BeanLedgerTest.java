@@ -56,9 +56,21 @@ class BeanLedgerTest {
   }
 
   @Test
+  void fullCollectionsWhoseNotificationsAreLostCountOnceAndThoseBeforeTheAgentNever() {
+    String full = "G1 Old Generation";
+    g1.ledger.beginAfter(full, 4);
+    g1.ledger.accept(notice(full, 1), 10);
+    g1.ledger.giveUpOn(full, 35);
+    g1.ledger.accept(notice(full, 1), 35);
+
+    assertThat(g1.setbacks.trouble(false, 0L).full()).isEqualTo(31);
+  }
+
+  @Test
   void aCountThatTheJvmDoesNotTellIsNull() {
-    assertThat(g1.setbacks.trouble(false)).isEqualTo(new Trouble(null, null, null, 0L, null));
-    assertThat(g1.setbacks.trouble(true)).isEqualTo(new Trouble(null, null, null, 0L, 0L));
+    assertThat(g1.setbacks.trouble(false, 0L))
+        .isEqualTo(new Trouble(null, null, null, 0L, null, 0L));
+    assertThat(g1.setbacks.trouble(true, 0L)).isEqualTo(new Trouble(null, null, null, 0L, 0L, 0L));
   }
 
   @Test

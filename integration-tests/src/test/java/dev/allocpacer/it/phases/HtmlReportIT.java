@@ -68,7 +68,7 @@ class HtmlReportIT {
     String dom = chromium("--dump-dom");
 
     assertThat(dom)
-        .contains("<h1>Pacing happened", "<td>&lt;/script&gt;&lt;b&gt;" + SPELLED_OUT + "</td>")
+        .contains("<h2>Pacing happened", "<td>&lt;/script&gt;&lt;b&gt;" + SPELLED_OUT + "</td>")
         .containsSubsequence("id=\"timeline\"", "<svg", "</svg>", "id=\"histogram\"")
         .contains("id=\"advice\"", "id=\"allocators\"", "Churn.turnOver", "Pause Young")
         .doesNotContain("<b>", "<script");

@@ -1,0 +1,87 @@
+package dev.allocpacer.diagnosis;
+
+import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.snapshot.TimelinePoint;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The course of the live data that no heavy task held. All figures are 0 where none was measured.
+ */
+public final class LiveData {
+  /** From this share of the heap on, live data leaves a collector too little room to work in. */
+  private static final double CROWDED = 0.75;
+
+  /** Data that reaches this share can grow no further, so its standing still proves nothing. */
+  private static final double CEILING = 0.92;
+
+  /** A smaller rise, as a share of the heap, is within what floating garbage does. */
+  private static final double RISE = 0.2;
+
+  /** Within this share of the heap, two measurements are level. */
+  private static final double LEVEL = 0.05;
+
+  private final List<TimelinePoint> points;
+  private final long maxBytes;
+  private long peakBytes;
+  private int peak;
+
+  public LiveData(Snapshot snapshot) {
+    points = snapshot.timeline();
+    maxBytes = snapshot.jvm().maxHeapBytes();
+    for (int i = 0; i < points.size(); i++) {
+      Long live = points.get(i).liveBytes();
+      if (live != null && live > peakBytes) {
+        peakBytes = live;
+        peak = i;
+      }
+    }
+  }
+
+  /** Returns the most that a collection of the whole heap has left. */
+  public long peakBytes() {
+    return peakBytes;
+  }
+
+  /** Returns the least that stayed in the heap during the later half of the shortage. */
+  public long settledBytes() {
+    List<TimelinePoint> strained = new ArrayList<>(points);
+    strained.removeIf(point -> !Symptoms.isStrained(point));
+    long least = Long.MAX_VALUE;
+    for (TimelinePoint point : strained.subList(strained.size() / 2, strained.size())) {
+      least = Math.min(least, point.keptBytes());
+    }
+    return strained.isEmpty() ? 0 : least;
+  }
+
+  /** Tells whether collections of the whole heap have left it crowded, and it stayed so. */
+  public boolean staysHigh() {
+    return peakBytes >= CROWDED * maxBytes && settledBytes() >= CROWDED * maxBytes;
+  }
+
+  /** Tells whether it rose until the heap was crowded, and did not level off. */
+  boolean grew(boolean heapRanOut) {
+    int low = peak;
+    while (low >= 0 && points.get(low).keptBytes() > peakBytes - RISE * maxBytes) {
+      low--;
+    }
+    if (low < 0 || !(staysHigh() || (heapRanOut && peakBytes >= CROWDED * maxBytes))) {
+      return false;
+    }
+    int reached = low;
+    while (reached < peak && !isLevelWithPeak(reached)) {
+      reached++;
+    }
+    int left = peak;
+    while (left + 1 < points.size() && isLevelWithPeak(left + 1)) {
+      left++;
+    }
+    long risingMillis = points.get(reached).atMillis() - points.get(low).atMillis();
+    long levelMillis = points.get(left).atMillis() - points.get(reached).atMillis();
+    return peakBytes >= CEILING * maxBytes || levelMillis < risingMillis;
+  }
+
+  private boolean isLevelWithPeak(int point) {
+    return points.get(point).keptBytes() >= peakBytes - LEVEL * maxBytes;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.allocpacer.diagnosis;
+
+import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.snapshot.TimelinePoint;
+import dev.allocpacer.snapshot.Trouble;
+import dev.allocpacer.snapshot.Waits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a snapshot shows of a shortage of memory, whatever its cause. */
+public final class Symptoms {
+  /** Less waiting than this is a false start of the pacer's, and no shortage. */
+  private static final double NOTABLE_WAIT_MILLIS = 100;
+
+  /** Serial and Parallel have no other old collection, so only this many in a row are a symptom. */
+  private static final int SPIRAL_COLLECTIONS = 3;
+
+  /** The least share of the time that such a row spends in pauses. */
+  private static final double SPIRAL_PAUSE_SHARE = 0.2;
+
+  private final Snapshot snapshot;
+
+  public Symptoms(Snapshot snapshot) {
+    this.snapshot = snapshot;
+  }
+
+  public long heapErrors() {
+    return orZero(snapshot.trouble().outOfMemoryErrors());
+  }
+
+  /** Returns stalled cycles, degenerated and full collections, and evacuation failures. */
+  public long setbacks() {
+    Trouble trouble = snapshot.trouble();
+    return orZero(trouble.stalledCycles())
+        + orZero(trouble.degenerated())
+        + orZero(trouble.full())
+        + orZero(trouble.evacuationFailures());
+  }
+
+  public boolean collectorFellBehind() {
+    boolean routine =
+        snapshot.collector().equals("serial") || snapshot.collector().equals("parallel");
+    return setbacks() > 0 && (!routine || heapErrors() > 0 || hasSpiral());
+  }
+
+  private boolean hasSpiral() {
+    List<TimelinePoint> points = snapshot.timeline();
+    for (int first = 1; first < points.size(); first++) {
+      long full = 0;
+      long pausedMillis = 0;
+      for (int last = first; last < points.size() && full < SPIRAL_COLLECTIONS; last++) {
+        full += points.get(last).troubles();
+        pausedMillis += points.get(last).pausedMillis();
+        long millis = points.get(last).atMillis() - points.get(first - 1).atMillis();
+        if (full >= SPIRAL_COLLECTIONS && pausedMillis >= SPIRAL_PAUSE_SHARE * millis) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Returns the waiting for a cause, with what observe mode would have waited. */
+  public double waitedMillis(String cause) {
+    for (Waits.Cause each : snapshot.pacing().causes()) {
+      if (each.cause().equals(cause)) {
+        return each.waitedMillis() + each.wouldWaitMillis();
+      }
+    }
+    return 0;
+  }
+
+  public boolean heapWasShort() {
+    return heapErrors() > 0
+        || collectorFellBehind()
+        || snapshot.taskMemory().runaways() > 0
+        || waitedMillis("heap") + waitedMillis("turn") + waitedMillis("gc-overhead")
+            >= NOTABLE_WAIT_MILLIS;
+  }
+
+  public boolean directMemoryWasShort() {
+    DirectMemory direct = snapshot.directMemory();
+    return direct.outOfMemoryErrors() > 0
+        || direct.peakBytes() >= direct.maxBytes()
+        || waitedMillis("direct-memory") >= NOTABLE_WAIT_MILLIS;
+  }
+
+  /** Returns the share of large arrays in what was allocated while the heap was short. */
+  public double largeArrayShare() {
+    List<TimelinePoint> points = snapshot.timeline();
+    double large = 0;
+    double all = 0;
+    for (int i = 1; i < points.size(); i++) {
+      TimelinePoint point = points.get(i);
+      if (isStrained(point)) {
+        large += point.largeArrayBytes();
+        all +=
+            point.allocatedBytesPerSecond()
+                * (point.atMillis() - points.get(i - 1).atMillis())
+                / 1e3;
+      }
+    }
+    return large == 0 ? 0 : large / Math.max(large, all);
+  }
+
+  /** Returns the full collections that something other than a full heap caused. */
+  public long requestedFullCollections() {
+    long all = 0;
+    for (TimelinePoint point : snapshot.timeline()) {
+      all += point.fullCollections();
+    }
+    return Math.max(0, all - orZero(snapshot.trouble().full()));
+  }
+
+  static boolean isStrained(TimelinePoint point) {
+    return point.troubles() > 0 || point.waitedMillis() > 0 || point.unseenMillis() > 0;
+  }
+
+  private static long orZero(@Nullable Long count) {
+    return count == null ? 0 : count;
+  }
+}

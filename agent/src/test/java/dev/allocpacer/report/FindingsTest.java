@@ -1,0 +1,141 @@
+package dev.allocpacer.report;
+
+import static dev.allocpacer.report.Example.MB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allocpacer.snapshot.Diagnosis;
+import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.TaskMemory;
+import dev.allocpacer.snapshot.Trouble;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** From the evidence to the first lines of a report. The heap has 640 MB. */
+class FindingsTest {
+  private Example example = new Example();
+
+  private List<String> lines() {
+    return TextReport.render(example.snapshot())
+        .lines()
+        .skip(1)
+        .takeWhile(line -> !line.isEmpty())
+        .toList();
+  }
+
+  private String text() {
+    return String.join("\n", lines());
+  }
+
+  private Diagnosis diagnosis() {
+    return example.snapshot().diagnosis();
+  }
+
+  private void runOutOfHeap() {
+    example.trouble = new Trouble(null, null, null, 31L, null, 5L);
+  }
+
+  @Test
+  void aHealthyJvmGetsOneLineEvenIfALimitMadeItWait() {
+    example = Example.withoutWaits();
+    example.cause = "limit";
+    example.waitedMillis = 9000;
+    assertThat(lines()).containsExactly("What happened: no shortage of memory.");
+  }
+
+  @Test
+  void aStampedeNamesItsRouteAndAHeapOfTwiceWhatAllWanted() {
+    example.stampede("GET /export");
+    runOutOfHeap();
+    assertThat(lines())
+        .containsExactly(
+            "What happened: the heap ran out, with 5 OutOfMemoryErrors; the collector fell behind, with 31 full collections; System.gc() or the like caused 29 full collections; the agent shed 2 requests; the agent aborted 1 task.",
+            "Why: 9 tasks at once needed about 1.23 GB beside 80 MB of other data, in a heap of 640 MB (concurrent-tasks).",
+            "Who: GET /export, whose tasks hold about 140 MB each.",
+            "Did pacing help: yes; light work's p99 delay was 40 ms with waits, and 6 s without.",
+            "Next step: to run them all at once, raise the heap to -Xmx2688m.");
+    assertThat(TextReport.render(example.snapshot()))
+        .containsSubsequence("ROUTES:", "GET /export", "GET /light");
+  }
+
+  @Test
+  void tasksThatNoCollectionHasShownToHoldMuchAreNoStampede() {
+    example.live(second -> 200).tasks = new TaskMemory(9, 1260 * MB, 80 * MB, 4 * MB, "batch-#", 0);
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("allocation-rate", "batch-#", null));
+    assertThat(text())
+        .contains("allocate less, at app.Export.row(Export.java:41)")
+        .doesNotContain("leak", "-Xmx");
+  }
+
+  @Test
+  void oneTaskThatTakesTheHeapIsARunaway() {
+    example.live(second -> 80).tasks = new TaskMemory(8, 540 * MB, 80 * MB, 500 * MB, "export", 0);
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("runaway-task", "export", null));
+  }
+
+  @Test
+  void onlyDataThatGrowsIsCalledALeakAndOnlyLevelDataGetsAHeapSize() {
+    example.live(second -> 200 + 6 * second);
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("growing-live-data", null, null));
+    assertThat(text()).contains("leak").doesNotContain("-Xmx");
+    example.live(second -> Math.min(544, 200 * second));
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("heap-too-small", null, 1088 * MB));
+    assertThat(text()).contains("stayed at least 85 % full").doesNotContain("leak");
+  }
+
+  @Test
+  void garbageThatSomeCollectionsLeaveIsNoGrowth() {
+    example.live(second -> second % 3 == 0 ? 560 : 220);
+    assertThat(diagnosis().cause()).isEqualTo("allocation-rate");
+  }
+
+  @Test
+  void largeArraysAreNamedInTheCollectorsWords() {
+    example.largeArrayBytes = 720 * MB;
+    example.live(second -> 200).collector = "g1";
+    assertThat(text()).contains("80 % of the allocation was in humongous arrays", "(large-arrays)");
+  }
+
+  @Test
+  void anErrorThatNothingExplainsIsUnknown() {
+    example.live(second -> 32);
+    runOutOfHeap();
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("unknown", null, null));
+    assertThat(text()).contains("5 OutOfMemoryErrors").doesNotContain("leak");
+  }
+
+  @Test
+  void serialsOccasionalFullCollectionsAreNoShortage() {
+    example = Example.withoutWaits();
+    example.collector = "serial";
+    example.trouble = new Trouble(null, null, null, 60L, null, 0L);
+    assertThat(example.live(second -> 200).snapshot().diagnosis().cause())
+        .isEqualTo("allocation-rate");
+    example.pausedMillis = 20;
+    assertThat(example.live(second -> 200).snapshot().diagnosis().cause()).isEqualTo("none");
+  }
+
+  @Test
+  void refusedBuffersAreToldOf() {
+    example.direct = new DirectMemory(128 * MB, MB, 128 * MB, 0, 7);
+    assertThat(text())
+        .contains("direct memory ran out, with 7 OutOfMemoryErrors", "MaxDirectMemorySize");
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("direct-memory", "batch-#", null));
+  }
+
+  @Test
+  void theRemainderIsNeverTheCulprit() {
+    example.live(second -> 200).name = "(other)";
+    assertThat(diagnosis().culprit()).isNull();
+  }
+
+  @Test
+  void theContainersLimitCountsADirectLimitOnlyIfItWasSet() {
+    example = Example.withoutWaits();
+    example.memoryLimitBytes = 800 * MB;
+    assertThat(text()).doesNotContain("Warning");
+    example.direct = new DirectMemory(256 * MB, 0, 0, 0, 0);
+    assertThat(text())
+        .contains(
+            "Warning: the heap (640 MB) and direct memory (256 MB) together exceed", "800 MB");
+  }
+}
