@@ -45,10 +45,15 @@ public final class LiveData {
 
   /** Returns the least that stayed in the heap during the later half of the shortage. */
   public long settledBytes() {
+    return leastOfLast(2);
+  }
+
+  private long leastOfLast(int divisor) {
     List<TimelinePoint> strained = new ArrayList<>(points);
     strained.removeIf(point -> !Symptoms.isStrained(point));
     long least = Long.MAX_VALUE;
-    for (TimelinePoint point : strained.subList(strained.size() / 2, strained.size())) {
+    int first = strained.size() * (divisor - 1) / divisor;
+    for (TimelinePoint point : strained.subList(first, strained.size())) {
       least = Math.min(least, point.keptBytes());
     }
     return strained.isEmpty() ? 0 : least;
@@ -65,7 +70,9 @@ public final class LiveData {
     while (low >= 0 && points.get(low).keptBytes() > peakBytes - RISE * maxBytes) {
       low--;
     }
-    if (low < 0 || !(staysHigh() || (heapRanOut && peakBytes >= CROWDED * maxBytes))) {
+    // A slow rise has been high only for the last tenth of the shortage.
+    boolean stayed = heapRanOut || leastOfLast(10) >= CROWDED * maxBytes;
+    if (low < 0 || peakBytes < CROWDED * maxBytes || !stayed) {
       return false;
     }
     int reached = low;
