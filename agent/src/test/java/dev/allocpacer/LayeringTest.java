@@ -22,7 +22,7 @@ class LayeringTest {
           List.of("config", "log", "stats", "snapshot", "threads", "frameworks"),
           List.of("timing", "diagnosis"),
           List.of("rewrite", "gc", "budget"),
-          List.of("forecast"),
+          List.of("forecast", "advice"),
           List.of("policy"),
           List.of("pacing.signal"),
           List.of("pacing.account", "pacing.safety", "pacing.history", "pacing.task"),

@@ -1,5 +1,6 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.advice.RouteAdvice;
 import dev.allocpacer.agent.LifeCycle.State;
 import dev.allocpacer.agent.StartSteps.Step;
 import dev.allocpacer.config.Options;
@@ -303,6 +304,13 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   @Override
   public boolean wantsHooks() {
     return awaitLoad() == null && !life.jvmExits();
+  }
+
+  @Override
+  public Adviser newAdviser() {
+    // Whoever sheds wants the first requests refused too.
+    Thread starting = options.settings().shed().isEmpty() ? mainThread : null;
+    return new Adviser(new RouteAdvice(inst, hooks, log), starting);
   }
 
   @Override

@@ -1,15 +1,18 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.agent.LifeCycle.State;
 import dev.allocpacer.rewrite.Hooks;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The thread that gives hooks to the classes that are loaded already, and takes them out again. */
 final class Rewriter extends OwnThread {
   private final Hooks hooks;
   private final PacingStart pacingStart;
   private final Owner owner;
+  private @Nullable Adviser adviser;
   private final CountDownLatch firstHooks = new CountDownLatch(1);
   private final CountDownLatch restoring = new CountDownLatch(1);
 
@@ -19,6 +22,9 @@ final class Rewriter extends OwnThread {
     boolean wantsHooks();
 
     void rewritingFailed(Throwable fault);
+
+    /** Returns a thread that has not started. */
+    Adviser newAdviser();
   }
 
   Rewriter(Hooks hooks, PacingStart pacingStart, Owner owner) {
@@ -59,6 +65,8 @@ final class Rewriter extends OwnThread {
         firstHooks.countDown();
         // Until then it is the warm-up that arms the hook.
         pacingStart.awaitEnd();
+        adviser = owner.newAdviser();
+        adviser.start();
         hooks.rewriteOnDemand();
       }
     } catch (Throwable fault) {
@@ -71,6 +79,9 @@ final class Rewriter extends OwnThread {
       } catch (InterruptedException | OutOfMemoryError passing) {
         // Only the agent's end may end this thread.
       }
+    }
+    if (adviser != null) {
+      adviser.remove();
     }
     hooks.remove();
   }

@@ -17,6 +17,7 @@ import dev.allocpacer.pacing.upkeep.Census;
 import dev.allocpacer.pacing.upkeep.Housekeeping;
 import dev.allocpacer.pacing.upkeep.LockWatch;
 import dev.allocpacer.snapshot.Episode;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.threads.Host;
 import dev.allocpacer.threads.JvmHost;
 import dev.allocpacer.threads.Loop;
@@ -160,11 +161,13 @@ public final class Pacer {
     census.take();
     List<String> allNotes = new ArrayList<>(notes);
     allNotes.addAll(steering.notes());
+    List<Route> inFlight = new ArrayList<>();
+    parts.threads.forEach(state -> state.visit().report(state, inFlight));
     return new PacerView(
         parts.history.gauges().view(failure.get()),
         parts.ledger.view(),
         parts.accounts.view(),
-        List.of(),
+        parts.routes.view(inFlight),
         parts.controller.lightDelay(),
         parts.controller.taskMemory(),
         parts.direct.view(),

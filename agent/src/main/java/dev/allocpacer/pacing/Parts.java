@@ -9,6 +9,7 @@ import dev.allocpacer.gc.HeapSensor;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.FairShares;
+import dev.allocpacer.pacing.account.Routes;
 import dev.allocpacer.pacing.account.SiteSampler;
 import dev.allocpacer.pacing.account.WaitLedger;
 import dev.allocpacer.pacing.admission.Admission;
@@ -23,7 +24,10 @@ import dev.allocpacer.pacing.refill.Dispatch;
 import dev.allocpacer.pacing.refill.Gates;
 import dev.allocpacer.pacing.refill.Parking;
 import dev.allocpacer.pacing.refill.Refills;
+import dev.allocpacer.pacing.refill.RouteCalls;
 import dev.allocpacer.pacing.refill.Scopes;
+import dev.allocpacer.pacing.refill.Scouts;
+import dev.allocpacer.pacing.refill.Shedding;
 import dev.allocpacer.pacing.refill.Waiter;
 import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.ControlState;
@@ -56,6 +60,7 @@ final class Parts {
   final Forecasts forecasts = new Forecasts();
   final WaitLedger ledger = new WaitLedger();
   final SiteSampler sampler = new SiteSampler();
+  final Routes routes = new Routes();
   final ControlState control;
   final WaiterCounts waiters;
   final ThreadTable threads;
@@ -99,8 +104,12 @@ final class Parts {
             waiter,
             announcements,
             sampler);
-    Boundaries boundaries = new Boundaries(control, refills, announcements);
-    Dispatch entry = new Dispatch(host, threads, refills, boundaries);
+    Scouts scouts = new Scouts(host, control, jvm.stack, jvm.parking, ledger);
+    Shedding shedding = new Shedding(host, refills, announcements, scouts, log);
+    Boundaries boundaries = new Boundaries(control, refills, announcements, shedding);
+    RouteCalls calls =
+        new RouteCalls(control, routes, refills, boundaries, announcements, shedding);
+    Dispatch entry = new Dispatch(host, threads, refills, boundaries, calls);
     dispatch = entry;
     scopes = new Scopes(control, threads, refills, boundaries, fault -> entry.fault = fault);
 

@@ -146,6 +146,12 @@ public final class Hooks {
     return new OnDemand(allocators, selection, retransformer, log);
   }
 
+  /** Sends loaded classes through every transformer again. Any thread may call it, at any time. */
+  public void retransform(List<Class<?>> classes) {
+    heap();
+    retransformer.retransform(classes);
+  }
+
   /** Any thread may call this. No class gets a hook afterwards. */
   public void stop(Thread background) {
     stopped = true;
@@ -181,7 +187,7 @@ public final class Hooks {
     return transformer.counts();
   }
 
-  private FreeHeap heap() {
+  private synchronized FreeHeap heap() {
     if (heap == null) {
       heap = new FreeHeap(Collector.detect());
       retransformer.waitForRoomIn(heap);

@@ -44,7 +44,7 @@ final class Retransformer implements ClassFileTransformer {
   }
 
   /** May wait for as long as the heap stays full. After an error, the next call does the rest. */
-  void retransform(List<Class<?>> classes) {
+  synchronized void retransform(List<Class<?>> classes) {
     worker = Thread.currentThread();
     try {
       for (Class<?> type : classes) {

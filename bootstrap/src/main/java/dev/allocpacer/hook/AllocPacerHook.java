@@ -153,6 +153,20 @@ public final class AllocPacerHook {
     tell(AllocPacerRuntime.REQUEST_ENDS, null, 0);
   }
 
+  /**
+   * A framework's method that knows a route begins. Unless this returns null, the method is skipped
+   * and returns that instead.
+   */
+  public static @Nullable Object routeEnters(int site, @Nullable Object self, Object[] arguments) {
+    @Nullable Object[] call = {self, arguments, null};
+    tell(AllocPacerRuntime.ROUTE_ENTERS, call, site);
+    return call[2];
+  }
+
+  public static void routeExits(int site, @Nullable Object self) {
+    tell(AllocPacerRuntime.ROUTE_EXITS, self, site);
+  }
+
   /** A thread, platform or virtual, is about to run this as all that it does. */
   public static void threadBegins(Object work) {
     tell(AllocPacerRuntime.THREAD_BEGINS, work, 0);

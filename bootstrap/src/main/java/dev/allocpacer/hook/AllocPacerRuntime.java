@@ -25,6 +25,15 @@ public abstract class AllocPacerRuntime {
   public static final int REQUEST_ENDS = 10;
   public static final int THREAD_BEGINS = 11;
 
+  /**
+   * The subject is an array of the method's receiver, its arguments, and a place for the result of
+   * a method that is to be skipped. The number of the site comes in place of bytes.
+   */
+  public static final int ROUTE_ENTERS = 12;
+
+  /** The subject is the method's receiver. */
+  public static final int ROUTE_EXITS = 13;
+
   /** How the message of the one error begins that {@link #on} throws for the application. */
   public static final String ABORT_PREFIX = "allocpacer:";
 

@@ -31,6 +31,7 @@ public final class Account {
   private final RecentUse directUse = new RecentUse();
   private final TaskMix tasks = new TaskMix();
   private final SiteSamples sites = new SiteSamples();
+  private final HeavyRequests heavyRequests = new HeavyRequests();
 
   // Written by the census.
   private volatile boolean retired;
@@ -73,6 +74,10 @@ public final class Account {
 
   public TaskMix tasks() {
     return tasks;
+  }
+
+  public HeavyRequests heavyRequests() {
+    return heavyRequests;
   }
 
   public RecentUse directUse() {

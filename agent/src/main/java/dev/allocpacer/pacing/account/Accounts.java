@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Accounts {
   public static final int CAPACITY = 512;
   public static final int SHARES = 2 * (CAPACITY + 1);
-  private static final int LISTED = 100;
+  static final int LISTED = 100;
   private static final int LONGEST_NAME = 200;
-  private static final String OTHER = "(other)";
+  static final String OTHER = "(other)";
 
   private final Budget budget;
   private final Map<String, Account> pools = new ConcurrentHashMap<>();
@@ -77,11 +77,14 @@ public final class Accounts {
     return slots.get(slot);
   }
 
+  static String shortened(String name) {
+    return name.length() <= LONGEST_NAME
+        ? name
+        : name.substring(0, name.offsetByCodePoints(LONGEST_NAME, -1));
+  }
+
   private Account find(Map<String, Account> named, String fullName, Account.Kind kind) {
-    String name = fullName;
-    if (name.length() > LONGEST_NAME) {
-      name = name.substring(0, name.offsetByCodePoints(LONGEST_NAME, -1));
-    }
+    String name = shortened(fullName);
     Account account = named.get(name);
     for (int slot = 1; account == null && slot <= CAPACITY; slot++) {
       if (slots.get(slot) == null) {

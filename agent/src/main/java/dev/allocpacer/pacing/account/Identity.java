@@ -7,18 +7,20 @@ import dev.allocpacer.threads.OwnThreads;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Who a thread is for as long as its name, its scope and the options stay the same. */
+/** Who a thread is for as long as its name, its scope, its route and the options stay the same. */
 public final class Identity {
   private static final String OUR_POOL = OwnThreads.PREFIX + "*";
 
   private final String threadName;
   private final @Nullable String scopeName;
+  private final @Nullable RouteAccount route;
   private final Rules rules;
   private final Account pool;
   private final Account account;
   private final boolean service;
   private final boolean exempt;
   private final boolean abortable;
+  private final boolean sheddable;
   private final RateLimit[] limits;
 
   /** Takes who the thread was before, if that is known. */
@@ -26,11 +28,13 @@ public final class Identity {
       Thread thread,
       String threadName,
       @Nullable String scopeName,
+      @Nullable RouteAccount route,
       @Nullable Identity before,
       Accounts accounts,
       Rules rules) {
     this.threadName = threadName;
     this.scopeName = scopeName;
+    this.route = route;
     this.rules = rules;
     pool =
         before != null && before.threadName.equals(threadName) && !before.pool.isRetired()
@@ -39,16 +43,24 @@ public final class Identity {
     account = scopeName == null ? pool : accounts.scope(scopeName);
     String poolName =
         pool.kind() == Account.Kind.POOL ? pool.name() : Accounts.poolName(threadName);
-    String[] names = {threadName, poolName, scopeName == null ? threadName : scopeName};
+    String[] names = {
+      threadName,
+      poolName,
+      scopeName == null ? threadName : scopeName,
+      route == null ? threadName : route.name()
+    };
     service = JvmThreads.isService(thread);
     exempt = service || rules.protects(names);
     abortable = !exempt && rules.aborts(names);
+    sheddable = !exempt && rules.sheds(names);
     limits = rules.limitsFor(names);
   }
 
   @SuppressWarnings("ReferenceEquality") // A change of options makes new rules.
-  public boolean stillHolds(String name, @Nullable String scope, Rules current) {
+  public boolean stillHolds(
+      String name, @Nullable String scope, @Nullable RouteAccount in, Rules current) {
     return rules == current
+        && route == in
         && threadName.equals(name)
         && Objects.equals(scopeName, scope)
         && !pool.isRetired()
@@ -70,7 +82,7 @@ public final class Identity {
 
   /** Returns the name of its route, else of its scope, else of its pool. */
   public String ownerName() {
-    return account.name();
+    return route != null ? route.name() : account.name();
   }
 
   /** Tells whether it is one of the JVM's own threads, a carrier or one of ours. */
@@ -86,6 +98,15 @@ public final class Identity {
   /** Tells whether its task may be ended when it alone would exhaust the heap. */
   public boolean isAbortable() {
     return abortable;
+  }
+
+  /** Tells whether its heavy request may be refused. */
+  public boolean isSheddable() {
+    return sheddable;
+  }
+
+  public boolean isLimited() {
+    return limits.length > 0;
   }
 
   /** Claims bytes from each limit that applies, and returns how long until all are earned. */

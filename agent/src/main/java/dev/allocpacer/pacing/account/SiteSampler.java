@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.account;
 
+import dev.allocpacer.rewrite.OwnCode;
 import dev.allocpacer.threads.JvmThreads;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -15,12 +16,16 @@ public final class SiteSampler {
 
   private static final int FRAMES = 5;
 
+  /** Below those, libraries' frames are left out until this many are the application's own. */
+  private static final int OWN_FRAMES = 2;
+
   /** The JDK's frames nearest the allocation are cut to this many, to reach the caller's. */
   private static final int LEADING_JDK_FRAMES = 2;
 
   private final StackWalker walker =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
-  private final Function<Stream<StackWalker.StackFrame>, List<String>> reading = SiteSampler::read;
+  private final Function<Stream<StackWalker.StackFrame>, List<String>> reading = this::read;
+  private final OwnCode ownCode = new OwnCode();
   private final AtomicLong dueNanos = new AtomicLong(System.nanoTime());
 
   /**
@@ -28,6 +33,7 @@ public final class SiteSampler {
    * that it describes one of its frames, and a refill may come in the middle of its doing so.
    */
   public void warmUp() {
+    ownCode.includes(SiteSampler.class);
     SiteSamples discarded = new SiteSamples();
     discarded.add(walker.walk(stack -> stack.map(SiteSampler::describe).toList()));
     discarded.add(walker.walk(reading));
@@ -43,12 +49,13 @@ public final class SiteSampler {
     return takes;
   }
 
-  private static List<String> read(Stream<StackWalker.StackFrame> stack) {
+  private List<String> read(Stream<StackWalker.StackFrame> stack) {
     List<String> frames = new ArrayList<>();
     boolean pastHook = false;
     boolean pastJdk = false;
+    int own = 0;
     for (Iterator<StackWalker.StackFrame> each = stack.iterator();
-        each.hasNext() && frames.size() < FRAMES; ) {
+        each.hasNext() && (frames.size() < FRAMES || own < OWN_FRAMES); ) {
       StackWalker.StackFrame frame = each.next();
       Class<?> type = frame.getDeclaringClass();
       if (pastHook && type.getModule().equals(SiteSampler.class.getModule())) {
@@ -58,7 +65,9 @@ public final class SiteSampler {
         pastHook = true;
       } else if (pastHook && type != Thread.class) {
         pastJdk |= !JvmThreads.isJdk(type);
-        if (pastJdk || frames.size() < LEADING_JDK_FRAMES) {
+        boolean isOwn = !JvmThreads.isJdk(type) && ownCode.includes(type);
+        own += isOwn ? 1 : 0;
+        if (isOwn || frames.size() < (pastJdk ? FRAMES : LEADING_JDK_FRAMES)) {
           frames.add(describe(frame));
         }
       }

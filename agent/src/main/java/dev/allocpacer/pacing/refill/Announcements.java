@@ -32,6 +32,28 @@ public final class Announcements {
     return heavy;
   }
 
+  /** Gives a task the kind of its route. The kind that it began with must not queue the next. */
+  void rename(Task task, int kind) {
+    kinds.noteLight(task.kind());
+    task.setKind(kind);
+  }
+
+  boolean isOfHeavyKind(Task task) {
+    return kinds.isAlwaysHeavy(task.kind());
+  }
+
+  void trustAsHeavy(Task task) {
+    kinds.trust(task.kind());
+  }
+
+  /** Has a task wait for the controller's word. Returns whether there is plainly room for it. */
+  boolean askForAnswer(Task task) {
+    boolean hasRoom = entrance.hasRoomFor(0);
+    task.ask(false);
+    entrance.announce();
+    return hasRoom;
+  }
+
   /** Takes a refill, with the size of the allocation that follows it. */
   void refilled(ThreadState state, long threadBytes, long pendingBytes) {
     Task task = state.tasks().holder();

@@ -5,6 +5,7 @@ import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.pacing.task.TaskKinds;
 import dev.allocpacer.pacing.thread.Credit;
+import dev.allocpacer.pacing.thread.RouteVisit;
 import dev.allocpacer.pacing.thread.TaskStack;
 import dev.allocpacer.pacing.thread.ThreadState;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,11 @@ public final class Boundaries {
   private final ControlState control;
   private final Refills refills;
   private final Announcements announcements;
+  private final Shedding shedding;
 
-  public Boundaries(ControlState control, Refills refills, Announcements announcements) {
+  public Boundaries(
+      ControlState control, Refills refills, Announcements announcements, Shedding shedding) {
+    this.shedding = shedding;
     this.control = control;
     this.refills = refills;
     this.announcements = announcements;
@@ -68,6 +72,7 @@ public final class Boundaries {
   }
 
   void beginRequest(ThreadState state, @Nullable Object request) {
+    state.visit().setRefused(state.visit().isRefused() && state.visit().route() != null);
     Task task = state.tasks().enterRequest();
     if (task != null) {
       if (state.tasks().isInJobAlone()) {
@@ -135,9 +140,24 @@ public final class Boundaries {
     refills.forgive(state);
   }
 
-  private void queueIfHeavy(ThreadState state, Task task) {
+  void queueIfHeavy(ThreadState state, Task task) {
     if (announcements.began(task)) {
       refills.pay(state);
+    }
+  }
+
+  private void endRoute(ThreadState state, Task task, long threadBytes) {
+    try {
+      if (state.visit().isTimed()) {
+        shedding.ending(state, task, threadBytes);
+      }
+      // Short tasks would otherwise leave what they owe to a limit to tasks of other routes.
+      if (control.armed() && refills.identify(state).isLimited()) {
+        refills.close(state);
+        refills.pay(state);
+      }
+    } finally {
+      state.visit().end(threadBytes, state.waitedNanos());
     }
   }
 
@@ -146,7 +166,20 @@ public final class Boundaries {
     Task task = state.tasks().current();
     long threadBytes = state.bytes(state.counter());
     long taskBytes = task.bytes(threadBytes);
-    boolean followed = announcements.ending(task, taskBytes);
+    RouteVisit visit = state.visit();
+    boolean endsRoute = visit.endsWith(task);
+    if (visit.route() != null) {
+      visit.include(task);
+    }
+    // A request that may be shed is judged with its scopes. A refused one says nothing of its kind.
+    long judgedBytes = endsRoute && visit.isTimed() ? visit.bytes(threadBytes) : taskBytes;
+    boolean followed =
+        visit.isRefused() && visit.route() != null
+            ? task.isHeavy()
+            : announcements.ending(task, judgedBytes);
+    if (endsRoute) {
+      endRoute(state, task, threadBytes);
+    }
     if (control.armed()) {
       // Smaller tasks leave their credit to the next one, and so cost next to nothing.
       if (taskBytes > Credit.MAX_BYTES) {

@@ -15,12 +15,15 @@ public final class Dispatch extends AllocPacerRuntime {
   private final ThreadTable threads;
   private final Refills refills;
   private final Boundaries boundaries;
+  private final RouteCalls routes;
 
-  public Dispatch(Host host, ThreadTable threads, Refills refills, Boundaries boundaries) {
+  public Dispatch(
+      Host host, ThreadTable threads, Refills refills, Boundaries boundaries, RouteCalls routes) {
     this.host = host;
     this.threads = threads;
     this.refills = refills;
     this.boundaries = boundaries;
+    this.routes = routes;
   }
 
   @Override
@@ -46,7 +49,7 @@ public final class Dispatch extends AllocPacerRuntime {
   /** Most virtual threads never allocate enough to need one. */
   private boolean needsState(int event) {
     return switch (event) {
-      case REFILL, LOCKING, RESERVE_DIRECT -> true;
+      case REFILL, LOCKING, RESERVE_DIRECT, ROUTE_ENTERS -> true;
       case JOB_BEGINS, REQUEST_BEGINS, THREAD_BEGINS -> boundaries.followsVirtualThreads();
       default -> false;
     };
@@ -66,6 +69,9 @@ public final class Dispatch extends AllocPacerRuntime {
       case REQUEST_BEGINS -> boundaries.beginRequest(state, subject);
       case REQUEST_ENDS -> boundaries.endRequest(state);
       case THREAD_BEGINS -> boundaries.beginThread(state, Objects.requireNonNull(subject));
+      case ROUTE_ENTERS ->
+          routes.enter(state, (int) bytes, (@Nullable Object[]) Objects.requireNonNull(subject));
+      case ROUTE_EXITS -> routes.exit(state, (int) bytes, subject);
       case THREAD_EXIT -> boundaries.endThread(state);
       default -> {}
     }

@@ -5,6 +5,7 @@ import dev.allocpacer.config.Glob;
 import dev.allocpacer.config.Mode;
 import dev.allocpacer.config.Settings;
 import java.util.Arrays;
+import java.util.List;
 
 /** The options that application threads go by. A change replaces the whole object. */
 public final class Rules {
@@ -42,7 +43,7 @@ public final class Rules {
     return maxQueueNanos;
   }
 
-  /** Takes the names that a thread goes by: its own, its pool's and its scope's. */
+  /** Takes the names that a thread goes by: its own, its pool's, its scope's and its route's. */
   public boolean protects(String... names) {
     for (String name : names) {
       if (settings.protects(name)) {
@@ -54,7 +55,16 @@ public final class Rules {
 
   /** Tells whether a task of a thread that goes by these names may be ended. */
   public boolean aborts(String... names) {
-    for (Glob glob : settings.abort()) {
+    return matchesAny(settings.abort(), names);
+  }
+
+  /** Tells whether its heavy requests may be refused. */
+  public boolean sheds(String... names) {
+    return matchesAny(settings.shed(), names);
+  }
+
+  private static boolean matchesAny(List<Glob> globs, String[] names) {
+    for (Glob glob : globs) {
       if (matchesAny(glob, names)) {
         return true;
       }

@@ -29,6 +29,7 @@ public final class Task {
   private volatile long answered;
   private volatile long followedSerial = -1;
   private volatile long heldSerial = -1;
+  private volatile long onceHeldSerial = -1;
   private volatile long endlessSerial = -1;
   private volatile long condemnedSerial = -1;
   private volatile long peakHeldBytes;
@@ -38,6 +39,7 @@ public final class Task {
   private Task holder = this;
   private long askedSerial = -1;
   private boolean needsAnswer;
+  private boolean impatient;
   private long queuedNanos;
   private long smallLaneBytes;
   private boolean hadInner;
@@ -101,6 +103,16 @@ public final class Task {
     return kind;
   }
 
+  /** Returns its thread's bytes at its start, moved on by those of inner tasks that have ended. */
+  public long startBytes() {
+    return startBytes;
+  }
+
+  /** Takes a more exact kind than it began with. */
+  public void setKind(int ofKind) {
+    kind = ofKind;
+  }
+
   public long bytes(long threadBytes) {
     return Math.max(0, threadBytes - startBytes);
   }
@@ -149,7 +161,17 @@ public final class Task {
   public boolean mustQueue(long maxQueueNanos) {
     // The answer is read first, since the controller writes it last.
     boolean unanswered = needsAnswer && answered != asked;
-    return (unanswered || heldSerial == serial) && queuedNanos < maxQueueNanos;
+    return (unanswered || (heldSerial == serial && !impatient)) && queuedNanos < maxQueueNanos;
+  }
+
+  /** An impatient task waits for the controller's answer, but not for a better one. */
+  public void setImpatient(boolean isImpatient) {
+    impatient = isImpatient;
+  }
+
+  /** Tells whether the controller has ever told it to wait. */
+  public boolean wasHeld() {
+    return onceHeldSerial == serial;
   }
 
   public void addQueued(long nanos) {
@@ -182,6 +204,9 @@ public final class Task {
   }
 
   public void answer(long ofSerial, long question, boolean goes) {
+    if (!goes) {
+      onceHeldSerial = ofSerial;
+    }
     heldSerial = goes ? -1 : ofSerial;
     answered = question;
   }

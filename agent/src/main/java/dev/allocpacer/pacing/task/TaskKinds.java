@@ -33,8 +33,24 @@ public final class TaskKinds {
 
   /** A kind is a pool's or a scope's name, with what {@link WorkNames} makes of the work. */
   public static int keyOf(String account, @Nullable Object work) {
-    int key = (31 * account.hashCode() + (work == null ? 0 : WorkNames.hashOf(work))) * 0x9e3779b9;
+    return spread(31 * account.hashCode() + (work == null ? 0 : WorkNames.hashOf(work)));
+  }
+
+  /** A route is one kind, or one for each path where the path is given. */
+  public static int keyOfRoute(String route, @Nullable String path) {
+    return spread(31 * route.hashCode() + (path == null ? 0 : WorkNames.hashOfPath(path)));
+  }
+
+  private static int spread(int hash) {
+    int key = hash * 0x9e3779b9;
     return key == UNKNOWN ? 1 : key;
+  }
+
+  /** Takes a kind of which nothing is known but that its first task is heavy. */
+  public void trust(int key) {
+    for (int i = 0; i < TRUSTED; i++) {
+      noteHeavy(key);
+    }
   }
 
   public boolean isAlwaysHeavy(int key) {

@@ -64,6 +64,11 @@ public final class TaskStack {
     return requestDepth > 0 && --requestDepth == 0 ? request : null;
   }
 
+  /** Returns the open request, or else the job if that has a beginning, or else null. */
+  public @Nullable Task requestOrJob() {
+    return request != null && request.wasBegun() ? request : job.wasBegun() ? job : null;
+  }
+
   /** Returns whether a fork-join task that begins is within no other. */
   public boolean enterPiece() {
     return pieceDepth++ == 0;

@@ -3,6 +3,7 @@ package dev.allocpacer.pacing.thread;
 import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.RecentUse;
+import dev.allocpacer.pacing.account.RouteAccount;
 import dev.allocpacer.pacing.safety.Deferral;
 import dev.allocpacer.pacing.safety.HeldLocks;
 import dev.allocpacer.pacing.signal.Rules;
@@ -23,6 +24,7 @@ public final class ThreadState {
   private final HeldLocks locks = new HeldLocks();
   private final Deferral deferral = new Deferral();
   private final TaskStack tasks = new TaskStack();
+  private final RouteVisit visit = new RouteVisit();
 
   /** Up to where reports have this thread's bytes. The census moves it too. */
   private final AtomicLong reportedBytes = new AtomicLong();
@@ -48,7 +50,7 @@ public final class ThreadState {
 
   private RecentUse.@Nullable Member directUse;
   private long lookBytes;
-  private long waitedNanos;
+  private volatile long waitedNanos;
 
   ThreadState(Thread thread, long id, Host host) {
     this.thread = thread;
@@ -99,6 +101,10 @@ public final class ThreadState {
 
   public TaskStack tasks() {
     return tasks;
+  }
+
+  public RouteVisit visit() {
+    return visit;
   }
 
   public RecentUse.Member directUse() {
@@ -177,14 +183,15 @@ public final class ThreadState {
     }
   }
 
-  /** Returns who the thread is now, which changes with its name, its scope and the options. */
+  /** Returns who the thread is now, which changes with its name, scope, route and options. */
   public Identity identify(Accounts accounts, Rules rules) {
     OpenScope open = scope;
     String scopeName = open == null ? null : open.name();
     String name = thread.getName();
+    RouteAccount route = visit.route();
     Identity known = identity;
-    if (known == null || !known.stillHolds(name, scopeName, rules)) {
-      known = new Identity(thread, name, scopeName, known, accounts, rules);
+    if (known == null || !known.stillHolds(name, scopeName, route, rules)) {
+      known = new Identity(thread, name, scopeName, route, known, accounts, rules);
       identity = known;
     }
     return known;
@@ -213,9 +220,10 @@ public final class ThreadState {
     waiting = true;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only its own thread writes.
   public void endWait(long nanos) {
     waiting = false;
-    waitedNanos += nanos;
+    waitedNanos = waitedNanos + nanos;
     for (OpenScope each = scope; each != null; each = each.outer()) {
       each.addWait(nanos);
     }
@@ -245,6 +253,6 @@ public final class ThreadState {
 
   /** Tells whether a virtual thread's state may be dropped to keep the table bounded. */
   boolean isDisposable() {
-    return virtual && !busy && scope == null && !tasks.holder().isFollowed();
+    return virtual && !busy && scope == null && !visit.isTimed() && !tasks.holder().isFollowed();
   }
 }

@@ -1,0 +1,89 @@
+package dev.allocpacer.agent;
+
+import dev.allocpacer.advice.RouteAdvice;
+import dev.allocpacer.hook.AllocPacerHook;
+import java.lang.management.ClassLoadingMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that waits for a framework with routes, and gives it advice once the application has
+ * started. Loading Byte Buddy takes a processor for some tenths of a second.
+ */
+final class Adviser extends OwnThread {
+  private static final long POLL_NANOS = 25_000_000;
+
+  /** A thread that is starting an application runs for more than this share of the time. */
+  private static final double BUSY_SHARE = 0.05;
+
+  /** A main thread that stays busy is past its start when it has loaded no class for so long. */
+  private static final int QUIET_POLLS = 40;
+
+  private final RouteAdvice advice;
+  private final @Nullable Thread starting;
+  private volatile boolean stopped;
+
+  /** Takes the thread whose start of the application is to be waited for, if any. */
+  Adviser(RouteAdvice advice, @Nullable Thread starting) {
+    super("routes");
+    this.advice = advice;
+    this.starting = starting;
+  }
+
+  @Override
+  void work() {
+    advice.watch();
+    while (!stopped && !advice.hasSeenFramework()) {
+      FreeHeap.pause(Long.MAX_VALUE);
+    }
+    if (starting != null) {
+      awaitStartUp(starting);
+    }
+    // A class of Byte Buddy's that fails to initialise in a full heap would be lost for good.
+    while (!stopped && !FreeHeap.awaitRoom(Duration.ofSeconds(1))) {
+      FreeHeap.pause(POLL_NANOS);
+    }
+    if (!stopped) {
+      advice.begin();
+    }
+  }
+
+  private void awaitStartUp(Thread main) {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
+    long id = AllocPacerHook.idOf(main);
+    int idlePolls = 0;
+    int quietPolls = 0;
+    while (!stopped && main.isAlive() && idlePolls < 2 && quietPolls < QUIET_POLLS) {
+      long cpuNanos = threads.getThreadCpuTime(id);
+      long loaded = classes.getTotalLoadedClassCount();
+      FreeHeap.pause(POLL_NANOS);
+      boolean idle = threads.getThreadCpuTime(id) - cpuNanos < BUSY_SHARE * POLL_NANOS;
+      idlePolls = idle ? idlePolls + 1 : 0;
+      quietPolls = classes.getTotalLoadedClassCount() == loaded ? quietPolls + 1 : 0;
+    }
+  }
+
+  @Override
+  void failed(Throwable fault) {
+    advice.failed(fault);
+  }
+
+  /** Ends this thread, and takes the advice out again. Waits for as long as the heap is full. */
+  void remove() {
+    stopped = true;
+    LockSupport.unpark(this);
+    while (true) {
+      try {
+        join();
+        advice.remove();
+        return;
+      } catch (InterruptedException | OutOfMemoryError passing) {
+        FreeHeap.pause(POLL_NANOS);
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.allocpacer.frameworks;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/**
+ * Finds how many threads a pool may have, from one of them: what a worker runs refers to its
+ * executor, through a wrapper or two. That holds for the JDK, Tomcat, Jetty, Undertow and Vert.x.
+ */
+public final class ThreadPools {
+  private static final int MAX_WRAPPERS = 5;
+  private static final Call MAXIMUM = new Call("getMaximumPoolSize");
+  private static final Call JETTY_MAXIMUM = new Call("getMaxThreads");
+
+  /** Those that Jetty's acceptors and selectors keep. */
+  private static final Call JETTY_LEASED = new Call("getLeasedThreads");
+
+  private ThreadPools() {}
+
+  /** Returns 0 if that cannot be told. */
+  public static int capacityOf(Thread thread) {
+    try {
+      return search(thread, Thread.class, MAX_WRAPPERS);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError unknown) {
+      return 0;
+    }
+  }
+
+  private static int search(Object holder, Class<?> type, int depth)
+      throws ReflectiveOperationException {
+    for (Field field : type.getDeclaredFields()) {
+      Class<?> declared = field.getType();
+      boolean leads =
+          Runnable.class.isAssignableFrom(declared)
+              || Executor.class.isAssignableFrom(declared)
+              // From Java 21 on, a thread keeps what it runs in there.
+              || declared.getName().equals("java.lang.Thread$FieldHolder");
+      if (leads && !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
+        Object value = field.get(holder);
+        int found = value instanceof Executor executor ? capacityOf(executor) : 0;
+        if (found == 0 && value != null && !(value instanceof Thread) && depth > 0) {
+          found = search(value, value.getClass(), depth - 1);
+        }
+        if (found > 0) {
+          return found;
+        }
+      }
+    }
+    return 0;
+  }
+
+  private static int capacityOf(Executor executor) throws ReflectiveOperationException {
+    if (executor instanceof ThreadPoolExecutor pool
+        && pool.getQueue().remainingCapacity() > 0
+        && pool.getQueue().getClass().getName().startsWith("java.")) {
+      // It starts no more threads for as long as its queue has room.
+      return Math.max(pool.getCorePoolSize(), pool.getPoolSize());
+    }
+    if (JETTY_MAXIMUM.on(executor) instanceof Integer most) {
+      return most - (JETTY_LEASED.on(executor) instanceof Integer leased ? leased : 0);
+    }
+    return MAXIMUM.on(executor) instanceof Integer most ? most : 0;
+  }
+}
