@@ -190,7 +190,7 @@
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
-      <artifactId>grpc-inprocess</artifactId>
+      <artifactId>grpc-netty-shaded</artifactId>
       <version>1.75.0</version>
       <scope>test</scope>
     </dependency>

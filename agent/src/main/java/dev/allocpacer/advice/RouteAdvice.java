@@ -68,6 +68,7 @@ public final class RouteAdvice implements ClassFileTransformer {
     List<Class<?>> late = loadedOwners();
     late.removeAll(first);
     hooks.retransform(late);
+    log.debug("reading routes");
   }
 
   /** Takes what ended the background thread. Pacing goes on. */

@@ -35,7 +35,9 @@ public final class ThreadPools {
       boolean leads =
           Runnable.class.isAssignableFrom(declared)
               || Executor.class.isAssignableFrom(declared)
-              // From Java 21 on, a thread keeps what it runs in there.
+              // What an inner class has of the code around it.
+ || field.isSynthetic()
+ // From Java 21 on, a thread keeps what it runs in there.
               || declared.getName().equals("java.lang.Thread$FieldHolder");
       if (leads && !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
         Object value = field.get(holder);

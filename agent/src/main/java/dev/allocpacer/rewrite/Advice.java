@@ -42,6 +42,13 @@ final class Advice {
     }
   }
 
+  static void atThrow(@Nullable Event event, int position, Edits edits, HookCalls calls) {
+    if (event == Event.DIRECT_MEMORY) {
+      edits.beforeInstructionAt(position);
+      calls.call(HookMethod.DIRECT_REFUSED, 0);
+    }
+  }
+
   static void atReturn(Event event, int position, Edits edits, HookCalls calls) {
     HookMethod method =
         switch (event) {

@@ -20,6 +20,7 @@ enum HookMethod {
   THREAD_BEGINS("threadBegins", "(Ljava/lang/Object;)V"),
   LOCKING("locking", "(Ljava/lang/Object;)V"),
   RESERVE_DIRECT("reserveDirect", "(J)V"),
+  DIRECT_REFUSED("directRefused", "()V"),
   THREAD_EXIT("threadExit", "()V"),
   METER_REGISTRY("meterRegistry", "(Ljava/lang/Object;)V");
 

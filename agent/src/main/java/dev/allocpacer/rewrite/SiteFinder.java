@@ -104,7 +104,10 @@ final class SiteFinder {
         }
       }
       case Instructions.WIDE -> {}
-      case Opcodes.ATHROW -> runBytes = 0;
+      case Opcodes.ATHROW -> {
+        runBytes = 0;
+        Advice.atThrow(advice, position, edits, calls);
+      }
       default -> leaveRun(opcode, position);
     }
   }

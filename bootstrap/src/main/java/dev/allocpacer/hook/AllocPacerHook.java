@@ -185,6 +185,11 @@ public final class AllocPacerHook {
     tell(AllocPacerRuntime.RESERVE_DIRECT, null, bytes);
   }
 
+  /** The reservation throws. Each {@code finally} on the way out calls this again. */
+  public static void directRefused() {
+    tell(AllocPacerRuntime.DIRECT_REFUSED, null, 0);
+  }
+
   /** This thread is about to end. It may be called twice. */
   public static void threadExit() {
     tell(AllocPacerRuntime.THREAD_EXIT, null, 0);

@@ -34,6 +34,8 @@ public abstract class AllocPacerRuntime {
   /** The subject is the method's receiver. */
   public static final int ROUTE_EXITS = 13;
 
+  public static final int DIRECT_REFUSED = 14;
+
   /** How the message of the one error begins that {@link #on} throws for the application. */
   public static final String ABORT_PREFIX = "allocpacer:";
 

@@ -45,6 +45,7 @@ public final class DirectBudget {
   private final AtomicLong reservedBytes = new AtomicLong();
   private final AtomicLong lightBytes = new AtomicLong();
   private final AtomicLong cleanings = new AtomicLong();
+  private final AtomicLong refusals = new AtomicLong();
   private volatile long headroomBytes;
   private volatile long peakBytes;
   private volatile long round;
@@ -157,12 +158,18 @@ public final class DirectBudget {
     return reservedBytes.get() - usedBytes.getAsLong();
   }
 
+  /** Takes a buffer for which the JDK throws {@link OutOfMemoryError}. */
+  public void noteRefused() {
+    refusals.incrementAndGet();
+  }
+
   public long cleaningNanos() {
     return cleaningNanos;
   }
 
   public DirectMemory view() {
     long used = usedBytes.getAsLong();
-    return new DirectMemory(maxBytes, used, Math.max(used, peakBytes), cleanings.get());
+    return new DirectMemory(
+        maxBytes, used, Math.max(used, peakBytes), cleanings.get(), refusals.get());
   }
 }

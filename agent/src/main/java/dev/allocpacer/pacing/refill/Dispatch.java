@@ -60,6 +60,7 @@ public final class Dispatch extends AllocPacerRuntime {
       case REFILL -> refills.refill(state, bytes);
       case LOCKING -> state.locks().note(Objects.requireNonNull(subject));
       case RESERVE_DIRECT -> refills.reserveDirect(state, bytes);
+      case DIRECT_REFUSED -> refills.directRefused(state);
       case JOB_BEGINS -> boundaries.beginJob(state, subject);
       case WORKER_BEGINS ->
           boundaries.beginJob(state, WorkNames.unwrap(Objects.requireNonNull(subject)));

@@ -66,6 +66,10 @@ public final class Gates {
     return direct.charge(state.directUse(), identity.account(), bytes);
   }
 
+  void directRefused() {
+    direct.noteRefused();
+  }
+
   void force(Debt debt) {
     heapGate().force(debt);
   }

@@ -132,7 +132,14 @@ public final class Refills {
     state.deferral().reset();
   }
 
+  void directRefused(ThreadState state) {
+    if (state.setReservingDirect(false)) {
+      gates.directRefused();
+    }
+  }
+
   void reserveDirect(ThreadState state, long bytes) {
+    state.setReservingDirect(true);
     Identity identity = identify(state);
     identity.account().addDirect(bytes);
     if (gates.chargeDirect(state, identity, bytes)) {

@@ -49,6 +49,7 @@ public final class ThreadState {
   private volatile @Nullable Identity identity;
 
   private RecentUse.@Nullable Member directUse;
+  private boolean reservingDirect;
   private long lookBytes;
   private volatile long waitedNanos;
 
@@ -105,6 +106,13 @@ public final class ThreadState {
 
   public RouteVisit visit() {
     return visit;
+  }
+
+  /** Notes whether its latest reservation may yet be refused, and returns the value before. */
+  public boolean setReservingDirect(boolean reserving) {
+    boolean before = reservingDirect;
+    reservingDirect = reserving;
+    return before;
   }
 
   public RecentUse.Member directUse() {

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * One HTTP connection on loopback, which discards the bodies. A library's client would take CPU
  * from the service under test.
  */
-final class KeepAliveClient {
+public final class KeepAliveClient {
   private static final String LENGTH = "Content-Length: ";
+  private static final String RETRY_AFTER = "Retry-After: ";
   private static final int TIMEOUT_MILLIS = 30_000;
 
   private final int port;
@@ -22,16 +23,33 @@ final class KeepAliveClient {
   private @Nullable Socket socket;
   private InputStream in = InputStream.nullInputStream();
 
-  KeepAliveClient(int port) {
+  private int connections;
+  private int retrySeconds;
+
+  /** The answer was 503 with {@code Retry-After}. */
+  public static final class Refused extends IOException {
+    private static final long serialVersionUID = 1;
+
+    Refused(int seconds) {
+      super("retry after " + seconds + " s");
+    }
+  }
+
+  public KeepAliveClient(int port) {
     this.port = port;
   }
 
-  void get(String path) throws IOException {
+  /** Returns how often it has connected. */
+  public int connections() {
+    return connections;
+  }
+
+  public void get(String path) throws IOException {
     send(path, "", "");
   }
 
   /**
-   * Throws unless the status is 200, and the next call then connects afresh.
+   * Throws unless the status is 200. Unless that is {@link Refused}, the next call connects afresh.
    *
    * @param headers whole lines
    * @param json the body of a POST, or empty for a GET
@@ -39,6 +57,7 @@ final class KeepAliveClient {
   void send(String path, String headers, String json) throws IOException {
     if (socket == null) {
       socket = new Socket(InetAddress.getLoopbackAddress(), port);
+      connections++;
       socket.setTcpNoDelay(true);
       socket.setSoTimeout(TIMEOUT_MILLIS);
       in = new BufferedInputStream(socket.getInputStream());
@@ -67,14 +86,16 @@ final class KeepAliveClient {
         open.close();
       }
     }
+    if (retrySeconds > 0) {
+      throw new Refused(retrySeconds);
+    }
   }
 
   /** Returns whether the server keeps the connection open. */
   private boolean readResponse() throws IOException {
     String status = line();
-    if (!status.startsWith("HTTP/1.1 200")) {
-      throw new IOException(status);
-    }
+    boolean unavailable = status.startsWith("HTTP/1.1 503");
+    retrySeconds = 0;
     int length = 0;
     boolean chunked = false;
     boolean closing = false;
@@ -82,8 +103,14 @@ final class KeepAliveClient {
       if (header.regionMatches(true, 0, LENGTH, 0, LENGTH.length())) {
         length = Integer.parseInt(header.substring(LENGTH.length()));
       }
+      if (unavailable && header.regionMatches(true, 0, RETRY_AFTER, 0, RETRY_AFTER.length())) {
+        retrySeconds = Integer.parseInt(header.substring(RETRY_AFTER.length()));
+      }
       chunked |= header.equalsIgnoreCase("Transfer-Encoding: chunked");
       closing |= header.equalsIgnoreCase("Connection: close");
+    }
+    if (retrySeconds == 0 && !status.startsWith("HTTP/1.1 200")) {
+      throw new IOException(status);
     }
     skip(length);
     while (chunked) {

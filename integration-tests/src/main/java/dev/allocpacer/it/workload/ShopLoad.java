@@ -53,6 +53,7 @@ public final class ShopLoad {
     volatile long nanos;
 
     volatile boolean failed;
+    volatile boolean shed;
 
     Sample(boolean heavy, long startNanos) {
       this.heavy = heavy;
@@ -151,6 +152,7 @@ public final class ShopLoad {
       client.send(call.path, call.heavy ? "X-Heavy: 1\r\n" : "", call.body);
     } catch (IOException e) {
       sample.failed = true;
+      sample.shed = e instanceof KeepAliveClient.Refused;
     }
     sample.nanos = System.nanoTime() - startNanos;
     idle.addFirst(client);
@@ -165,7 +167,9 @@ public final class ShopLoad {
     List<Sample> heavy = measured.stream().filter(s -> s.heavy).toList();
     long done = heavy.stream().filter(s -> s.nanos > 0 && !s.failed).count();
     // A client of the mixed phase is cut off by its end, whereas an export had all the time.
-    long failed = mixed ? heavy.stream().filter(s -> s.failed).count() : heavy.size() - done;
+    long shed = heavy.stream().filter(s -> s.shed).count();
+    long failed =
+        (mixed ? heavy.stream().filter(s -> s.failed).count() : heavy.size() - done) - shed;
     return new ResultLine(
             light.stream().mapToLong(s -> s.nanos > 0 ? s.nanos : now - s.startNanos).toArray(),
             done * 1e9 / (toNanos - fromNanos),
@@ -173,6 +177,7 @@ public final class ShopLoad {
             fromEpochMillis + (toNanos - fromNanos) / 1_000_000)
         .with("exports_done", done)
         .with("exports_failed", failed)
+        .with("exports_shed", shed)
         .with("requests_failed", light.stream().filter(s -> s.failed).count());
   }
 }

@@ -1,0 +1,76 @@
+package dev.allocpacer.it.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.allocpacer.it.harness.Child;
+import dev.allocpacer.it.harness.Fork;
+import dev.allocpacer.it.harness.Gc;
+import dev.allocpacer.it.harness.Jdk;
+import dev.allocpacer.it.harness.Outcome;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** A JVM that runs {@link Servers}. */
+record Served(Child jvm) implements AutoCloseable {
+  static final Executor OWN_THREAD = work -> new Thread(work).start();
+
+  static Fork fork(Jdk jdk) {
+    return Fork.on(jdk)
+        .gc(Gc.G1)
+        .heap(Work.HEAP)
+        .flags("-XX:TieredStopAtLevel=1")
+        .timeout(Duration.ofMinutes(5));
+  }
+
+  static Served start(Fork fork) {
+    Child jvm = fork.main(Servers.class).start();
+    jvm.awaitLine("ready");
+    return new Served(jvm);
+  }
+
+  /** The agent needs {@code log=debug}. */
+  void awaitRoutes() {
+    jvm.awaitThat("the advice", () -> jvm.stderr().contains("reading routes"));
+  }
+
+  /** Returns how many heavy handlers have run. */
+  int heavies() {
+    return jvm.linesAfter("heavy").size();
+  }
+
+  /** Shows the agent that the route is heavy, and leaves one request in its handler. */
+  CompletableFuture<Boolean> occupy(Client client) {
+    assertThat(client.heavy()).isTrue();
+    assertThat(client.heavy()).isTrue();
+    int told = jvm.linesAfter("told to hold").size();
+    jvm.send("hold");
+    jvm.awaitThat("the order", () -> jvm.linesAfter("told to hold").size() > told);
+    int before = heavies();
+    CompletableFuture<Boolean> holding = CompletableFuture.supplyAsync(client::heavy, OWN_THREAD);
+    jvm.awaitThat("the handler", () -> heavies() > before || holding.isDone());
+    return holding;
+  }
+
+  void release() {
+    jvm.send("release");
+  }
+
+  Outcome exit() {
+    if (jvm.isAlive()) {
+      jvm.send("exit");
+    }
+    return jvm.await().succeeded();
+  }
+
+  static JsonNode route(JsonNode report, String name) {
+    assertThat(report.get("routes").findValuesAsText("name")).contains(name);
+    return report.get("routes").get(report.get("routes").findValuesAsText("name").indexOf(name));
+  }
+
+  @Override
+  public void close() {
+    jvm.close();
+  }
+}
