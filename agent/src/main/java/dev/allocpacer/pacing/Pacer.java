@@ -40,7 +40,10 @@ public final class Pacer {
   private final Loop housekeepingLoop = new Loop("housekeeper");
   private final Loop lockWatchLoop = new Loop("lock-watch");
   private final Loop cleanerLoop = new Loop("cleaner");
-  private final Loop[] loops = {controlLoop, housekeepingLoop, lockWatchLoop, cleanerLoop};
+  private final Loop canaryLoop = new Loop("canary");
+  private final Loop[] loops = {
+    canaryLoop, controlLoop, housekeepingLoop, lockWatchLoop, cleanerLoop
+  };
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
   private final List<String> notes = new CopyOnWriteArrayList<>();
   private final StackProbe probe = new StackProbe();
@@ -121,6 +124,8 @@ public final class Pacer {
     controlLoop.start(this::control, fault -> fail("the controller", fault));
     housekeepingLoop.start(this::keepHouse, fault -> fail("housekeeping", fault));
     lockWatchLoop.start(locks::step, fault -> fail("watching locks", fault));
+    parts.controller.canary().wakeBy(canaryLoop::wake);
+    canaryLoop.start(parts.controller.canary()::step, fault -> fail("measuring delays", fault));
     cleanerLoop.start(this::collect, fault -> fail("asking for a collection", fault));
   }
 

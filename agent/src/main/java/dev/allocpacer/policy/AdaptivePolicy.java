@@ -4,6 +4,7 @@ import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.CollectorRequest;
 import dev.allocpacer.gc.HeapReading;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,11 @@ public final class AdaptivePolicy implements Policy {
     sweep = collector == Collector.G1 ? null : new OldGenerationSweep();
   }
 
+  /** Takes the delay of light work that is not worth any throughput. Any thread may call it. */
+  public void setTolerance(Duration tolerance) {
+    engagement.setTolerance(tolerance);
+  }
+
   @Override
   public void decide(HeapReading heap, Demand demand, Allowance allowance) {
     double rate = forecasts.flow().bytesPerSecond();
@@ -69,11 +75,12 @@ public final class AdaptivePolicy implements Policy {
     room.measure(heap, demand, engagement.marginFactor());
     allowance.setRoom(room.freeBytes, rate);
     engagement.update(heap, demand, room, trouble);
+    allowance.measuring = engagement.stage() != Engagement.Stage.IDLE;
     switch (engagement.stage()) {
       case IDLE, WATCHING -> {
         turns.restart(heap.nowNanos);
         allowance.reason = engagement.reason();
-        allowance.armed = engagement.stage() == Engagement.Stage.WATCHING;
+        allowance.armed = allowance.measuring && engagement.watchesClosely(heap.nowNanos, demand);
       }
       case PACING -> pace(heap, demand, room, trouble, allowance);
       case DRAINING -> drain(heap, demand, room, 0, allowance);
@@ -89,8 +96,8 @@ public final class AdaptivePolicy implements Policy {
 
   private void pace(
       HeapReading heap, Demand demand, Room room, boolean trouble, Allowance allowance) {
-    if (demand.alone) {
-      allowance.arm(Reason.ALONE);
+    if (!engagement.hasSomebodyToProtect(demand)) {
+      allowance.arm(demand.alone ? Reason.ALONE : Reason.NOBODY);
       return;
     }
     allowance.arm(engagement.reason());

@@ -32,6 +32,12 @@ public final class Allowance {
   /** Whether to ask for a collection of the whole heap now. */
   public boolean collect;
 
+  /** Whether to bring the next young collection forward, to learn what tasks hold. */
+  public boolean hurry;
+
+  /** Whether to measure how long light work is held up. */
+  public boolean measuring;
+
   public CollectorRequest request = CollectorRequest.NONE;
 
   /** What may be allocated before the collector fails. */
@@ -64,6 +70,8 @@ public final class Allowance {
     turns = ANY_NUMBER;
     startBytes = Double.POSITIVE_INFINITY;
     collect = false;
+    hurry = false;
+    measuring = false;
     request = CollectorRequest.NONE;
     roomBytes = Double.POSITIVE_INFINITY;
     runwaySeconds = Double.POSITIVE_INFINITY;

@@ -44,11 +44,29 @@ public final class Demand {
   /** Whether the agent may ask for a collection, because it would run beside the application. */
   public boolean canCollect;
 
+  /** Whether the options let it bring any collection about. */
+  public boolean maySteer;
+
   /** Whether one that the policy asked for has yet to end. */
   public boolean collecting;
 
   /** Whether one thread does all the allocating, so that there is nobody to protect. */
   public boolean alone;
+
+  /** Whether any light work has run of late. */
+  public boolean lightWork;
+
+  /** The delay of light work that has ended since the last decision, or 0. */
+  public long delayNanos;
+
+  /** Whether waits were in force from that delay's start on. */
+  public boolean delayWasPaced;
+
+  /** How long light work has been held up by a delay that still lasts. */
+  public long heldUpNanos;
+
+  /** The running total of the large arrays that refills have seen. */
+  public long largeArrayBytes;
 
   /** False in observe mode, where trouble says nothing about whether waiting helps. */
   public boolean enforced = true;

@@ -3,6 +3,7 @@ package dev.allocpacer.policy;
 import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.stats.BackOff;
+import java.time.Duration;
 
 /**
  * Whether to pace the rate.
@@ -53,8 +54,12 @@ final class Engagement {
   private static final double FORGIVEN_PER_CYCLE = 0.1;
   private static final long FIRST_REST_NANOS = 30_000_000_000L;
 
+  /** Under pressure that light work bears, the sites count for one lingering in this many. */
+  private static final int LINGERS_PER_LOOK = 10;
+
   private final HeapFlow flow;
   private final CycleRecord cycle;
+  private final Payoff payoff = new Payoff();
   private final Margin margin = new Margin();
   private final BackOff afterFailure = new BackOff(FIRST_REST_NANOS);
   private final BackOff afterEarlyEnd = new BackOff(FIRST_REST_NANOS);
@@ -65,6 +70,8 @@ final class Engagement {
   private long causeNanos;
 
   private long enteredNanos;
+  private long troubleNanos;
+  private boolean troubled;
 
   private long collections;
   private long collectedNanos;
@@ -91,6 +98,21 @@ final class Engagement {
     return reason;
   }
 
+  void setTolerance(Duration tolerance) {
+    payoff.setTolerance(tolerance);
+  }
+
+  /** Tells whether anybody would gain if heavy allocators waited for the collector. */
+  boolean hasSomebodyToProtect(Demand demand) {
+    return !demand.alone && (demand.lightWork || payoff.isUnconditional());
+  }
+
+  /** Tells whether the sites should count while watching, which costs a few percent. */
+  boolean watchesClosely(long nowNanos, Demand demand) {
+    double lingers = (nowNanos - enteredNanos) / 1e9 / LINGER_SECONDS;
+    return lingers % LINGERS_PER_LOOK < 1 || (payoff.believes(0) && hasSomebodyToProtect(demand));
+  }
+
   /** Returns the use of the heap up to which a backlog may grow. */
   double ceilingBytes() {
     return ceilingBytes;
@@ -101,12 +123,26 @@ final class Engagement {
   }
 
   void update(HeapReading heap, Demand demand, Room room, boolean trouble) {
-    boolean holding = stage == Stage.PACING && !demand.alone;
+    boolean holding = stage == Stage.PACING && hasSomebodyToProtect(demand);
+    troubleNanos = trouble ? heap.nowNanos : troubleNanos;
+    troubled = trouble || (troubled && !lingered(heap.nowNanos - troubleNanos, room));
+    payoff.update(heap.nowNanos, demand, holding && demand.enforced);
+    // Word of a stall comes only when its cycle has ended.
+    boolean suffers = payoff.suffers() && (troubled || room.isExhausted());
+    if (suffers) {
+      payoff.blameCollector();
+    }
     if (heap.collections() != collections || room.spareBytes() > 0) {
       collections = heap.collections();
       collectedNanos = heap.nowNanos;
     }
-    if (cycle.update(heap, demand, room, holding && demand.enforced, trouble)) {
+    if (cycle.update(
+        heap,
+        demand,
+        room,
+        holding && demand.enforced,
+        trouble,
+        payoff.isBeyondTolerance(Math.max(demand.delayNanos, demand.heldUpNanos)))) {
       cyclesSinceCause++;
       drainedInCycle = false;
       cycleEnded(heap, demand, room, holding);
@@ -124,16 +160,16 @@ final class Engagement {
       beginDraining(heap, true);
     }
     switch (stage) {
-      case IDLE, WATCHING -> watch(heap, room, trouble);
+      case IDLE, WATCHING -> watch(heap, demand, room, trouble, suffers);
       case PACING -> pace(heap, demand, room, trouble);
       case DRAINING -> drain(heap, demand, room);
       case BACKLOG -> followBacklog(heap, room);
-      case STOOD_DOWN -> rest(heap, room);
+      case STOOD_DOWN -> rest(heap, room, suffers);
     }
   }
 
   private void enter(Stage next, Reason why, HeapReading heap) {
-    enteredNanos = heap.nowNanos;
+    enteredNanos = next == stage ? enteredNanos : heap.nowNanos;
     stage = next;
     reason = why;
     lowestUsedBytes = heap.usedBytes;
@@ -154,15 +190,22 @@ final class Engagement {
     return nanos / 1e9 > Math.max(LINGER_SECONDS, LINGER_CYCLES * room.cycleSeconds);
   }
 
-  private void watch(HeapReading heap, Room room, boolean trouble) {
-    if (trouble || room.forecast != Reason.NONE) {
-      if (trouble) {
+  private void watch(HeapReading heap, Demand demand, Room room, boolean trouble, boolean suffers) {
+    boolean expected = trouble || room.forecast != Reason.NONE;
+    boolean worthIt =
+        suffers
+            || (expected && payoff.believes(room.forecast == Reason.NONE ? 0 : room.stallSeconds));
+    if (worthIt && hasSomebodyToProtect(demand)) {
+      if (trouble || suffers) {
         // After a stall, light threads need room to catch up.
         margin.widen();
       }
-      enter(Stage.PACING, trouble ? Reason.TROUBLE : room.forecast, heap);
-    } else if (room.waitingHelps
-        && Room.runway(room.spareBytes(), flow.bytesPerSecond()) < room.armingSeconds) {
+      enter(Stage.PACING, trouble || suffers ? Reason.TROUBLE : room.forecast, heap);
+    } else if (worthIt) {
+      enter(Stage.WATCHING, demand.alone ? Reason.ALONE : Reason.NOBODY, heap);
+    } else if (expected
+        || (room.waitingHelps
+            && Room.runway(room.spareBytes(), flow.bytesPerSecond()) < room.armingSeconds)) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (stage == Stage.WATCHING && lingered(heap.nowNanos - causeNanos, room)) {
       enter(Stage.IDLE, Reason.NONE, heap);
@@ -173,9 +216,12 @@ final class Engagement {
     if (trouble || room.forecast != Reason.NONE || demand.waiting || demand.queueing) {
       sawCause(heap);
     }
-    if (isAlone(heap, demand) && reason != Reason.TROUBLE) {
-      // A forecast made while data is loaded says nothing of the work that follows.
-      enter(Stage.WATCHING, Reason.ALONE, heap);
+
+    if (!hasSomebodyToProtect(demand) && heap.nowNanos - enteredNanos > ALONE_NANOS) {
+      enter(Stage.WATCHING, demand.alone ? Reason.ALONE : Reason.NOBODY, heap);
+    } else if (payoff.failed()) {
+      afterFailure.failed(heap.nowNanos);
+      enter(Stage.STOOD_DOWN, Reason.NOT_PAYING, heap);
     } else if (lingered(heap.nowNanos - causeNanos, room)) {
       enter(Stage.IDLE, Reason.NONE, heap);
     } else if (demand.enforced
@@ -226,13 +272,17 @@ final class Engagement {
     }
   }
 
-  private void rest(HeapReading heap, Room room) {
+  private void rest(HeapReading heap, Room room, boolean suffers) {
     boolean over =
         switch (reason) {
           case STUCK -> collectedNanos == heap.nowNanos;
           case LEAK -> !room.cramped && room.spareBytes() > room.barrenBytes;
+          case NOT_PAYING -> suffers || !afterFailure.isResting(heap.nowNanos);
           default -> !afterFailure.isResting(heap.nowNanos);
         };
+    if (over && !suffers) {
+      payoff.forgetFailure();
+    }
     if (over) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
     }
@@ -242,7 +292,7 @@ final class Engagement {
     if (!cycle.troubledDespitePacing()) {
       margin.narrow();
       failures = Math.max(0, failures - FORGIVEN_PER_CYCLE);
-    } else if (!room.cautionHelps() || !margin.widen()) {
+    } else if ((!room.cautionHelps() || !margin.widen()) && cycle.hurtLightWork()) {
       failures++;
     }
     boolean needless = holding && cycle.hadRoomForWhatWasWithheld();

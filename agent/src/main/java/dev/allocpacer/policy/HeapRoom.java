@@ -92,8 +92,9 @@ final class HeapRoom extends Room {
     boolean copying = heap.phase == GcPhase.EVACUATION || heap.phase == GcPhase.UPDATE_REFS;
     surelyFreeBytes = copying ? heap.maxBytes - heap.usedBytes : freeBytes;
     double runway = runway(surelyFreeBytes, forecasts.flow().bytesPerSecond());
-    // A shortfall by half is beyond the error of the forecast.
     double relief = forecasts.cycles().secondsUntilRelief(heap.nowNanos);
+    stallSeconds = Math.max(0, relief - runway);
+    // A shortfall by half is beyond the error of the forecast.
     if (runway < Math.max(REACTION_SECONDS, relief / 2) || surelyFreeBytes < heap.granuleBytes) {
       return Reason.RUNWAY;
     }

@@ -7,6 +7,8 @@ public enum Reason {
   LIMITED(State.ARMED, "a limit is set"),
   TAXING(State.ARMED, "the shenandoah policy taxes all allocation"),
   ALONE(State.ARMED, "one thread does all the allocating, so there is nobody to protect"),
+  NOBODY(State.ARMED, "no light work is running, so there is nobody to protect"),
+  ABORTING(State.ARMED, "abort is set"),
   RUNWAY(State.PACING, "free memory was forecast to run out before the collector frees more"),
   OLD_FILLING(State.PACING, "the old generation was forecast to fill before its marking ends"),
   TROUBLE(State.PACING, "the collector fell behind the rate of allocation"),
@@ -20,6 +22,7 @@ public enum Reason {
       "collections free almost nothing: there is a leak, or the live data needs a larger heap"),
   NOT_HELPING(
       State.STOOD_DOWN, "the collector keeps falling behind although heavy allocators wait"),
+  NOT_PAYING(State.STOOD_DOWN, "light work was held up no less while heavy allocators waited"),
   STUCK(State.STOOD_DOWN, "no collection has ended for a long time although heavy allocators wait");
 
   private final State state;

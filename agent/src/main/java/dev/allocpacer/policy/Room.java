@@ -44,6 +44,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Why trouble is to be expected; {@link Reason#NONE} if it is not. */
   Reason forecast = Reason.NONE;
 
+  /** How long that trouble may hold light work up. */
+  double stallSeconds = Double.POSITIVE_INFINITY;
+
   /** What to ask of the collector, if pacing is on. */
   CollectorRequest request = CollectorRequest.NONE;
 
@@ -59,6 +62,11 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Tells whether heavy allocators can have a useful amount. */
   final boolean hasSpare() {
     return !cramped && spareBytes() > headroomBytes / 4;
+  }
+
+  /** Tells whether an allocation could fail now. */
+  final boolean isExhausted() {
+    return surelyFreeBytes < headroomBytes / 2;
   }
 
   final double spareBytes() {

@@ -6,10 +6,12 @@ import dev.allocpacer.gc.GcSteering;
 import dev.allocpacer.gc.HeapSensor;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.pacing.account.TaskMix;
+import dev.allocpacer.pacing.control.Canary;
 import dev.allocpacer.pacing.direct.CollectionRequests;
 import dev.allocpacer.pacing.refill.Parking;
 import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.PacerEvents;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Status;
 import dev.allocpacer.threads.Host;
 
@@ -66,6 +68,19 @@ public final class SimulatedPacer implements PacerEvents {
       pool.countThread();
     }
     pool.endCount();
+  }
+
+  public Canary canary() {
+    return parts.controller.canary();
+  }
+
+  public LightDelay lightDelay() {
+    return parts.controller.lightDelay();
+  }
+
+  /** Takes what each thread has allocated in the last second. */
+  public void census(long[] bytes, long nowNanos) {
+    parts.control.lightWork().census(bytes, 1, nowNanos);
   }
 
   public CollectionRequests requests() {

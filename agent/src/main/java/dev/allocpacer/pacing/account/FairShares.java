@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing.account;
 
 import dev.allocpacer.budget.Share;
+import dev.allocpacer.pacing.signal.LightWork;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 
@@ -34,6 +35,7 @@ public final class FairShares {
   private final boolean[] served = new boolean[Accounts.SHARES];
   private int activeCount;
   private int greedyCount;
+  private boolean lightWork;
 
   public FairShares(Accounts accounts, Share unused, long maxHeapBytes) {
     this.accounts = accounts;
@@ -51,6 +53,7 @@ public final class FairShares {
     double excused = EXCUSED_HEAPS * maxHeapBytes;
     long counted = exempt.measure(seconds, excused);
     activeCount = 0;
+    lightWork = exempt.bytesPerSecond() > LightWork.MIN_BYTES_PER_SECOND;
     for (int slot = 0; slot < accounts.extent(); slot++) {
       Account account = accounts.at(slot);
       if (account != null) {
@@ -58,6 +61,7 @@ public final class FairShares {
         Lane small = account.smallLane();
         counted += large.measure(seconds, excused) + small.measure(seconds, excused);
         double both = large.bytesPerSecond() + small.bytesPerSecond();
+        lightWork |= account.tasks().takeWhetherSmallTaskEnded();
         enlist(large, false);
         enlist(
             small,
@@ -82,7 +86,21 @@ public final class FairShares {
         demand.lightBytesPerSecond += active[i].lastingBytesPerSecond();
       }
     }
+    for (int i = 0; i < activeCount && greedyCount > 0; i++) {
+      lightWork |=
+          !greedy[i]
+              && !spared[i]
+              && active[i].demandBytesPerSecond() < level / 2
+              && active[i].isSteady();
+    }
     return counted;
+  }
+
+  /**
+   * Tells whether the last measurement found a small task, or a modest lane beside a greedy one.
+   */
+  public boolean sawLightWork() {
+    return lightWork;
   }
 
   private void enlist(Lane lane, boolean spare) {

@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing.account;
 
 import dev.allocpacer.budget.Share;
+import dev.allocpacer.pacing.signal.LightWork;
 import dev.allocpacer.stats.DecayingRate;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -69,6 +70,12 @@ public final class Lane {
     demandBytesPerSecond =
         Math.max(lately.perSecondBeyond(excused), overall.perSecondBeyond(excused) / running);
     return bytes;
+  }
+
+  /** Tells whether it has allocated all along, and not only just begun or ended. */
+  boolean isSteady() {
+    return lastingBytesPerSecond() > LightWork.MIN_BYTES_PER_SECOND
+        && lately.perSecond() < 2 * bytesPerSecond();
   }
 
   boolean isActive() {

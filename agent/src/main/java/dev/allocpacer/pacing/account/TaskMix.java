@@ -23,6 +23,7 @@ public final class TaskMix {
   private volatile long smallestBytes = Long.MAX_VALUE / 4;
 
   private volatile boolean threadsEnd;
+  private volatile boolean smallTaskEnded;
 
   // Written by the census.
   private volatile int threads;
@@ -53,11 +54,22 @@ public final class TaskMix {
   }
 
   public void taskEnded(long bytes) {
+    if (!smallTaskEnded && !isLarge(bytes)) {
+      smallTaskEnded = true;
+    }
     // Tasks of much the same size only read the shared line.
     long smallest = smallestBytes;
     if (bytes < smallest / 2 || bytes > 2 * smallest) {
       smallestBytes = Math.min(bytes, 2 * smallest + 1);
     }
+  }
+
+  boolean takeWhetherSmallTaskEnded() {
+    boolean ended = smallTaskEnded;
+    if (ended) {
+      smallTaskEnded = false;
+    }
+    return ended;
   }
 
   /** Takes 1 when one of the pool's threads begins to wait in a large task, and -1 afterwards. */

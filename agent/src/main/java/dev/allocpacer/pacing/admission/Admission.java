@@ -138,7 +138,7 @@ public final class Admission {
       Claim claim = claims.get(i);
       if (!claim.observe(heap.nowNanos, nanos, scan.virtualScale(), sizes)) {
         survivors.ended(claim);
-        sizes.ended(claim.kind(), claim.peakBytes(), claim.allocatedBytes());
+        claim.teach(sizes);
         claims.remove(i);
       } else if (claim.allocatedBytes() > (double) ENDLESS_HEAPS * heap.maxBytes) {
         survivors.dismissed(claim);
@@ -152,7 +152,7 @@ public final class Admission {
   public void decide(long nowNanos, Rules rules, Allowance allowance, Demand demand) {
     Settings settings = rules.settings();
     boolean on = settings.policy() == PolicyName.ADAPTIVE && settings.mode() != Mode.OFF;
-    heldBytes = claims.heldBytes();
+    heldBytes = claims.heldBytes(sizes);
     claimedBytes = heldBytes;
     smallClaimedBytes = 0;
     startBytes = allowance.startBytes;
@@ -188,7 +188,7 @@ public final class Admission {
     if (on && (nowNanos - crowdedNanos < LINGER_NANOS || probe.isOn(nowNanos))) {
       allowance.arm(nowNanos - lackedRoomNanos < LINGER_NANOS ? Reason.NO_ROOM : Reason.WATCHING);
     }
-    if (lackedRoomNanos == nowNanos && demand.canCollect) {
+    if (lackedRoomNanos == nowNanos && demand.maySteer) {
       askForCollection(guessed, allowance, demand);
     }
     double usualBytes = sizes.largestPeakBytes();
@@ -206,7 +206,10 @@ public final class Admission {
   private void askForCollection(boolean guessed, Allowance allowance, Demand demand) {
     boolean littered = survivors.deadBytes() > roomBytes / 2;
     if (survivors.areConcurrent()) {
-      allowance.collect |= (littered || guessed) && !demand.collecting && !oldCycleRunning;
+      allowance.collect |=
+          demand.canCollect && (littered || guessed) && !demand.collecting && !oldCycleRunning;
+    } else if (guessed) {
+      allowance.hurry = true;
     } else if (littered) {
       allowance.request = CollectorRequest.COLLECT;
     } else if (allowance.request == CollectorRequest.NONE) {
@@ -231,7 +234,7 @@ public final class Admission {
       // Until one of them has ended, each is taken to be like the older ones of its kind.
       need = sizes.mostNeededInFlight(claim.kind(), need);
     }
-    double growth = need - claim.heldBytes();
+    double growth = sizes.trust(claim.kind()) * (need - claim.heldBytes());
     boolean matters = need > heavyBytes;
     boolean fits = free || !matters || claimedBytes + growth <= roomBytes;
     if (!fits && !olderRuns) {

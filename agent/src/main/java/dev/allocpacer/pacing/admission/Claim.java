@@ -126,6 +126,17 @@ final class Claim {
     return Math.max(peakBytes, heldBytes());
   }
 
+  /** Adds the task, which has ended, to what is known of its kind. */
+  void teach(KindSizes sizes) {
+    if (peakBytes > heldBytes()) {
+      sizes.ended(kind, peakBytes, 0, bytes);
+    }
+    // One that was refused before its first line says nothing.
+    else if (hasTurn || bytes > kindPeakBytes / 2) {
+      sizes.ended(kind, survivedBytes, bytes - judgedBytes, bytes);
+    }
+  }
+
   /** Returns what it is known to need on top of what it holds. */
   double knownGrowthBytes() {
     return Math.max(kindPeakBytes - heldBytes(), (double) task().arrayBytes());

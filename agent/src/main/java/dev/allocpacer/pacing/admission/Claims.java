@@ -35,10 +35,10 @@ final class Claims {
     claims[count] = removed;
   }
 
-  double heldBytes() {
+  double heldBytes(KindSizes sizes) {
     double bytes = 0;
     for (int i = 0; i < count; i++) {
-      bytes += claims[i].heldBytes();
+      bytes += sizes.trust(claims[i].kind()) * claims[i].heldBytes();
     }
     return bytes;
   }

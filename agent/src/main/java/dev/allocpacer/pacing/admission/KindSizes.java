@@ -9,7 +9,14 @@ final class KindSizes {
   private final int[] keys = new int[KINDS];
   private final long[] usedAt = new long[KINDS];
   private final double[] survival = new double[KINDS];
-  private final double[] peakBytes = new double[KINDS];
+
+  /** The share of what survives young collections that a whole one finds alive as well. */
+  private final double[] lasting = new double[KINDS];
+
+  // A task's peak: what collections had found alive, and the bytes that none had looked at.
+  private final double[] survivedBytes = new double[KINDS];
+  private final double[] unjudgedBytes = new double[KINDS];
+
   private final double[] allocatedBytes = new double[KINDS];
   private final double[] inFlightBytes = new double[KINDS];
   private final long[] collectionsSeen = new long[KINDS];
@@ -31,7 +38,29 @@ final class KindSizes {
   /** Returns what one of its tasks holds at most, or 0 until one has ended. */
   double peakBytes(int kind) {
     int slot = find(kind);
-    return slot < 0 ? 0 : peakBytes[slot];
+    return slot < 0 ? 0 : peakAt(slot);
+  }
+
+  /** What was a guess when the task ended is put right as soon as the kind's survival is known. */
+  private double peakAt(int slot) {
+    return survivedBytes[slot] + survival[slot] * unjudgedBytes[slot];
+  }
+
+  /**
+   * Returns how much of a task's estimate to set aside, from a half to all of it. A task that works
+   * through pages has each one promoted, and so seems to grow until a whole collection has looked.
+   */
+  double trust(int kind) {
+    int slot = find(kind);
+    return slot < 0 ? 1 : Math.max(0.5, Math.min(1, 2 * lasting[slot]));
+  }
+
+  /**
+   * Takes the share of what was expected that a whole collection found, and how much that counts.
+   */
+  void lasted(int kind, double share, double weight) {
+    int slot = claim(kind);
+    lasting[slot] += weight * (Math.min(1, share) - lasting[slot]);
   }
 
   /** Returns what one of its tasks allocates in all, or 0 until one has ended. */
@@ -54,8 +83,8 @@ final class KindSizes {
 
   double largestPeakBytes() {
     double largest = 0;
-    for (double peak : peakBytes) {
-      largest = Math.max(largest, peak);
+    for (int slot = 0; slot < KINDS; slot++) {
+      largest = Math.max(largest, peakAt(slot));
     }
     return largest;
   }
@@ -75,9 +104,11 @@ final class KindSizes {
   }
 
   /** A larger task is believed at once, and a smaller one by half. */
-  void ended(int kind, double peak, double allocated) {
+  void ended(int kind, double survived, double unjudged, double allocated) {
     int slot = claim(kind);
-    peakBytes[slot] = Math.max(peak, (peakBytes[slot] + peak) / 2);
+    double weight = survived + survival[slot] * unjudged >= peakAt(slot) ? 1 : 0.5;
+    survivedBytes[slot] += weight * (survived - survivedBytes[slot]);
+    unjudgedBytes[slot] += weight * (unjudged - unjudgedBytes[slot]);
     allocatedBytes[slot] =
         allocatedBytes[slot] == 0 ? allocated : (allocatedBytes[slot] + allocated) / 2;
   }
@@ -101,7 +132,9 @@ final class KindSizes {
       keys[slot] = kind;
       survival[slot] = 1;
       collectionsSeen[slot] = 0;
-      peakBytes[slot] = 0;
+      lasting[slot] = 1;
+      survivedBytes[slot] = 0;
+      unjudgedBytes[slot] = 0;
       allocatedBytes[slot] = 0;
     }
     usedAt[slot] = ++uses;

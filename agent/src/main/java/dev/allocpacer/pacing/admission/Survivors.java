@@ -40,6 +40,12 @@ final class Survivors {
 
   private double diedSinceBytes;
 
+  /** How much of what survived the last collection a young one can free. */
+  private double youngBytes;
+
+  /** Humongous arrays since then, each of which may have taken a dead one's place. */
+  private double arrayBytes;
+
   private long collections;
   private long wholeCollections;
   private long mixedCollections;
@@ -117,7 +123,10 @@ final class Survivors {
       share(Math.max(survivors, whole ? 0 : (double) heap.oldUsedBytes), whole, swept);
       collecting = false;
       oldWasTouched = false;
+      youngBytes = (double) heap.survivorBytes;
+      arrayBytes = 0;
     }
+    arrayBytes = Math.max(arrayBytes, (double) heap.largeArrayBytes);
     collections = count;
     wholeCollections = wholeCount;
     mixedCollections = heap.mixedCollections;
@@ -159,13 +168,32 @@ final class Survivors {
     // Only a growing heap shows that tasks hold more. Any other surplus is the rest's.
     double grown = Math.max(0, survivors - lastSurvivorBytes);
     double low = Math.min(before + grown, survivors - restBytes - maxDead);
-    double high = survivors - cleanRestBytes;
+    // A shortfall is shared between the tasks and the part of the rest that may be garbage.
+    double unsure = restBytes - cleanRestBytes;
+    double shortfall = Math.max(0, restBytes + expected - survivors);
+    double high =
+        survivors - restBytes + Math.min(unsure, shortfall * unsure / (1 + unsure + expected));
     boolean exact = !concurrent && !oldWasTouched;
     if (exact) {
       // A young pause is exact: the tasks have added no more than the survivors have grown.
-      high = Math.min(high, before + Math.max(0, survivors - lastSurvivorBytes + diedSinceBytes));
+      high =
+          Math.min(
+              high,
+              before
+                  + Math.max(
+                      0,
+                      survivors
+                          - lastSurvivorBytes
+                          + Math.min(diedSinceBytes, youngBytes + arrayBytes)));
     }
     double held = Math.max(0, Math.min(most, Math.min(high, Math.max(low, expected))));
+    for (int i = 0; swept && i < claims.count(); i++) {
+      Claim claim = claims.get(i);
+      sizes.lasted(
+          claim.kind(),
+          held / (1 + expected),
+          claim.expectedBytes() / (1 + expected + restBytes / 4));
+    }
     // Where the rest is in doubt, a small shortfall is more likely its error than the tasks'.
     double doubt = exact || guessed ? 0 : DOUBT * restBytes;
     shareAmongClaims(expected, Math.max(held, Math.min(expected, held + doubt)));

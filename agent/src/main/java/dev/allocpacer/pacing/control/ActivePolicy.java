@@ -28,6 +28,9 @@ record ActivePolicy(Settings settings, Policy policy, @Nullable OverheadLaw over
     } else {
       policy = new AdaptivePolicy(forecasts, collector);
     }
+    if (policy instanceof AdaptivePolicy adaptive) {
+      adaptive.setTolerance(settings.tolerance());
+    }
     double target = settings.maxGcOverhead();
     if (before != null && before.settings.maxGcOverhead() == target) {
       return new ActivePolicy(settings, policy, before.overhead);
@@ -47,6 +50,9 @@ record ActivePolicy(Settings settings, Policy policy, @Nullable OverheadLaw over
     }
     if (!settings.limits().isEmpty()) {
       allowance.arm(Reason.LIMITED);
+    } else if (!settings.abort().isEmpty()) {
+      // Only a site sees an array before it is allocated.
+      allowance.arm(Reason.ABORTING);
     }
   }
 }

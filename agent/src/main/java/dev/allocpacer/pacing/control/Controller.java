@@ -53,6 +53,8 @@ public final class Controller {
   private final Admission admission;
   private final History history;
   private final DemandMeter meter;
+  private final Canary canary;
+  private final DelayMeter delays;
   private final TickSchedule schedule;
   private final HeapReading heap = new HeapReading();
   private final Demand demand = new Demand();
@@ -73,7 +75,11 @@ public final class Controller {
     heap.nowNanos = host.nanoTime();
     decidedNanos = heap.nowNanos;
     demand.processors = host.processors();
-    meter = new DemandMeter(shared.shares, shared.stats, shared.waiters, heap.nowNanos);
+    meter =
+        new DemandMeter(
+            shared.control.lightWork(), shared.shares, shared.stats, shared.waiters, heap.nowNanos);
+    canary = new Canary(host);
+    delays = new DelayMeter(canary, shared.stats, heap.nowNanos);
     schedule = new TickSchedule(demand.processors);
     policy = ActivePolicy.of(shared.control.rules().settings(), forecasts, gc.collector, null);
   }
@@ -95,7 +101,11 @@ public final class Controller {
   }
 
   public LightDelay lightDelay() {
-    return LightDelay.NONE;
+    return delays.view();
+  }
+
+  public Canary canary() {
+    return canary;
   }
 
   public long ticks() {
@@ -113,7 +123,8 @@ public final class Controller {
     ticks.incrementAndGet();
     shared.budget.lease().renew(nowNanos);
     boolean tasks = admission.observe(heap, control.armed());
-    boolean calm = !tasks && !control.armed() && allowance.reason == Reason.NONE;
+    boolean calm =
+        !tasks && !control.armed() && allowance.reason == Reason.NONE && !canary.isMeasuring();
     if (schedule.needsDecision(heap, troubles.get(), control.rules()) || !calm) {
       decide((nowNanos - decidedNanos) / 1e9, control.rules());
       decidedNanos = nowNanos;
@@ -128,8 +139,12 @@ public final class Controller {
     demand.enforced = rules.enforced();
     demand.canCollect = steers && gc.steering.canCollect();
     demand.collecting = gc.requests.pending();
+    demand.maySteer = steers;
+    demand.lightWork = shared.control.lightWork().ranLately(heap.nowNanos);
+    delays.measure(heap, (long) (1e9 * seconds), demand);
     policy.decide(heap, demand, allowance);
     admission.decide(heap.nowNanos, rules, allowance, demand);
+    delays.decided(heap, demand, allowance);
     gc.steering.apply(steers ? allowance.request : CollectorRequest.NONE);
     if (allowance.collect) {
       gc.requests.ask();

@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing.control;
 
 import dev.allocpacer.pacing.account.FairShares;
+import dev.allocpacer.pacing.signal.LightWork;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.signal.WaiterCounts;
 import dev.allocpacer.policy.Demand;
@@ -13,12 +14,19 @@ final class DemandMeter {
   /** The largest recent array and crowd are forgotten over about this time. */
   private static final double MEMORY_SECONDS = 2;
 
+  private final LightWork lightWork;
   private final FairShares shares;
   private final RefillStats stats;
   private final WaiterCounts waiters;
   private long otherThreadNanos;
 
-  DemandMeter(FairShares shares, RefillStats stats, WaiterCounts waiters, long nowNanos) {
+  DemandMeter(
+      LightWork lightWork,
+      FairShares shares,
+      RefillStats stats,
+      WaiterCounts waiters,
+      long nowNanos) {
+    this.lightWork = lightWork;
     this.shares = shares;
     this.stats = stats;
     this.waiters = waiters;
@@ -36,6 +44,11 @@ final class DemandMeter {
       otherThreadNanos = nowNanos;
     }
     demand.alone = nowNanos - otherThreadNanos > ALONE_NANOS;
-    return shares.measure(seconds, demand);
+    demand.largeArrayBytes += stats.takeLargeArrayBytes();
+    long bytes = shares.measure(seconds, demand);
+    if (shares.sawLightWork()) {
+      lightWork.seen(nowNanos);
+    }
+    return bytes;
   }
 }

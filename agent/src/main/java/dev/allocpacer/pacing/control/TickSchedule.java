@@ -65,7 +65,9 @@ final class TickSchedule {
     // At most half of the room can go unseen between two ticks, unless the heap stood still.
     long nanos = (long) (1e9 * roomBytes / (2 * suddenBytesPerSecond));
     long minNanos = nowNanos - changedNanos > MAX_NANOS ? MAX_NANOS / 2 : MIN_NANOS;
-    return Math.min(allowance.armed ? ARMED_NANOS : MAX_NANOS, Math.max(minNanos, nanos));
+    return Math.min(
+        allowance.armed || allowance.measuring ? ARMED_NANOS : MAX_NANOS,
+        Math.max(minNanos, nanos));
   }
 
   private boolean isIdle(long nowNanos) {

@@ -7,11 +7,19 @@ public final class RefillStats {
   private static final int OTHER_THREAD = 2;
   private static final int VIRTUAL_BYTES = 3;
 
-  private final PaddedWords words = new PaddedWords(4);
+  private static final int LARGE_ARRAYS = 4;
+  private static final int LIGHT_WAIT = 5;
+
+  private static final long LARGE_ARRAY_BYTES = 1 << 20;
+
+  private final PaddedWords words = new PaddedWords(6);
 
   public void refilled(long threadId, long arrayBytes) {
     if (arrayBytes > words.get(LARGEST_ARRAY)) {
       words.set(LARGEST_ARRAY, arrayBytes);
+    }
+    if (arrayBytes >= LARGE_ARRAY_BYTES) {
+      words.add(LARGE_ARRAYS, arrayBytes);
     }
     // One sign of a second thread is enough for a tick, so most refills only read.
     if (words.get(OTHER_THREAD) == 0 && words.get(LAST_THREAD) != threadId) {
@@ -25,6 +33,13 @@ public final class RefillStats {
     words.add(VIRTUAL_BYTES, bytes);
   }
 
+  /** Takes a wait that a small task or a slow thread has had. */
+  public void lightWorkWaited(long nanos) {
+    if (nanos > words.get(LIGHT_WAIT)) {
+      words.set(LIGHT_WAIT, nanos);
+    }
+  }
+
   // Each of these returns what has happened since its last call.
 
   public long takeLargestArrayBytes() {
@@ -33,6 +48,14 @@ public final class RefillStats {
 
   public boolean takeWhetherAnotherThreadRefilled() {
     return words.take(OTHER_THREAD) != 0;
+  }
+
+  public long takeLargeArrayBytes() {
+    return words.take(LARGE_ARRAYS);
+  }
+
+  public long takeLightWaitNanos() {
+    return words.take(LIGHT_WAIT);
   }
 
   public long takeEstimatedBytes() {

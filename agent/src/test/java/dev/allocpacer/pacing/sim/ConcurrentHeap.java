@@ -64,6 +64,11 @@ final class ConcurrentHeap extends ModelHeap {
   }
 
   @Override
+  boolean hasRoomForCanary() {
+    return free() >= MB;
+  }
+
+  @Override
   void advance(double seconds, SplittableRandom random) {
     rate.add(allocated, seconds);
     allocated = 0;

@@ -52,6 +52,11 @@ abstract class ModelHeap implements HeapSensor, GcSteering {
 
   abstract Result allocate(double bytes);
 
+  /** Tells whether a small allocation would go through without a stall. */
+  boolean hasRoomForCanary() {
+    return true;
+  }
+
   /** Does the concurrent work of one step. */
   abstract void advance(double seconds, SplittableRandom random);
 

@@ -2,6 +2,7 @@ package dev.allocpacer.pacing.sim;
 
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.pacing.SimulatedPacer;
+import dev.allocpacer.pacing.control.Canary;
 import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.policy.Reason;
 import dev.allocpacer.threads.Host;
@@ -50,6 +51,9 @@ final class World implements Host {
   private BooleanSupplier collection;
   private long steps;
   private long tickDueNanos;
+  private long canaryDueNanos;
+  private long censusDueNanos;
+  private final Map<ModelThread, Long> countersAtCensus = new HashMap<>();
   private long troublesPosted;
   private long troublesAtStart;
   private double startSeconds;
@@ -169,6 +173,8 @@ final class World implements Host {
         heap.advance(STEP_SECONDS, random);
         if (pacer != null) {
           control();
+          runCanary();
+          takeCensus();
         }
         runThreads();
       }
@@ -195,6 +201,30 @@ final class World implements Host {
       tickDueNanos = nanoTime() + pacer.tick();
       ticks++;
       reasons.add(pacer.status().reason());
+    }
+  }
+
+  private void runCanary() {
+    Canary canary = pacer.canary();
+    if (canary.hurries()) {
+      for (int i = 0; i < 4 && heap.pauseSeconds == 0; i++) {
+        heap.allocate(ModelHeap.MB);
+      }
+    }
+    if (canary.isMeasuring() && nanoTime() >= canaryDueNanos && heap.hasRoomForCanary()) {
+      canaryDueNanos = nanoTime() + canary.passed();
+    }
+  }
+
+  private void takeCensus() {
+    if (nanoTime() >= censusDueNanos) {
+      censusDueNanos = nanoTime() + 1_000_000_000;
+      pacer.census(
+          threads.stream()
+              .mapToLong(each -> each.counter - countersAtCensus.getOrDefault(each, 0L))
+              .toArray(),
+          nanoTime());
+      threads.forEach(each -> countersAtCensus.put(each, each.counter));
     }
   }
 

@@ -1,0 +1,130 @@
+package dev.allocpacer.policy;
+
+import java.time.Duration;
+
+/**
+ * Judges pacing by what light work suffers. It is worth beginning when more than one request in a
+ * hundred is delayed beyond the tolerance, and worth going on with while it halves that delay.
+ */
+final class Payoff {
+  private static final double LATE_SHARE = 0.01;
+
+  /** Delays without pacing are judged over about this long. */
+  private static final double UNPACED_SECONDS = 2;
+
+  /** Pacing is judged each time that threads have had to wait in this many seconds. */
+  private static final double TRIAL_SECONDS = 15;
+
+  /** Delays in its first seconds are left out, while the collector catches up. */
+  private static final double SETTLING_SECONDS = 2;
+
+  /** What has been suffered is remembered for this long, and forecasts of it are believed. */
+  private static final long MEMORY_NANOS = 600_000_000_000L;
+
+  /** A forecast of this many times the tolerance is believed without the evidence of a stall. */
+  private static final double UNAFFORDABLE = 10;
+
+  /** Written when the options change. */
+  private volatile double toleranceSeconds;
+
+  private long lastNanos;
+  private long waitedNanos;
+  private boolean suffered;
+  private long sufferedNanos;
+
+  /** The longest delay without pacing, and the one that pacing last failed to halve. */
+  private double unpacedSeconds;
+
+  private double notHalvedSeconds;
+
+  // The time in which an arrival would have been too late: without pacing, and in this trial.
+  private double unpacedLateSeconds;
+  private double pacedLateSeconds;
+  private double trialSeconds;
+  private boolean suffers;
+  private boolean failed;
+
+  void setTolerance(Duration tolerance) {
+    toleranceSeconds = tolerance.toNanos() / 1e9;
+  }
+
+  /** Tells whether the options ask for pacing whatever it buys. */
+  boolean isUnconditional() {
+    return toleranceSeconds == 0;
+  }
+
+  /** Takes each decision, with whether the rate is being held. */
+  void update(long nowNanos, Demand demand, boolean holding) {
+    double seconds = Math.max(0, nowNanos - lastNanos) / 1e9;
+    lastNanos = nowNanos;
+    double delaySeconds = demand.delayNanos / 1e9;
+    if (suffered && nowNanos - sufferedNanos > MEMORY_NANOS) {
+      suffered = false;
+      unpacedSeconds = 0;
+      notHalvedSeconds = 0;
+    }
+    unpacedLateSeconds *= UNPACED_SECONDS / (UNPACED_SECONDS + seconds);
+    double barSeconds = Math.max(toleranceSeconds, 2 * notHalvedSeconds);
+    // Until light work has been seen to suffer, any delay may be the evidence for that.
+    if (!holding || !demand.delayWasPaced || !suffered) {
+      unpacedLateSeconds += Math.max(0, delaySeconds - barSeconds);
+      unpacedSeconds = Math.max(unpacedSeconds, delaySeconds);
+    } else if (trialSeconds > SETTLING_SECONDS) {
+      pacedLateSeconds +=
+          Math.max(0, delaySeconds - Math.max(toleranceSeconds, unpacedSeconds / 2));
+    }
+    double lateNow = Math.max(0, demand.heldUpNanos / 1e9 - barSeconds);
+    suffers = unpacedLateSeconds + (holding ? 0 : lateNow) > LATE_SHARE * UNPACED_SECONDS;
+    waitedNanos = demand.waiting || demand.queueing ? nowNanos : waitedNanos;
+    if (holding && nowNanos - waitedNanos < 1e9) {
+      sufferedNanos = nowNanos;
+      trialSeconds += seconds;
+    }
+    judge();
+  }
+
+  private void judge() {
+    double allowedSeconds = LATE_SHARE * TRIAL_SECONDS;
+    // Far too many late requests need no full trial.
+    boolean over = trialSeconds > TRIAL_SECONDS || pacedLateSeconds > UNAFFORDABLE * allowedSeconds;
+    failed = over && !isUnconditional() && (!suffered || pacedLateSeconds > allowedSeconds);
+    if (over) {
+      trialSeconds = failed ? 0 : SETTLING_SECONDS;
+      pacedLateSeconds = 0;
+    }
+    if (failed) {
+      notHalvedSeconds = suffered ? unpacedSeconds : 0;
+      unpacedLateSeconds = 0;
+    }
+  }
+
+  /** Tells whether light work suffers now, and by more than pacing has failed to cure. */
+  boolean suffers() {
+    return suffers;
+  }
+
+  /** Notes that the collector was the cause. */
+  void blameCollector() {
+    suffered = true;
+    sufferedNanos = lastNanos;
+  }
+
+  /** Tells whether a forecast of a stall this long is reason enough to pace. */
+  boolean believes(double stallSeconds) {
+    return suffered || stallSeconds >= UNAFFORDABLE * toleranceSeconds;
+  }
+
+  /** Tells whether a trial has just ended in which pacing bought nothing. */
+  boolean failed() {
+    return failed;
+  }
+
+  boolean isBeyondTolerance(long delayNanos) {
+    return delayNanos / 1e9 >= toleranceSeconds;
+  }
+
+  /** Gives pacing another try at the delays that it failed to cure. */
+  void forgetFailure() {
+    notHalvedSeconds = 0;
+  }
+}
