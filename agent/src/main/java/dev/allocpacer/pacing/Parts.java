@@ -18,6 +18,7 @@ import dev.allocpacer.pacing.direct.CollectionRequests;
 import dev.allocpacer.pacing.direct.DirectBudget;
 import dev.allocpacer.pacing.history.History;
 import dev.allocpacer.pacing.history.Journal;
+import dev.allocpacer.pacing.refill.Aborts;
 import dev.allocpacer.pacing.refill.Announcements;
 import dev.allocpacer.pacing.refill.Boundaries;
 import dev.allocpacer.pacing.refill.Dispatch;
@@ -103,7 +104,8 @@ final class Parts {
             gates,
             waiter,
             announcements,
-            sampler);
+            sampler,
+            new Aborts(entrance, jvm.stack, log));
     Scouts scouts = new Scouts(host, control, jvm.stack, jvm.parking, ledger);
     Shedding shedding = new Shedding(host, refills, announcements, scouts, log);
     Boundaries boundaries = new Boundaries(control, refills, announcements, shedding);

@@ -11,7 +11,7 @@ final class CycleRecord {
   private long reclaimedAtStart;
   private boolean pacedThroughout;
   private boolean troubled;
-  private boolean hurt;
+
   private boolean hadSpare = true;
   private double withheldBytes;
   private double minFreeBytes;
@@ -21,9 +21,7 @@ final class CycleRecord {
   }
 
   /** Takes a tick, and returns whether a cycle has ended. If so, read the record and restart it. */
-  boolean update(
-      HeapReading heap, Demand demand, Room room, boolean paced, boolean trouble, boolean late) {
-    hurt |= late;
+  boolean update(HeapReading heap, Demand demand, Room room, boolean paced, boolean trouble) {
     pacedThroughout &= paced;
     troubled |= trouble;
     hadSpare |= room.hasSpare();
@@ -42,7 +40,7 @@ final class CycleRecord {
     reclaimedAtStart = flow.reclaimedBytes();
     pacedThroughout = true;
     troubled = false;
-    hurt = false;
+
     hadSpare = false;
     withheldBytes = 0;
     minFreeBytes = Double.POSITIVE_INFINITY;
@@ -50,11 +48,6 @@ final class CycleRecord {
 
   boolean troubledDespitePacing() {
     return troubled && pacedThroughout;
-  }
-
-  /** Tells whether light work was held up for longer than the tolerance. */
-  boolean hurtLightWork() {
-    return hurt;
   }
 
   boolean freedTooLittle(Room room) {

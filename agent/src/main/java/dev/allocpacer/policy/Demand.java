@@ -32,8 +32,11 @@ public final class Demand {
   /** Whether any heavy task is in flight, running or not. */
   public boolean heavyTasks;
 
-  /** Whether heavy tasks hold so much that a full heap is no sign of a leak. */
+  /** Whether heavy tasks hold, or have left, so much that a full heap is no sign of a leak. */
   public boolean tasksHoldMuch;
+
+  /** Whether collections have shown that, so that it is more than a guess. */
+  public boolean tasksProvedToHoldMuch;
 
   /** What survived the last collection and belongs to no heavy task. */
   public double liveBytes;

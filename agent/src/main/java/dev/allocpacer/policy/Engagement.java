@@ -48,10 +48,6 @@ final class Engagement {
   /** A backlog is over when a collection leaves this share of the heap free below its ceiling. */
   private static final double BACKLOG_OVER_HEAPS = 0.15;
 
-  /** This many troubled cycles at the widest margin, less one for ten clean ones, end pacing. */
-  private static final double MAX_FAILURES = 3;
-
-  private static final double FORGIVEN_PER_CYCLE = 0.1;
   private static final long FIRST_REST_NANOS = 30_000_000_000L;
 
   /** Under pressure that light work bears, the sites count for one lingering in this many. */
@@ -79,10 +75,11 @@ final class Engagement {
   private int cyclesSinceCause;
   private int drainedCycles;
   private boolean drainedInCycle;
+  private boolean drainMeasured;
   private boolean growthTested;
   private boolean testsGrowth;
   private double ceilingBytes;
-  private double failures;
+
   private boolean lastCycleNeedless;
 
   Engagement(HeapFlow flow) {
@@ -130,19 +127,13 @@ final class Engagement {
     // Word of a stall comes only when its cycle has ended.
     boolean suffers = payoff.suffers() && (troubled || room.isExhausted());
     if (suffers) {
-      payoff.blameCollector();
+      payoff.blameCollector(0);
     }
     if (heap.collections() != collections || room.spareBytes() > 0) {
       collections = heap.collections();
       collectedNanos = heap.nowNanos;
     }
-    if (cycle.update(
-        heap,
-        demand,
-        room,
-        holding && demand.enforced,
-        trouble,
-        payoff.isBeyondTolerance(Math.max(demand.delayNanos, demand.heldUpNanos)))) {
+    if (cycle.update(heap, demand, room, holding && demand.enforced, trouble)) {
       cyclesSinceCause++;
       drainedInCycle = false;
       cycleEnded(heap, demand, room, holding);
@@ -192,14 +183,16 @@ final class Engagement {
 
   private void watch(HeapReading heap, Demand demand, Room room, boolean trouble, boolean suffers) {
     boolean expected = trouble || room.forecast != Reason.NONE;
+    double stallSeconds = room.forecast == Reason.NONE ? 0 : room.stallSeconds;
+    // Tasks that hold much take turns as it is, so pacing them costs little more.
     boolean worthIt =
-        suffers
-            || (expected && payoff.believes(room.forecast == Reason.NONE ? 0 : room.stallSeconds));
+        suffers || (expected && (demand.tasksProvedToHoldMuch || payoff.believes(stallSeconds)));
     if (worthIt && hasSomebodyToProtect(demand)) {
       if (trouble || suffers) {
         // After a stall, light threads need room to catch up.
         margin.widen();
       }
+      payoff.blameCollector(stallSeconds);
       enter(Stage.PACING, trouble || suffers ? Reason.TROUBLE : room.forecast, heap);
     } else if (worthIt) {
       enter(Stage.WATCHING, demand.alone ? Reason.ALONE : Reason.NOBODY, heap);
@@ -235,6 +228,7 @@ final class Engagement {
     enter(Stage.DRAINING, Reason.GROWING, heap);
     testsGrowth = forGrowth;
     drainedCycles = 0;
+    drainMeasured = false;
     drainedInCycle = false;
   }
 
@@ -277,8 +271,7 @@ final class Engagement {
         switch (reason) {
           case STUCK -> collectedNanos == heap.nowNanos;
           case LEAK -> !room.cramped && room.spareBytes() > room.barrenBytes;
-          case NOT_PAYING -> suffers || !afterFailure.isResting(heap.nowNanos);
-          default -> !afterFailure.isResting(heap.nowNanos);
+          default -> suffers || !afterFailure.isResting(heap.nowNanos);
         };
     if (over && !suffers) {
       payoff.forgetFailure();
@@ -291,19 +284,21 @@ final class Engagement {
   private void cycleEnded(HeapReading heap, Demand demand, Room room, boolean holding) {
     if (!cycle.troubledDespitePacing()) {
       margin.narrow();
-      failures = Math.max(0, failures - FORGIVEN_PER_CYCLE);
-    } else if ((!room.cautionHelps() || !margin.widen()) && cycle.hurtLightWork()) {
-      failures++;
+    } else if (room.cautionHelps()) {
+      margin.widen();
     }
     boolean needless = holding && cycle.hadRoomForWhatWasWithheld();
+    if (stage == Stage.DRAINING && !drainMeasured) {
+      // Use after a cycle includes what was allocated during it, so only two such can be compared.
+      drainMeasured = true;
+      lowestUsedBytes = heap.usedBytes;
+      sawCause(heap);
+    }
     if (reason == Reason.LEAK && cycle.freedPlenty(room)) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (holding && cycle.freedTooLittle(room) && !demand.tasksHoldMuch) {
       beginDraining(heap, false);
-    } else if (holding && failures >= MAX_FAILURES) {
-      failures = 0;
-      afterFailure.failed(heap.nowNanos);
-      enter(Stage.STOOD_DOWN, Reason.NOT_HELPING, heap);
+
     } else if (needless && lastCycleNeedless && !afterEarlyEnd.isResting(heap.nowNanos)) {
       // If that was a mistake and pacing comes back, the next try is later.
       afterEarlyEnd.failed(heap.nowNanos);

@@ -14,11 +14,8 @@ final class Margin {
     return factor;
   }
 
-  /** Returns false if it was as wide as it gets already. */
-  boolean widen() {
-    boolean widens = factor < MAX_FACTOR * KEPT_PER_CYCLE * KEPT_PER_CYCLE;
+  void widen() {
     factor = Math.min(MAX_FACTOR, factor * WIDENING);
-    return widens;
   }
 
   void narrow() {

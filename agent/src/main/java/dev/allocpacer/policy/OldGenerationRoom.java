@@ -29,6 +29,9 @@ final class OldGenerationRoom extends Room {
   /** Bounds the room of an application that promotes next to nothing. */
   private static final double MIN_SURVIVAL = 0.01;
 
+  /** What a full collection gets through, on a few processors. */
+  private static final double FULL_BYTES_PER_SECOND = 1e9;
+
   private final Forecasts forecasts;
   private final SustainedSurvival sustained = new SustainedSurvival();
   private final G1Warnings warnings;
@@ -54,6 +57,7 @@ final class OldGenerationRoom extends Room {
     surelyFreeBytes = Math.max(0, freeBytes - headroomBytes / 2);
     // Unless asked, G1 starts the collections that free the old generation only by allocation.
     waitingHelps = steered || heap.oldCycleRunning;
+    stallSeconds = heap.oldUsedBytes / FULL_BYTES_PER_SECOND;
     forecast = warnings.update(heap, demand, this, survival);
     request =
         steered

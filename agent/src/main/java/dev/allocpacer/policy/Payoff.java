@@ -22,7 +22,10 @@ final class Payoff {
   private static final long MEMORY_NANOS = 600_000_000_000L;
 
   /** A forecast of this many times the tolerance is believed without the evidence of a stall. */
-  private static final double UNAFFORDABLE = 10;
+  private static final double UNAFFORDABLE = 40;
+
+  /** A trial ends early once this many times too many requests have been late. */
+  private static final double HOPELESS = 10;
 
   /** Written when the options change. */
   private volatile double toleranceSeconds;
@@ -65,8 +68,8 @@ final class Payoff {
     }
     unpacedLateSeconds *= UNPACED_SECONDS / (UNPACED_SECONDS + seconds);
     double barSeconds = Math.max(toleranceSeconds, 2 * notHalvedSeconds);
-    // Until light work has been seen to suffer, any delay may be the evidence for that.
-    if (!holding || !demand.delayWasPaced || !suffered) {
+
+    if (!holding || !demand.delayWasPaced) {
       unpacedLateSeconds += Math.max(0, delaySeconds - barSeconds);
       unpacedSeconds = Math.max(unpacedSeconds, delaySeconds);
     } else if (trialSeconds > SETTLING_SECONDS) {
@@ -86,14 +89,14 @@ final class Payoff {
   private void judge() {
     double allowedSeconds = LATE_SHARE * TRIAL_SECONDS;
     // Far too many late requests need no full trial.
-    boolean over = trialSeconds > TRIAL_SECONDS || pacedLateSeconds > UNAFFORDABLE * allowedSeconds;
-    failed = over && !isUnconditional() && (!suffered || pacedLateSeconds > allowedSeconds);
+    boolean over = trialSeconds > TRIAL_SECONDS || pacedLateSeconds > HOPELESS * allowedSeconds;
+    failed = over && !isUnconditional() && pacedLateSeconds > allowedSeconds;
     if (over) {
       trialSeconds = failed ? 0 : SETTLING_SECONDS;
       pacedLateSeconds = 0;
     }
     if (failed) {
-      notHalvedSeconds = suffered ? unpacedSeconds : 0;
+      notHalvedSeconds = unpacedSeconds;
       unpacedLateSeconds = 0;
     }
   }
@@ -103,8 +106,9 @@ final class Payoff {
     return suffers;
   }
 
-  /** Notes that the collector was the cause. */
-  void blameCollector() {
+  /** Notes that the collector is the cause, and takes the stall that is forecast, if any. */
+  void blameCollector(double stallSeconds) {
+    unpacedSeconds = Math.max(unpacedSeconds, stallSeconds);
     suffered = true;
     sufferedNanos = lastNanos;
   }
@@ -117,10 +121,6 @@ final class Payoff {
   /** Tells whether a trial has just ended in which pacing bought nothing. */
   boolean failed() {
     return failed;
-  }
-
-  boolean isBeyondTolerance(long delayNanos) {
-    return delayNanos / 1e9 >= toleranceSeconds;
   }
 
   /** Gives pacing another try at the delays that it failed to cure. */

@@ -20,8 +20,7 @@ public enum Reason {
   LEAK(
       State.STOOD_DOWN,
       "collections free almost nothing: there is a leak, or the live data needs a larger heap"),
-  NOT_HELPING(
-      State.STOOD_DOWN, "the collector keeps falling behind although heavy allocators wait"),
+
   NOT_PAYING(State.STOOD_DOWN, "light work was held up no less while heavy allocators waited"),
   STUCK(State.STOOD_DOWN, "no collection has ended for a long time although heavy allocators wait");
 

@@ -45,7 +45,7 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   Reason forecast = Reason.NONE;
 
   /** How long that trouble may hold light work up. */
-  double stallSeconds = Double.POSITIVE_INFINITY;
+  double stallSeconds;
 
   /** What to ask of the collector, if pacing is on. */
   CollectorRequest request = CollectorRequest.NONE;

@@ -13,6 +13,7 @@ import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Status;
+import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.threads.Host;
 
 /** The real parts of pacing, for the simulator to drive in place of their threads. */
@@ -96,4 +97,8 @@ public final class SimulatedPacer implements PacerEvents {
 
   @Override
   public void waited(long nanos) {}
+
+  public TaskMemory taskMemory() {
+    return parts.controller.taskMemory();
+  }
 }

@@ -17,7 +17,9 @@ public final class TaskMix {
   private static final int THREAD_RATE = 1;
   private static final int WAITING = 2;
 
-  private final PaddedWords words = new PaddedWords(3);
+  private static final int HELD = 3;
+
+  private final PaddedWords words = new PaddedWords(4);
 
   /** About the size of the smallest recent task. Each that is much larger doubles it. */
   private volatile long smallestBytes = Long.MAX_VALUE / 4;
@@ -42,8 +44,12 @@ public final class TaskMix {
   /** Takes bytes that a task has just allocated, with its size so far and its thread's rate. */
   public void add(long bytes, long taskBytes, double bytesPerSecond, long maxHeapBytes) {
     double weight = Math.min(1, bytes / (WINDOW_HEAPS * maxHeapBytes));
-    blend(TASK_BYTES, (double) Math.min(taskBytes, maxHeapBytes), weight);
-    if (bytesPerSecond > 0 && isLarge(taskBytes)) {
+    // While the heavy ones wait, the light ones allocate most. That must not make them the usual.
+    boolean held = words.get(HELD) > 0;
+    if (!held || isLarge(taskBytes)) {
+      blend(TASK_BYTES, (double) Math.min(taskBytes, maxHeapBytes), weight);
+    }
+    if (bytesPerSecond > 0 && isLarge(taskBytes) && !(held && isSlow(bytesPerSecond))) {
       blend(THREAD_RATE, bytesPerSecond, weight);
     }
   }
@@ -70,6 +76,11 @@ public final class TaskMix {
       smallTaskEnded = false;
     }
     return ended;
+  }
+
+  /** Takes 1 when any of the account's threads begins to wait, and -1 afterwards. */
+  public void addHeld(int step) {
+    words.add(HELD, step);
   }
 
   /** Takes 1 when one of the pool's threads begins to wait in a large task, and -1 afterwards. */

@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.account;
 
+import dev.allocpacer.pacing.signal.Deferrals;
 import dev.allocpacer.pacing.signal.WaitCause;
 import dev.allocpacer.snapshot.Waits;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ public final class WaitLedger {
   private final WaitTally[] levels = tallies(LEVELS);
   private final WaitTally[] causes = tallies(WaitCause.values().length);
   private final AtomicLong deferred = new AtomicLong();
+  private final Deferrals deferrals = new Deferrals();
 
   public void waited(Account account, WaitCause cause, long nanos) {
     levels[Long.SIZE - Long.numberOfLeadingZeros(nanos / 1_000_000)].add(nanos);
@@ -27,7 +29,8 @@ public final class WaitLedger {
     account.tally().addWouldWait(nanos);
   }
 
-  public void deferred() {
+  public void deferred(Deferrals.Why why, String allocator) {
+    deferrals.add(why, allocator);
     deferred.incrementAndGet();
   }
 
@@ -64,7 +67,14 @@ public final class WaitLedger {
     for (Waits.Cause cause : occurred) {
       wouldWaitMillis += cause.wouldWaitMillis();
     }
-    return new Waits(waits, waitedMillis, wouldWaitMillis, deferred.get(), histogram, occurred);
+    return new Waits(
+        waits,
+        waitedMillis,
+        wouldWaitMillis,
+        deferred.get(),
+        histogram,
+        occurred,
+        deferrals.view());
   }
 
   private List<Waits.Level> histogram() {

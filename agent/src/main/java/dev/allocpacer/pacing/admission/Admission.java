@@ -71,6 +71,7 @@ public final class Admission {
   private final TaskScan scan;
   private final VirtualThreadProbe probe = new VirtualThreadProbe();
   private final Peaks peaks = new Peaks();
+  private final Runaways runaways = new Runaways(claims, peaks);
   private final double heavyBytes;
   private long lastNanos;
   private long crowdedNanos;
@@ -127,6 +128,9 @@ public final class Admission {
     freeBytes = Math.max(0, heap.maxBytes - heap.reserveBytes - survivors.restBytes());
     roomBytes = ROOM_SHARE * freeBytes;
     peaks.update(claims, survivors.restBytes());
+    runaways.observe(heap, freeBytes, survivors.lastSurvivorBytes());
+    entrance.setMaxArrayBytes(
+        (long) (heap.maxBytes - heap.reserveBytes - survivors.cleanRestBytes()));
     if (scanned) {
       probe.update(heap.nowNanos, scan.virtualBytesPerSecond(), roomBytes);
     }
@@ -140,7 +144,8 @@ public final class Admission {
         survivors.ended(claim);
         claim.teach(sizes);
         claims.remove(i);
-      } else if (claim.allocatedBytes() > (double) ENDLESS_HEAPS * heap.maxBytes) {
+      } else if (claim.allocatedBytes() > (double) ENDLESS_HEAPS * heap.maxBytes
+          && !Runaways.mayBecomeOne(claim, heap)) {
         survivors.dismissed(claim);
         claim.dismiss();
         claims.remove(i);
@@ -163,6 +168,7 @@ public final class Admission {
     demand.startLacksRoom = false;
     demand.tasksRunning = 0;
     boolean guessed = false;
+    runaways.decide(rules, demand);
     for (int i = 0; i < claims.count(); i++) {
       demand.tasksRunning += usesTurn(claims.get(i), rules, nowNanos) ? 1 : 0;
     }
@@ -177,10 +183,12 @@ public final class Admission {
       guessed |= sizes.isGuessed(claim.kind());
       boolean fits = takeRoom(claim, free, rules, nowNanos);
       lackedRoomNanos = fits ? lackedRoomNanos : nowNanos;
-      claim.answer(free || (fits && takeTurn(claim, rules, allowance, demand)));
+      claim.answer(
+          !runaways.holds(claim) && (free || (fits && takeTurn(claim, rules, allowance, demand))));
     }
     demand.heavyTasks = claims.count() > 0;
-    demand.tasksHoldMuch = heldBytes > roomBytes / 2;
+    demand.tasksHoldMuch = heldBytes + survivors.deadBytes() > roomBytes / 2;
+    demand.tasksProvedToHoldMuch = demand.tasksHoldMuch && !guessed;
     demand.liveBytes = survivors.restBytes();
     demand.liveDataGrows = survivors.restGrows();
     boolean crowded = claims.count() > 1 && claimedBytes > roomBytes / 2;
@@ -188,7 +196,10 @@ public final class Admission {
     if (on && (nowNanos - crowdedNanos < LINGER_NANOS || probe.isOn(nowNanos))) {
       allowance.arm(nowNanos - lackedRoomNanos < LINGER_NANOS ? Reason.NO_ROOM : Reason.WATCHING);
     }
-    if (lackedRoomNanos == nowNanos && demand.maySteer) {
+    if (runaways.isChecking()) {
+      allowance.arm(Reason.NO_ROOM);
+      runaways.askForCollection(survivors.areConcurrent(), allowance, demand);
+    } else if (lackedRoomNanos == nowNanos && demand.maySteer) {
       askForCollection(guessed, allowance, demand);
     }
     double usualBytes = sizes.largestPeakBytes();

@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.admission;
 
+import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.pacing.thread.ThreadState;
 import java.util.Objects;
@@ -7,6 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of one heavy task in flight. Instances are reused. */
 final class Claim {
+  /** Whether the growth of the heap is this task's own. */
+  enum Verdict {
+    OPEN,
+    /** The heap stopped growing while the task was held. */
+    GROWER,
+    INNOCENT,
+    /** It alone would exhaust the heap. */
+    RUNAWAY
+  }
+
   /** A task that holds more than its kind ever has may allocate this many times the excess. */
   private static final double UNKNOWN_GROWTH = 3;
 
@@ -29,8 +40,10 @@ final class Claim {
 
   private double survivedBytes;
 
-  /** The share of the others that is taken to be alive, which is its kind's. */
+  /** The share of the others that is taken to be alive: its kind's, or its own if that is more. */
   private double survival;
+
+  private double ownSurvival;
 
   private double peakBytes;
   private double kindPeakBytes;
@@ -41,6 +54,7 @@ final class Claim {
   private long queuedNanos;
   private boolean goes;
   private boolean hasTurn;
+  private Verdict verdict = Verdict.OPEN;
 
   void begin(ThreadState of, Task began, long ofSerial, KindSizes sizes, long nowNanos) {
     thread = of;
@@ -54,6 +68,7 @@ final class Claim {
     judgedBytes = 0;
     survivedBytes = 0;
     survival = sizes.survival(kind);
+    ownSurvival = 0;
     peakBytes = 0;
     recentGrowthBytes = 0;
     lastHeldBytes = 0;
@@ -62,6 +77,7 @@ final class Claim {
     queuedNanos = 0;
     goes = true;
     hasTurn = false;
+    verdict = Verdict.OPEN;
   }
 
   /** Lets go of the thread, which may have ended. */
@@ -96,7 +112,7 @@ final class Claim {
     bytesBefore = bytes;
     bytes = Math.max(bytes, thread().isVirtual() ? seen * virtualScale : seen);
     kindPeakBytes = sizes.peakBytes(kind);
-    survival = sizes.survival(kind);
+    survival = Math.max(ownSurvival, sizes.survival(kind));
     if (bytes > bytesBefore || !goes || thread().isWaiting()) {
       progressNanos = nowNanos;
     }
@@ -128,6 +144,10 @@ final class Claim {
 
   /** Adds the task, which has ended, to what is known of its kind. */
   void teach(KindSizes sizes) {
+    if (verdict == Verdict.RUNAWAY) {
+      // The next of its kind is unlikely to be one too.
+      return;
+    }
     if (peakBytes > heldBytes()) {
       sizes.ended(kind, peakBytes, 0, bytes);
     }
@@ -167,6 +187,21 @@ final class Claim {
     return survivedBytes + survival * (bytesAtCollection - judgedBytes);
   }
 
+  /** Returns the bytes that it is the first to look at, and is expected to find dead. */
+  double unexpectedBytes() {
+    return (1 - survival) * (bytesAtCollection - judgedBytes);
+  }
+
+  /** Returns the bytes that earlier collections were taken to have found dead. */
+  double writtenOffBytes() {
+    return Math.max(0, judgedBytes - survivedBytes);
+  }
+
+  /** Tells whether it holds more than any task of its kind that has ended. */
+  boolean outgrowsKind() {
+    return heldBytes() > kindPeakBytes;
+  }
+
   double survival() {
     return survival;
   }
@@ -177,7 +212,9 @@ final class Claim {
     if (looked > 0) {
       // Few new bytes are little evidence, beside the error in what had survived before.
       double share = Math.max(0, Math.min(1, (aliveBytes - survivedBytes) / looked));
-      sizes.survived(kind, share, looked / (looked + survivedBytes));
+      double weight = looked / (looked + survivedBytes);
+      sizes.survived(kind, share, weight);
+      ownSurvival += weight * (share - ownSurvival);
     }
     judgedBytes = bytesAtCollection;
     survivedBytes = aliveBytes;
@@ -218,6 +255,24 @@ final class Claim {
     if (news) {
       thread().wake();
     }
+  }
+
+  Verdict verdict() {
+    return verdict;
+  }
+
+  void judge(Verdict found) {
+    verdict = found;
+  }
+
+  boolean isAbortable() {
+    Identity identity = thread().lastIdentity();
+    return identity != null && identity.isAbortable();
+  }
+
+  /** Has it end at the next place where it could wait, if the options allow that. */
+  void condemn() {
+    task().condemn(serial);
   }
 
   /** Stops following a task that is not expected to end. */

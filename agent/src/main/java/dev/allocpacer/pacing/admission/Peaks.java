@@ -21,7 +21,7 @@ final class Peaks {
       Identity identity = claim.thread().lastIdentity();
       if (claim.survivedBytes() > largestBytes && identity != null) {
         largestBytes = claim.survivedBytes();
-        largestOwner = identity.account().name();
+        largestOwner = identity.ownerName();
       }
     }
     if (wanted > wantedBytes) {

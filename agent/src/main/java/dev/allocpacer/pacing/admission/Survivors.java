@@ -14,8 +14,6 @@ import dev.allocpacer.gc.HeapReading;
  * is held. An estimate within that range stands, and any other moves to its nearer end.
  */
 final class Survivors {
-  /** A task that has kept nothing so far still gets this weight when survivors are shared out. */
-  private static final double MIN_WEIGHT = 0.02;
 
   /** The rest may be too high by this share, as when it was measured with garbage in it. */
   private static final double DOUBT = 0.4;
@@ -76,6 +74,16 @@ final class Survivors {
   /** Tells whether most of what was allocated before the last collection went to the rest. */
   boolean restGrows() {
     return restGrows;
+  }
+
+  /** Returns the part of the rest that is surely no garbage. */
+  double cleanRestBytes() {
+    return cleanRestBytes;
+  }
+
+  /** Returns all that survived the last collection. */
+  double lastSurvivorBytes() {
+    return lastSurvivorBytes;
   }
 
   double deadBytes() {
@@ -165,8 +173,8 @@ final class Survivors {
     // A concurrent cycle is sure to free only what was dead when the one before it ended.
     double freedBytes = whole && !concurrent ? deadBytes : swept ? doomedBytes : 0;
     double maxDead = Math.max(0, deadBytes - freedBytes);
-    // Only a growing heap shows that tasks hold more. Any other surplus is the rest's.
-    double grown = Math.max(0, survivors - lastSurvivorBytes);
+    // Tasks hold more if the heap has grown, or if what was put down to ended ones has not died.
+    double grown = Math.max(0, survivors - lastSurvivorBytes + freedBytes);
     double low = Math.min(before + grown, survivors - restBytes - maxDead);
     // A shortfall is shared between the tasks and the part of the rest that may be garbage.
     double unsure = restBytes - cleanRestBytes;
@@ -210,16 +218,21 @@ final class Survivors {
   }
 
   /**
-   * Less than expected is taken first from the bytes that no collection had seen. More goes to the
-   * tasks by what each was expected to add.
+   * Less than expected is taken first from the bytes that no collection had seen. More is put down
+   * to those bytes too, as far as they go, and then to the older ones.
    */
   private void shareAmongClaims(double expected, double held) {
     double before = 0;
-    double weights = 1;
+    double newBytes = 1;
+    double oldBytes = 1;
     for (int i = 0; i < claims.count(); i++) {
-      before += claims.get(i).survivedBytes();
-      weights += weightOf(claims.get(i));
+      Claim claim = claims.get(i);
+      before += claim.survivedBytes();
+      newBytes += claim.unexpectedBytes();
+      oldBytes += claim.writtenOffBytes();
     }
+    double ofNew = Math.min(1, (held - expected) / newBytes);
+    double ofOld = Math.max(0, held - expected - newBytes) / oldBytes;
     for (int i = 0; i < claims.count(); i++) {
       Claim claim = claims.get(i);
       double alive;
@@ -229,14 +242,12 @@ final class Survivors {
         double added = claim.expectedBytes() - claim.survivedBytes();
         alive = claim.survivedBytes() + added * (held - before) / (expected - before);
       } else {
-        alive = claim.expectedBytes() + (held - expected) * weightOf(claim) / weights;
+        alive =
+            claim.expectedBytes()
+                + ofNew * claim.unexpectedBytes()
+                + ofOld * claim.writtenOffBytes();
       }
       claim.collected(Math.min(claim.bytesAtCollection(), alive), sizes);
     }
-  }
-
-  private static double weightOf(Claim claim) {
-    return (claim.bytesAtCollection() - claim.expectedBytes())
-        * Math.max(MIN_WEIGHT, claim.survival());
   }
 }

@@ -79,7 +79,7 @@ public final class Controller {
         new DemandMeter(
             shared.control.lightWork(), shared.shares, shared.stats, shared.waiters, heap.nowNanos);
     canary = new Canary(host);
-    delays = new DelayMeter(canary, shared.stats, heap.nowNanos);
+    delays = new DelayMeter(canary, heap.nowNanos);
     schedule = new TickSchedule(demand.processors);
     policy = ActivePolicy.of(shared.control.rules().settings(), forecasts, gc.collector, null);
   }

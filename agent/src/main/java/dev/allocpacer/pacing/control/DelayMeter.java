@@ -1,11 +1,10 @@
 package dev.allocpacer.pacing.control;
 
-import dev.allocpacer.policy.State;
 import dev.allocpacer.gc.HeapReading;
-import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
+import dev.allocpacer.policy.State;
 import dev.allocpacer.snapshot.LightDelay;
 
 /** Measures how long light work is held up while the heap is under pressure. */
@@ -17,7 +16,7 @@ final class DelayMeter {
   private static final double MIN_FREE_HEAPS = 0.1;
 
   private final Canary canary;
-  private final RefillStats stats;
+
   private final DelayTimes paced = new DelayTimes();
   private final DelayTimes unpaced = new DelayTimes();
   private long pauseMillis;
@@ -31,9 +30,9 @@ final class DelayMeter {
   private boolean inForce;
   private long inForceSinceNanos;
 
-  DelayMeter(Canary canary, RefillStats stats, long nowNanos) {
+  DelayMeter(Canary canary, long nowNanos) {
     this.canary = canary;
-    this.stats = stats;
+
     troubleNanos = nowNanos - AFTER_TROUBLE_NANOS;
   }
 
@@ -44,7 +43,7 @@ final class DelayMeter {
     troubleNanos = demand.troubles == troubles ? troubleNanos : heap.nowNanos;
     troubles = demand.troubles;
     demand.heldUpNanos = canary.lateNanos(heap.nowNanos);
-    demand.delayNanos = Math.max(canary.takeDelayNanos(), stats.takeLightWaitNanos());
+    demand.delayNanos = canary.takeDelayNanos();
     demand.delayWasPaced = inForce && heap.nowNanos - demand.delayNanos >= inForceSinceNanos;
     boolean stale = heap.nowNanos - earlierPauseAtNanos > AFTER_TROUBLE_NANOS;
     if (canary.isMeasuring()) {

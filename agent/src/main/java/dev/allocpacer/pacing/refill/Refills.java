@@ -28,6 +28,7 @@ public final class Refills {
   private final Waiter waiter;
   private final Announcements announcements;
   private final SiteSampler sampler;
+  private final Aborts aborts;
   private final long maxHeapBytes;
   private final long heavyBytes;
 
@@ -40,7 +41,8 @@ public final class Refills {
       Gates gates,
       Waiter waiter,
       Announcements announcements,
-      SiteSampler sampler) {
+      SiteSampler sampler,
+      Aborts aborts) {
     this.host = host;
     this.control = control;
     this.accounts = accounts;
@@ -50,6 +52,7 @@ public final class Refills {
     this.waiter = waiter;
     this.announcements = announcements;
     this.sampler = sampler;
+    this.aborts = aborts;
     maxHeapBytes = host.maxHeapBytes();
     heavyBytes = (long) (Task.HEAVY_HEAPS * maxHeapBytes);
   }
@@ -66,6 +69,7 @@ public final class Refills {
       state.credit().extend(Credit.MAX_BYTES);
       return;
     }
+    aborts.check(state, identity, siteBytes);
     // An array that cannot fit is about to fail, and takes nothing.
     long pendingBytes = siteBytes > maxHeapBytes ? 0 : Math.max(0, siteBytes);
     long counter = state.counter();

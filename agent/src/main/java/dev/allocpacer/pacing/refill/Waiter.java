@@ -6,6 +6,7 @@ import dev.allocpacer.pacing.account.Lane;
 import dev.allocpacer.pacing.account.TaskMix;
 import dev.allocpacer.pacing.account.WaitLedger;
 import dev.allocpacer.pacing.safety.StackCheck;
+import dev.allocpacer.pacing.signal.Deferrals.Why;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.pacing.signal.WaitCause;
 import dev.allocpacer.pacing.signal.WaitListener;
@@ -55,6 +56,7 @@ public final class Waiter {
     try {
       MethodHandles.lookup().ensureInitialized(Wait.class);
       MethodHandles.lookup().ensureInitialized(WaitCause.class);
+      MethodHandles.lookup().ensureInitialized(Why.class);
     } catch (IllegalAccessException impossible) {
       throw new IllegalStateException(impossible);
     }
@@ -76,7 +78,7 @@ public final class Waiter {
     } else if (!identity.rules().enforced()) {
       imagine(state.debt(), identity, cause, nowNanos);
     } else if (state.thread().isInterrupted()) {
-      ledger.deferred();
+      ledger.deferred(Why.INTERRUPTED, identity.account().name());
       gates.force(state.debt());
     } else {
       long counter = state.counter();
@@ -103,20 +105,22 @@ public final class Waiter {
     TaskMix pool = wait.identity.pool().tasks();
     int poolThreads = wait.takesPoolThread ? 1 : 0;
     boolean begun = false;
+    Why obstacle;
     // Counted before the test, so that two threads cannot both take the last place.
     pool.addWaiting(poolThreads);
     try {
       // Half of a pool stays free for its small tasks. The controller sees to that for a queue.
       boolean crowdsOut =
           wait.takesPoolThread && wait.cause != WaitCause.TURN && pool.isCrowdedOut();
-      if (!crowdsOut && isSafe(wait, state.bytes(counter), nowNanos)) {
+      obstacle = crowdsOut ? Why.BUSY_POOL : obstacle(wait, state.bytes(counter), nowNanos);
+      if (obstacle == null) {
         wait.begin();
         begun = true;
       }
     } finally {
       pool.addWaiting(begun ? 0 : -poolThreads);
     }
-    if (begun) {
+    if (obstacle == null) {
       parking.await(wait);
       return;
     }
@@ -124,21 +128,22 @@ public final class Waiter {
     int doublings = Math.min(state.deferral().defer() / 2, MAX_DOUBLINGS);
     long distance = Math.max(Credit.MIN_BYTES << doublings, 2 * state.lookBytes());
     state.credit().extend(1 + Math.floorMod(host.nanoTime() * 31, distance));
-    ledger.deferred();
+    ledger.deferred(obstacle, wait.identity.account().name());
     gates.force(state.debt());
   }
 
-  private boolean isSafe(Wait wait, long threadBytes, long nowNanos) {
+  /** Returns why the thread must not wait here, or null if it may. */
+  private @Nullable Why obstacle(Wait wait, long threadBytes, long nowNanos) {
     ThreadState state = wait.state;
     StackCheck.Finding finding = stack.look(wait.atBoundary);
-    if (finding == StackCheck.Finding.UNSAFE) {
+    if (finding.isUnsafe()) {
       // The thread then seems to lack hooks, and gets some in its own code, where it can wait.
       AllocPacerHook.disregardCount(state.id());
-      return false;
+      return finding == StackCheck.Finding.EVENT_LOOP ? Why.EVENT_LOOP : Why.UNSAFE_CODE;
     }
     if (state.locks().anyWanted()) {
       state.deferral().restartGrace();
-      return false;
+      return Why.LOCK;
     }
     boolean monitor = finding == StackCheck.Finding.MONITOR;
     // A task that queues before its first line has taken no lock that it could leave.
@@ -147,11 +152,11 @@ public final class Waiter {
     // A limit is an average, which can be made up afterwards. The heap cannot wait that long.
     long graceBytes = wait.cause == WaitCause.LIMIT ? Long.MAX_VALUE : heavyBytes();
     if (mayLeaveLock && !state.deferral().lockOutlastsGrace(nowNanos, threadBytes, graceBytes)) {
-      return false;
+      return Why.LOCK;
     }
     state.deferral().waited(mayLeaveLock);
     wait.underLock = monitor || state.locks().anyHeld();
-    return true;
+    return null;
   }
 
   private long heavyBytes() {
@@ -199,6 +204,7 @@ public final class Waiter {
 
     private void count(int step) {
       waiters.add(step, forHeap, underLock);
+      identity.account().tasks().addHeld(step);
 
       if (lane != null) {
         lane.addWaiter(step);

@@ -8,7 +8,13 @@ public interface StackCheck {
     /** A monitor is held, by any frame. */
     MONITOR,
     /** Others may depend on this thread in a way that nothing would reveal. */
-    UNSAFE
+    UNSAFE,
+    /** The thread serves many connections. */
+    EVENT_LOOP;
+
+    public boolean isUnsafe() {
+      return this == UNSAFE || this == EVENT_LOOP;
+    }
   }
 
   /** Takes whether the thread is between two tasks, in a method that was chosen for that. */

@@ -73,6 +73,9 @@ public final class StackProbe implements StackCheck {
           return Finding.UNSAFE;
         }
       }
+      if (Frameworks.isSharedLoop(frame.getClassName(), frame.getMethodName())) {
+        return Finding.EVENT_LOOP;
+      }
       if (isUnsafeAnywhere(frame, virtual)) {
         return Finding.UNSAFE;
       }
@@ -92,7 +95,7 @@ public final class StackProbe implements StackCheck {
         || (method.equals("loadClass")
             && ClassLoader.class.isAssignableFrom(frame.getDeclaringClass()))
         || type.startsWith("sun.instrument.")
-        || Frameworks.isSharedLoop(type, method)
+
         // The scheduler's own code, a channel that calls back, or a native frame, which pins.
         || (type.equals("java.lang.VirtualThread") && !method.startsWith("run"))
         || (virtual && (type.startsWith("sun.nio.ch.") || frame.isNativeMethod()));

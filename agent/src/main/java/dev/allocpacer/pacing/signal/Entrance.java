@@ -14,6 +14,7 @@ public final class Entrance {
   // Written by the controller.
   private volatile long usualBytes;
   private volatile boolean watching;
+  private volatile long maxArrayBytes = Long.MAX_VALUE;
 
   public Entrance(Runnable wakeController) {
     this.wakeController = wakeController;
@@ -34,6 +35,17 @@ public final class Entrance {
   /** Tells whether heavy tasks are about, so that it is worth following virtual threads' kinds. */
   public boolean isWatched() {
     return watching;
+  }
+
+  /** Returns the size beyond which an array cannot fit, even if all tasks end. */
+  public long maxArrayBytes() {
+    return maxArrayBytes;
+  }
+
+  public void setMaxArrayBytes(long bytes) {
+    if (bytes != maxArrayBytes) {
+      maxArrayBytes = bytes;
+    }
   }
 
   public boolean takeWhetherAnnounced() {

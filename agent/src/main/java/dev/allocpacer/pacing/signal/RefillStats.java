@@ -8,11 +8,10 @@ public final class RefillStats {
   private static final int VIRTUAL_BYTES = 3;
 
   private static final int LARGE_ARRAYS = 4;
-  private static final int LIGHT_WAIT = 5;
 
   private static final long LARGE_ARRAY_BYTES = 1 << 20;
 
-  private final PaddedWords words = new PaddedWords(6);
+  private final PaddedWords words = new PaddedWords(5);
 
   public void refilled(long threadId, long arrayBytes) {
     if (arrayBytes > words.get(LARGEST_ARRAY)) {
@@ -33,13 +32,6 @@ public final class RefillStats {
     words.add(VIRTUAL_BYTES, bytes);
   }
 
-  /** Takes a wait that a small task or a slow thread has had. */
-  public void lightWorkWaited(long nanos) {
-    if (nanos > words.get(LIGHT_WAIT)) {
-      words.set(LIGHT_WAIT, nanos);
-    }
-  }
-
   // Each of these returns what has happened since its last call.
 
   public long takeLargestArrayBytes() {
@@ -52,10 +44,6 @@ public final class RefillStats {
 
   public long takeLargeArrayBytes() {
     return words.take(LARGE_ARRAYS);
-  }
-
-  public long takeLightWaitNanos() {
-    return words.take(LIGHT_WAIT);
   }
 
   public long takeEstimatedBytes() {

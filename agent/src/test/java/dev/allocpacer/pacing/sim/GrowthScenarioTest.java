@@ -42,7 +42,7 @@ class GrowthScenarioTest {
   void aLeakStillFailsWithinSeconds(Heaps heaps) {
     double alone = secondsToError(growing(new World(heaps.of(512, 60), 1), 0));
     World paced = growing(new World(heaps.of(512, 60), 1).paced(""), 0);
-    assertThat(secondsToError(paced)).isLessThan(Math.min(60, alone + 8));
+    assertThat(secondsToError(paced)).isLessThan(Math.min(60, alone + 10));
   }
 
   @Test

@@ -80,7 +80,14 @@ abstract class ModelThread {
       if (!announced && (array ? bytes > left : left < 32)) {
         announced = array;
         AllocPacerHook.setCountdown(id, left - (array ? bytes : 32));
-        tell(AllocPacerRuntime.REFILL, null, array ? bytes : 32);
+        try {
+          tell(AllocPacerRuntime.REFILL, null, array ? bytes : 32);
+        } catch (OutOfMemoryError aborted) {
+          world.aborts++;
+          announced = false;
+          fail();
+          return 0;
+        }
         // A countdown that the refill has left at nothing lets one object through.
         AllocPacerHook.setCountdown(id, Math.max(array ? 0 : 32, AllocPacerHook.countdown(id)));
         continue;

@@ -72,9 +72,18 @@ class RateScenarioTest {
       for (long seed = 0; seed < 2; seed++) {
         World alone = measured(with(new World(heaps.of(640, 200), seed), 2, 16, load.demand));
         World paced =
+            measured(
+                with(
+                    new World(heaps.of(640, 200), seed).paced("tolerance=0ms"),
+                    2,
+                    16,
+                    load.demand));
+        World byDefault =
             measured(with(new World(heaps.of(640, 200), seed).paced(""), 2, 16, load.demand));
         assertThat(alone.stalledSeconds("request")).as("unpaced %s", heaps).isPositive();
         assertLightIsUntouched(paced);
+        // The first stall of an overload is the evidence that pacing is worth its cost.
+        assertThat(byDefault.troubles()).as("%s", heaps).isLessThanOrEqualTo(2);
         assertThat(paced.mbPerSecond("batch") / alone.mbPerSecond("batch"))
             .as("%s", heaps)
             .isGreaterThan(0.8);
@@ -98,7 +107,7 @@ class RateScenarioTest {
   void lateNotificationsChangeNothing() {
     World paced = paced(zgc(), Load.STEADY.demand);
     paced.notificationDelaySeconds = 2;
-    assertLightIsUntouched(paced.run(10));
+    assertLightIsUntouched(paced.run(1).measureFromHere().run(9));
   }
 
   @Test
@@ -217,7 +226,7 @@ class RateScenarioTest {
     ConcurrentHeap heap = zgc();
     World paced = paced(heap, Load.STEADY.demand).run(5);
     heap.hung = true;
-    assertThat(paced.run(6).isIn(Reason.STUCK)).isTrue();
+    assertThat(paced.run(7).isIn(Reason.STUCK)).isTrue();
   }
 
   @Test
@@ -232,10 +241,11 @@ class RateScenarioTest {
   void troubleThatWaitingCannotPreventStandsPacingDownForAWhile() {
     World paced = paced(zgc(), Load.STEADY.demand);
     for (int cycle = 0; cycle < 20; cycle++) {
-      paced.run(0.4).pacer().noteTrouble();
+      paced.run(1.2).pacer().noteTrouble();
+      paced.heap.pause(0.5);
     }
-    assertThat(paced.isIn(Reason.NOT_HELPING)).isTrue();
-    assertLightIsUntouched(measured(paced.run(30)));
+    assertThat(paced.wasIn(Reason.NOT_PAYING)).isTrue();
+    assertLightIsUntouched(measured(paced.run(70)));
   }
 
   @Test

@@ -52,7 +52,7 @@ class StampedeScenarioTest {
       heap.processors = processors;
       World paced = serving(heap, true);
       Pool.Client exports = pool.inLoop(work, clients);
-      assertThat(paced.run(12).outOfMemoryErrors).as("%s", heaps).isZero();
+      assertThat(paced.run(20).outOfMemoryErrors).as("%s", heaps).isZero();
       assertThat(exports.done()).as("%s", heaps).isPositive();
       assertThat(requests.waited).as("%s", heaps).isLessThan(requests.done() / 100);
     }

@@ -34,6 +34,7 @@ final class World implements Host {
 
   // Since the last call of measureFromHere.
   int outOfMemoryErrors;
+  int aborts;
   double armedSeconds;
   double pausedSeconds;
   int ticks;
@@ -105,6 +106,7 @@ final class World implements Host {
 
   World measureFromHere() {
     outOfMemoryErrors = 0;
+    aborts = 0;
     armedSeconds = 0;
     pausedSeconds = 0;
     ticks = 0;

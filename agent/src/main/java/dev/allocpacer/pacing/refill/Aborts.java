@@ -1,0 +1,50 @@
+package dev.allocpacer.pacing.refill;
+
+import dev.allocpacer.hook.AllocPacerRuntime;
+import dev.allocpacer.log.Log;
+import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.safety.StackCheck;
+import dev.allocpacer.pacing.signal.Entrance;
+import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.thread.OpenScope;
+import dev.allocpacer.pacing.thread.ThreadState;
+
+/** Ends a task that alone would exhaust the heap, at a place where it could have waited. */
+public final class Aborts {
+  private final Entrance entrance;
+  private final StackCheck stack;
+  private final Log log;
+
+  public Aborts(Entrance entrance, StackCheck stack, Log log) {
+    this.entrance = entrance;
+    this.stack = stack;
+    this.log = log;
+  }
+
+  /** Takes the size of the allocation that is about to be made, and throws if it must not be. */
+  void check(ThreadState state, Identity identity, long siteBytes) {
+    Task task = state.tasks().holder();
+    boolean array = siteBytes > entrance.maxArrayBytes() && task.wasBegun();
+    OpenScope scope = state.scope();
+    if (!identity.isAbortable()
+        || !(array || task.mustAbort())
+        || (scope != null && scope.forbidsWaiting())
+        || stack.look(false).isUnsafe()) {
+      return;
+    }
+    task.noteAborted();
+    // A builder, since linking a concatenation takes memory that may not be there.
+    String why =
+        new StringBuilder("a task of ")
+            .append(identity.ownerName())
+            .append(array ? ", which asked for an array of " : ", which holds about ")
+            .append((array ? siteBytes : task.peakHeldBytes()) >> 20)
+            .append(" MB and would exhaust the heap")
+            .toString();
+    boolean enforced = identity.rules().enforced();
+    log.warn((enforced ? "aborted " : "would have aborted ").concat(why));
+    if (enforced) {
+      throw new OutOfMemoryError(AllocPacerRuntime.ABORT_PREFIX.concat(" aborted ").concat(why));
+    }
+  }
+}
