@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.allocpacer</groupId>
     <artifactId>allocpacer-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>allocpacer-agent</artifactId>
   <description>The agent and its command line, in one jar.</description>
@@ -45,6 +45,19 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>${micrometer.version}</version>
+      <exclusions>
+        <!-- The protobuf format, which would nearly double what the loader keeps in memory. -->
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The text format alone, in the version that Micrometer uses. -->
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -61,7 +74,15 @@
   </dependencies>
 
   <build>
+    <finalName>allocpacer</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The two steps below replace this jar, so one that is left over is no input for them. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
@@ -86,14 +107,6 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/packaging/merged.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet>
-                <excludes>
-                  <!-- The protobuf format, which would nearly double what the loader keeps in memory. -->
-                  <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
-                </excludes>
-              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -101,6 +114,9 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>**/package-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/*LICENSE*</exclude>
+                    <exclude>META-INF/NOTICE*</exclude>
+                    <exclude>META-INF/licenses/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
@@ -140,12 +156,6 @@
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
               </transformers>
             </configuration>
           </execution>
@@ -163,17 +173,46 @@
             <configuration>
               <target>
                 <property name="staging" location="${project.build.directory}/packaging"/>
-                <delete dir="${staging}/entry" quiet="true"/>
+                <property name="jar" location="${project.build.directory}/allocpacer.jar"/>
+                <delete dir="${staging}" quiet="true"/>
+                <move file="${jar}" tofile="${staging}/merged.jar"/>
+                <move file="${project.build.directory}/original-allocpacer.jar" tofile="${staging}/classes.jar"/>
+                <attachartifact file="${staging}/classes.jar" classifier="classes"/>
                 <mkdir dir="${staging}/entry"/>
                 <javac srcdir="${project.build.sourceDirectory}" destdir="${staging}/entry" release="8"
                        includes="dev/allocpacer/entry/*.java" excludes="**/package-info.java" sourcepath=""
                        classpathref="maven.compile.classpath" includeantruntime="false" debug="true" encoding="UTF-8">
                   <compilerarg line="-Xlint:-options -proc:none"/>
                 </javac>
+                <restrict id="libraries">
+                  <path refid="maven.runtime.classpath"/>
+                  <name name="*.jar"/>
+                  <not><name regex="allocpacer-bootstrap[^/]*$"/></not>
+                </restrict>
+                <pathconvert property="library.names" refid="libraries" pathsep="${line.separator}">
+                  <flattenmapper/>
+                </pathconvert>
+                <restrict id="notices">
+                  <archives><zips><resources refid="libraries"/></zips></archives>
+                  <name regex="^META-INF/(.*LICENSE.*|NOTICE.*|licenses/.+)$"/>
+                </restrict>
+                <restrict id="apache.licences">
+                  <resources refid="notices"/>
+                  <contains text="TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION"/>
+                </restrict>
+                <concat destfile="${staging}/entry/META-INF/THIRD-PARTY" fixlastline="true" eol="lf" encoding="UTF-8" outputencoding="UTF-8">
+                  <header file="${project.basedir}/src/main/third-party.txt"/>
+                  <string value="${library.names}${line.separator}${line.separator}"/>
+                  <restrict>
+                    <resources refid="notices"/>
+                    <not><contains text="TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION"/></not>
+                  </restrict>
+                  <last><resources refid="apache.licences"/></last>
+                </concat>
                 <unzip src="${staging}/merged.jar" dest="${staging}/entry">
                   <globmapper from="*" to="hidden/*.data"/>
                 </unzip>
-                <jar destfile="${staging}/allocpacer.jar" basedir="${staging}/entry" filesonly="true"
+                <jar destfile="${jar}" basedir="${staging}/entry" filesonly="true"
                      modificationtime="${project.build.outputTimestamp}">
                   <manifest>
                     <attribute name="Main-Class" value="dev.allocpacer.entry.Launcher"/>
@@ -184,7 +223,6 @@
                     <attribute name="Implementation-Version" value="${project.version}"/>
                   </manifest>
                 </jar>
-                <move file="${staging}/allocpacer.jar" todir="${project.build.directory}"/>
               </target>
             </configuration>
           </execution>
@@ -192,4 +230,38 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>published</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.1</version>
+            <executions>
+              <execution>
+                <!-- Before the dependencies are merged, and taken out of the pom. -->
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+                <configuration>
+                  <projectType>application</projectType>
+                  <includeProvidedScope>false</includeProvidedScope>
+                  <outputFormat>json</outputFormat>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

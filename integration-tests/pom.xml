@@ -5,13 +5,14 @@
   <parent>
     <groupId>dev.allocpacer</groupId>
     <artifactId>allocpacer-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>allocpacer-integration-tests</artifactId>
   <description>Forked-JVM tests of the packaged jar, their workloads, and the benchmarks.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
     <!-- The JDKs that the tests fork. -->
     <jdks>${java.specification.version}</jdks>
@@ -39,8 +40,9 @@
       <groupId>dev.allocpacer</groupId>
       <artifactId>allocpacer-agent</artifactId>
       <version>${project.version}</version>
+      <classifier>classes</classifier>
       <scope>provided</scope>
-      <!-- Here for the build order. Its libraries must not displace those of the applications. -->
+      <!-- Some tests call the agent's classes. Its libraries must not displace those of the applications. -->
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

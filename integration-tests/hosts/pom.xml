@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.allocpacer</groupId>
     <artifactId>allocpacer-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>allocpacer-hosts</artifactId>
@@ -20,6 +20,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.test.skip>true</maven.test.skip>
   </properties>
 
