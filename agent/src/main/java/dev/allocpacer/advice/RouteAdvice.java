@@ -1,5 +1,6 @@
 package dev.allocpacer.advice;
 
+import dev.allocpacer.config.Glob;
 import dev.allocpacer.frameworks.RouteSite;
 import dev.allocpacer.frameworks.RouteSites;
 import dev.allocpacer.log.Log;
@@ -30,12 +31,16 @@ public final class RouteAdvice implements ClassFileTransformer {
   private volatile boolean frameworkSeen;
   private volatile @Nullable Weaver weaver;
 
-  public RouteAdvice(Instrumentation instrumentation, Hooks hooks, Log log) {
+  /** Takes the dotted names of classes to leave alone. */
+  public RouteAdvice(Instrumentation instrumentation, Hooks hooks, List<Glob> excluded, Log log) {
     this.instrumentation = instrumentation;
     this.hooks = hooks;
     this.log = log;
     for (RouteSite site : RouteSites.ALL) {
       owners.add(site.owner());
+    }
+    for (Glob glob : excluded) {
+      owners.removeIf(owner -> glob.matches(owner.replace('/', '.')));
     }
   }
 

@@ -1,11 +1,16 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.advice.RouteAdvice;
+import dev.allocpacer.config.Glob;
+import dev.allocpacer.config.Limit;
+import dev.allocpacer.config.Settings;
 import dev.allocpacer.hook.AllocPacerHook;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +27,9 @@ final class Adviser extends OwnThread {
   /** A main thread that stays busy is past its start when it has loaded no class for so long. */
   private static final int QUIET_POLLS = 40;
 
+  /** Some applications never stop loading classes. */
+  private static final long MAX_START_NANOS = 120_000_000_000L;
+
   private final RouteAdvice advice;
   private final @Nullable Thread starting;
   private volatile boolean stopped;
@@ -31,6 +39,21 @@ final class Adviser extends OwnThread {
     super("routes");
     this.advice = advice;
     this.starting = starting;
+  }
+
+  /** Whoever has a rule for a route wants it to hold for the first requests too. */
+  static boolean goesByRoutes(Settings settings) {
+    List<Glob> globs = new ArrayList<>(settings.protect());
+    globs.addAll(settings.abort());
+    for (Limit limit : settings.limits()) {
+      globs.add(limit.names());
+    }
+    for (Glob glob : globs) {
+      if (glob.pattern().contains("/")) {
+        return true;
+      }
+    }
+    return !settings.shed().isEmpty();
   }
 
   @Override
@@ -55,9 +78,14 @@ final class Adviser extends OwnThread {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
     long id = AllocPacerHook.idOf(main);
+    long startNanos = System.nanoTime();
     int idlePolls = 0;
     int quietPolls = 0;
-    while (!stopped && main.isAlive() && idlePolls < 2 && quietPolls < QUIET_POLLS) {
+    while (!stopped
+        && main.isAlive()
+        && idlePolls < 2
+        && quietPolls < QUIET_POLLS
+        && System.nanoTime() - startNanos < MAX_START_NANOS) {
       long cpuNanos = threads.getThreadCpuTime(id);
       long loaded = classes.getTotalLoadedClassCount();
       FreeHeap.pause(POLL_NANOS);

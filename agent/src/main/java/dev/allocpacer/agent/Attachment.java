@@ -308,9 +308,9 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
 
   @Override
   public Adviser newAdviser() {
-    // Whoever sheds wants the first requests refused too.
-    Thread starting = options.settings().shed().isEmpty() ? mainThread : null;
-    return new Adviser(new RouteAdvice(inst, hooks, log), starting);
+    Settings settings = options.settings();
+    RouteAdvice advice = new RouteAdvice(inst, hooks, settings.exclude(), log);
+    return new Adviser(advice, Adviser.goesByRoutes(settings) ? null : mainThread);
   }
 
   @Override

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A method of a framework's, found by name in whichever version and class loader is there. Calls
- * chain: a null receiver or a missing method gives null.
+ * chain: a null receiver gives null.
  */
 final class Call extends ClassValue<Optional<Method>> {
   private final String name;
@@ -20,8 +20,14 @@ final class Call extends ClassValue<Optional<Method>> {
 
   @Nullable Object on(@Nullable Object receiver, @Nullable Object... arguments)
       throws ReflectiveOperationException {
-    Method method = receiver == null ? null : get(receiver.getClass()).orElse(null);
-    return method == null ? null : method.invoke(receiver, arguments);
+    if (receiver == null) {
+      return null;
+    }
+    Method method = get(receiver.getClass()).orElse(null);
+    if (method == null) {
+      throw new NoSuchMethodException(name);
+    }
+    return method.invoke(receiver, arguments);
   }
 
   @Nullable String text(@Nullable Object receiver, @Nullable Object... arguments)

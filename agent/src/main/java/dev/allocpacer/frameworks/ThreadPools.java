@@ -36,8 +36,8 @@ public final class ThreadPools {
           Runnable.class.isAssignableFrom(declared)
               || Executor.class.isAssignableFrom(declared)
               // What an inner class has of the code around it.
- || field.isSynthetic()
- // From Java 21 on, a thread keeps what it runs in there.
+              || field.isSynthetic()
+              // From Java 21 on, a thread keeps what it runs in there.
               || declared.getName().equals("java.lang.Thread$FieldHolder");
       if (leads && !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
         Object value = field.get(holder);
@@ -60,9 +60,11 @@ public final class ThreadPools {
       // It starts no more threads for as long as its queue has room.
       return Math.max(pool.getCorePoolSize(), pool.getPoolSize());
     }
-    if (JETTY_MAXIMUM.on(executor) instanceof Integer most) {
-      return most - (JETTY_LEASED.on(executor) instanceof Integer leased ? leased : 0);
-    }
-    return MAXIMUM.on(executor) instanceof Integer most ? most : 0;
+    int jettys = count(JETTY_MAXIMUM, executor);
+    return jettys > 0 ? jettys - count(JETTY_LEASED, executor) : count(MAXIMUM, executor);
+  }
+
+  private static int count(Call getter, Executor executor) throws ReflectiveOperationException {
+    return getter.existsOn(executor) && getter.on(executor) instanceof Integer count ? count : 0;
   }
 }

@@ -118,6 +118,7 @@ final class Claim {
     }
     runningNanos += goes ? nanos : 0;
     queuedNanos += goes ? 0 : nanos;
+    task().setHeldNanos(queuedNanos);
     double kept = goes ? GROWTH_SECONDS / (GROWTH_SECONDS + nanos / 1e9) : 1;
     recentGrowthBytes = Math.max(0, recentGrowthBytes * kept + heldBytes() - lastHeldBytes);
     lastHeldBytes = heldBytes();

@@ -46,12 +46,10 @@ public final class Announcements {
     kinds.trust(task.kind());
   }
 
-  /** Has a task wait for the controller's word. Returns whether there is plainly room for it. */
-  boolean askForAnswer(Task task) {
-    boolean hasRoom = entrance.hasRoomFor(0);
+  /** Has a task wait for the controller's word. */
+  void askForAnswer(Task task) {
     task.ask(false);
     entrance.announce();
-    return hasRoom;
   }
 
   /** Takes a refill, with the size of the allocation that follows it. */

@@ -82,8 +82,7 @@ public final class Shedding {
 
   private boolean isRefused(ThreadState state, Identity identity, Task task, boolean impatient) {
     long maxNanos = identity.rules().maxQueueNanos();
-    // With no time to queue in, the controller holds nobody.
-    boolean noRoom = !announcements.askForAnswer(task) && maxNanos == 0;
+    announcements.askForAnswer(task);
     task.setImpatient(impatient);
     try {
       refills.pay(state);
@@ -92,23 +91,25 @@ public final class Shedding {
     }
     if (!identity.rules().enforced()) {
       state.visit().setImpatient(impatient);
-      if (noRoom) {
-        count(state, identity);
-      }
+
       return false;
     }
     boolean timedOut = task.queuedNanos() >= TIMED_OUT_SHARE * maxNanos;
     // Meanwhile the kind may have shown that it has light tasks too.
-    return (noRoom || (task.wasHeld() && (impatient || timedOut)))
-        && announcements.isOfHeavyKind(task);
+    return task.wasHeld() && (impatient || timedOut) && announcements.isOfHeavyKind(task);
   }
 
   /** Takes the end of a request that {@link #admit} has seen. */
   void ending(ThreadState state, Task task, long threadBytes) {
     RouteVisit visit = state.visit();
     RouteAccount route = Objects.requireNonNull(visit.route());
-    if (visit.isImpatient() && task.wasHeld()) {
-      count(state, refills.identify(state));
+    Identity identity = refills.identify(state);
+    boolean timedOut = task.heldNanos() >= identity.rules().maxQueueNanos();
+    if (!identity.rules().enforced()
+        && visit.isHeavy()
+        && task.wasHeld()
+        && (visit.isImpatient() || timedOut)) {
+      count(state, identity);
     }
     if (!visit.isRefused() && visit.bytes(threadBytes) > Task.HEAVY_HEAPS * host.maxHeapBytes()) {
       route.ranHeavy(

@@ -33,6 +33,7 @@ public final class Task {
   private volatile long endlessSerial = -1;
   private volatile long condemnedSerial = -1;
   private volatile long peakHeldBytes;
+  private volatile long heldNanos;
 
   // Its thread's alone.
   private @Nullable Task outer;
@@ -174,6 +175,15 @@ public final class Task {
     return onceHeldSerial == serial;
   }
 
+  /** Takes how long the controller has told it to wait, which in observe mode it has not done. */
+  public void setHeldNanos(long nanos) {
+    heldNanos = nanos;
+  }
+
+  public long heldNanos() {
+    return isFollowed() ? heldNanos : 0;
+  }
+
   public void addQueued(long nanos) {
     queuedNanos += nanos;
   }
@@ -200,6 +210,7 @@ public final class Task {
   /** Notes that the controller has taken up the task of this number. */
   public void follow(long ofSerial) {
     peakHeldBytes = 0;
+    heldNanos = 0;
     followedSerial = ofSerial;
   }
 

@@ -95,6 +95,11 @@ public final class RouteVisit {
     }
   }
 
+  /** Tells whether it began as a heavy request that might have been shed. */
+  public boolean isHeavy() {
+    return runningIn != null;
+  }
+
   /** Notes, in observe mode, that it would be refused if the controller held it. */
   public void setImpatient(boolean refusedIfHeld) {
     impatient = refusedIfHeld;

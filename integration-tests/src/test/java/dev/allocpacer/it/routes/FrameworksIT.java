@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.allocpacer.it.harness.Jdk;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +37,11 @@ class FrameworksIT {
 
   @BeforeAll
   void start() {
-    served = Served.start(Served.fork(Jdk.newest()).agentWithReport("shed=*", "log=debug"));
+    served =
+        Served.start(
+            Served.fork(Jdk.newest())
+                .timeout(Duration.ofMinutes(5))
+                .agentWithReport("shed=*", "log=debug"));
   }
 
   @AfterAll

@@ -8,7 +8,8 @@ import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -17,11 +18,7 @@ record Served(Child jvm) implements AutoCloseable {
   static final Executor OWN_THREAD = work -> new Thread(work).start();
 
   static Fork fork(Jdk jdk) {
-    return Fork.on(jdk)
-        .gc(Gc.G1)
-        .heap(Work.HEAP)
-        .flags("-XX:TieredStopAtLevel=1")
-        .timeout(Duration.ofMinutes(5));
+    return Fork.on(jdk).gc(Gc.G1).heap(Work.HEAP).flags("-XX:TieredStopAtLevel=1");
   }
 
   static Served start(Fork fork) {
@@ -55,6 +52,17 @@ record Served(Child jvm) implements AutoCloseable {
 
   void release() {
     jvm.send("release");
+  }
+
+  /** Runs {@code VERB PID MORE...} on the command line. */
+  Outcome command(String verb, String... more) {
+    List<String> words = new ArrayList<>(List.of(verb, Long.toString(jvm.pid())));
+    words.addAll(List.of(more));
+    return Fork.on(Jdk.oldest())
+        .flags("-XX:TieredStopAtLevel=1")
+        .cli(words.toArray(String[]::new))
+        .run()
+        .succeeded();
   }
 
   Outcome exit() {
