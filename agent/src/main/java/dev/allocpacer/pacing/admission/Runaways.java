@@ -38,6 +38,7 @@ final class Runaways {
   private @Nullable Claim suspect;
   private long checkNanos;
   private long watchNanos;
+ private double bytesPerNano;
   private long oldCyclesAtCheck;
   private long troublesAtCheck;
   private double baseBytes;
@@ -103,8 +104,8 @@ final class Runaways {
   }
 
   private void check(Claim claim, Rules rules, Demand demand) {
-    double bytesPerNano = claim.heldBytes() / (1 + claim.runningNanos());
     if (!holds(claim)) {
+ bytesPerNano = claim.heldBytes() / (1 + claim.runningNanos());
       suspect = claim;
       checkNanos = heap.nowNanos;
       watchNanos =
@@ -118,9 +119,8 @@ final class Runaways {
     // Only a collection of the whole heap tells what was promoted from what is alive.
     boolean swept =
         !demand.canCollect || (heap.oldCycles != oldCyclesAtCheck && !heap.mixedPending);
-    if ((watchedNanos > watchNanos && swept)
-        || heap.nowNanos - checkNanos > rules.maxQueueNanos() / 2) {
-      boolean others = survivorBytes - baseBytes > bytesPerNano * watchedNanos / 2;
+    boolean others = survivorBytes - baseBytes > bytesPerNano * watchedNanos / 2;
+ if ((watchedNanos > watchNanos && (swept || others)) || heap.nowNanos - checkNanos > rules.maxQueueNanos() / 2) {
       claim.judge(others ? Claim.Verdict.INNOCENT : Claim.Verdict.GROWER);
       suspect = null;
     }
