@@ -299,9 +299,13 @@ final class Engagement {
     } else if (holding && cycle.freedTooLittle(room) && !demand.tasksHoldMuch) {
       beginDraining(heap, false);
 
-    } else if (needless && lastCycleNeedless && !afterEarlyEnd.isResting(heap.nowNanos)) {
+    } else if (((needless && lastCycleNeedless) || (holding && payoff.isDoubtful()))
+        && !afterEarlyEnd.isResting(heap.nowNanos)) {
       // If that was a mistake and pacing comes back, the next try is later.
       afterEarlyEnd.failed(heap.nowNanos);
+      if (payoff.isDoubtful()) {
+        payoff.forgetSuffering();
+      }
       enter(Stage.IDLE, Reason.NONE, heap);
     }
     lastCycleNeedless = needless;

@@ -10,7 +10,7 @@ final class Payoff {
   private static final double LATE_SHARE = 0.01;
 
   /** Delays without pacing are judged over about this long. */
-  private static final double UNPACED_SECONDS = 2;
+  private static final double UNPACED_SECONDS = 10;
 
   /** Pacing is judged each time that threads have had to wait in this many seconds. */
   private static final double TRIAL_SECONDS = 15;
@@ -46,6 +46,7 @@ final class Payoff {
   private double trialSeconds;
   private boolean suffers;
   private boolean failed;
+  private boolean doubtful;
 
   void setTolerance(Duration tolerance) {
     toleranceSeconds = tolerance.toNanos() / 1e9;
@@ -62,9 +63,8 @@ final class Payoff {
     lastNanos = nowNanos;
     double delaySeconds = demand.delayNanos / 1e9;
     if (suffered && nowNanos - sufferedNanos > MEMORY_NANOS) {
-      suffered = false;
-      unpacedSeconds = 0;
-      notHalvedSeconds = 0;
+      forgetSuffering();
+      forgetFailure();
     }
     unpacedLateSeconds *= UNPACED_SECONDS / (UNPACED_SECONDS + seconds);
     double barSeconds = Math.max(toleranceSeconds, 2 * notHalvedSeconds);
@@ -91,6 +91,7 @@ final class Payoff {
     // Far too many late requests need no full trial.
     boolean over = trialSeconds > TRIAL_SECONDS || pacedLateSeconds > HOPELESS * allowedSeconds;
     failed = over && !isUnconditional() && pacedLateSeconds > allowedSeconds;
+    doubtful |= over && unpacedSeconds < HOPELESS * toleranceSeconds;
     if (over) {
       trialSeconds = failed ? 0 : SETTLING_SECONDS;
       pacedLateSeconds = 0;
@@ -121,6 +122,22 @@ final class Payoff {
   /** Tells whether a trial has just ended in which pacing bought nothing. */
   boolean failed() {
     return failed;
+  }
+
+  /**
+   * Tells whether a whole trial has passed on the evidence of delays that are cheap to try again.
+   */
+  boolean isDoubtful() {
+    return doubtful;
+  }
+
+  /** Asks for fresh evidence before pacing begins again. */
+  void forgetSuffering() {
+    suffered = false;
+    doubtful = false;
+    unpacedSeconds = 0;
+    unpacedLateSeconds = 0;
+    trialSeconds = 0;
   }
 
   /** Gives pacing another try at the delays that it failed to cure. */

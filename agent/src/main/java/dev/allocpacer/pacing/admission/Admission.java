@@ -188,7 +188,7 @@ public final class Admission {
     }
     demand.heavyTasks = claims.count() > 0;
     demand.tasksHoldMuch = heldBytes + survivors.deadBytes() > roomBytes / 2;
-    demand.tasksProvedToHoldMuch = demand.tasksHoldMuch && !guessed;
+    demand.tasksProvedToHoldMuch = claims.provenBytes(2 * heavyBytes) > roomBytes / 2;
     demand.liveBytes = survivors.restBytes();
     demand.liveDataGrows = survivors.restGrows();
     boolean crowded = claims.count() > 1 && claimedBytes > roomBytes / 2;
@@ -245,7 +245,7 @@ public final class Admission {
       // Until one of them has ended, each is taken to be like the older ones of its kind.
       need = sizes.mostNeededInFlight(claim.kind(), need);
     }
-    double growth = sizes.trust(claim.kind()) * (need - claim.heldBytes());
+    double growth = claim.trust(sizes) * (need - claim.heldBytes());
     boolean matters = need > heavyBytes;
     boolean fits = free || !matters || claimedBytes + growth <= roomBytes;
     if (!fits && !olderRuns) {

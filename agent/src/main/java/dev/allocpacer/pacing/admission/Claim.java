@@ -139,6 +139,16 @@ final class Claim {
     return survivedBytes + survival * (bytes - judgedBytes);
   }
 
+  /** Returns the share of its bytes that collections have found alive. */
+  double survivedShare() {
+    return survivedBytes / (1 + judgedBytes);
+  }
+
+  /** Returns how much of its estimate to set aside. One that keeps most is unlike a paging kind. */
+  double trust(KindSizes sizes) {
+    return Math.max(sizes.trust(kind), survivedShare());
+  }
+
   double peakBytes() {
     return Math.max(peakBytes, heldBytes());
   }

@@ -38,7 +38,20 @@ final class Claims {
   double heldBytes(KindSizes sizes) {
     double bytes = 0;
     for (int i = 0; i < count; i++) {
-      bytes += sizes.trust(claims[i].kind()) * claims[i].heldBytes();
+      bytes += claims[i].trust(sizes) * claims[i].heldBytes();
+    }
+    return bytes;
+  }
+
+  /**
+   * Returns what is held by tasks that collections have shown to keep most of a good many bytes.
+   */
+  double provenBytes(double manyBytes) {
+    double bytes = 0;
+    for (int i = 0; i < count; i++) {
+      Claim claim = claims[i];
+      bytes +=
+          claim.survivedShare() > 0.5 && claim.survivedBytes() > manyBytes ? claim.heldBytes() : 0;
     }
     return bytes;
   }

@@ -47,12 +47,13 @@ final class KindSizes {
   }
 
   /**
-   * Returns how much of a task's estimate to set aside, from a half to all of it. A task that works
-   * through pages has each one promoted, and so seems to grow until a whole collection has looked.
+   * Returns how much of a task's estimate to set aside, from a quarter to all of it. A task that
+   * works through pages has each one promoted, and so seems to grow until a whole collection has
+   * looked.
    */
   double trust(int kind) {
     int slot = find(kind);
-    return slot < 0 ? 1 : Math.max(0.5, Math.min(1, 2 * lasting[slot]));
+    return slot < 0 ? 1 : Math.max(0.25, Math.min(1, 2 * lasting[slot]));
   }
 
   /**

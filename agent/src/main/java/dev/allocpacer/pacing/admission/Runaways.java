@@ -38,7 +38,7 @@ final class Runaways {
   private @Nullable Claim suspect;
   private long checkNanos;
   private long watchNanos;
- private double bytesPerNano;
+  private double bytesPerNano;
   private long oldCyclesAtCheck;
   private long troublesAtCheck;
   private double baseBytes;
@@ -105,7 +105,7 @@ final class Runaways {
 
   private void check(Claim claim, Rules rules, Demand demand) {
     if (!holds(claim)) {
- bytesPerNano = claim.heldBytes() / (1 + claim.runningNanos());
+      bytesPerNano = claim.heldBytes() / (1 + claim.runningNanos());
       suspect = claim;
       checkNanos = heap.nowNanos;
       watchNanos =
@@ -120,7 +120,8 @@ final class Runaways {
     boolean swept =
         !demand.canCollect || (heap.oldCycles != oldCyclesAtCheck && !heap.mixedPending);
     boolean others = survivorBytes - baseBytes > bytesPerNano * watchedNanos / 2;
- if ((watchedNanos > watchNanos && (swept || others)) || heap.nowNanos - checkNanos > rules.maxQueueNanos() / 2) {
+    if ((watchedNanos > watchNanos && (swept || others))
+        || heap.nowNanos - checkNanos > rules.maxQueueNanos() / 2) {
       claim.judge(others ? Claim.Verdict.INNOCENT : Claim.Verdict.GROWER);
       suspect = null;
     }

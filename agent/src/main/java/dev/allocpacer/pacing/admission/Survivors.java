@@ -179,8 +179,12 @@ final class Survivors {
     // A shortfall is shared between the tasks and the part of the rest that may be garbage.
     double unsure = restBytes - cleanRestBytes;
     double shortfall = Math.max(0, restBytes + expected - survivors);
+    // One that is far more than that part could explain shows that the tasks were misjudged.
+    double explained = Math.min(1, unsure / (1 + shortfall));
     double high =
-        survivors - restBytes + Math.min(unsure, shortfall * unsure / (1 + unsure + expected));
+        survivors
+            - restBytes
+            + explained * explained * shortfall * unsure / (1 + unsure + expected);
     boolean exact = !concurrent && !oldWasTouched;
     if (exact) {
       // A young pause is exact: the tasks have added no more than the survivors have grown.
