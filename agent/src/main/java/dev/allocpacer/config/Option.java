@@ -34,12 +34,12 @@ public enum Option {
       "A delay of light work up to this long is not worth any heavy throughput. With `0ms` the"
           + " agent paces whenever the collector would fall behind"),
   SHED(
-      Syntax.GLOBS,
+      Syntax.ROUTES,
       "none",
       "Routes whose heavy requests are refused with 503, not queued past `max-queue-time` or into"
           + " the last free threads of their pool"),
   ABORT(
-      Syntax.GLOBS,
+      Syntax.ROUTES,
       "none",
       "Routes, scopes or threads whose task is ended with an `OutOfMemoryError` when it alone would"
           + " exhaust the heap"),

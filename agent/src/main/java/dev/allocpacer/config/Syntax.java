@@ -18,10 +18,14 @@ final class Syntax {
   static final Syntax FACTOR = new Syntax("FACTOR", List.of());
   static final Syntax LIMITS = new Syntax("[GLOB:]RATE", List.of());
   static final Syntax GLOBS = new Syntax("GLOB", List.of());
+  static final Syntax ROUTES = new Syntax("GLOB", List.of());
   static final Syntax FILES = new Syntax("FILE", List.of());
   static final Syntax PATH = new Syntax("PATH", List.of());
   static final Syntax ADDRESS = new Syntax("[HOST:]PORT", List.of());
   static final Syntax SWITCH = choice("true", "false");
+
+  private static final List<String> METHODS =
+      List.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
 
   private final String label;
   private final List<String> choices;
@@ -40,7 +44,7 @@ final class Syntax {
   }
 
   boolean isList() {
-    return this == LIMITS || this == GLOBS || this == FILES;
+    return this == LIMITS || this == GLOBS || this == ROUTES || this == FILES;
   }
 
   /** Whether {@code none}, or nothing at all, is a value. */
@@ -69,6 +73,8 @@ final class Syntax {
       return limit(text);
     } else if (this == GLOBS) {
       return glob(text);
+    } else if (this == ROUTES) {
+      return routes(text);
     } else if (this == FILES) {
       return report(text);
     } else if (this == PATH) {
@@ -105,7 +111,18 @@ final class Syntax {
     if (text.isEmpty()) {
       throw new BadOptionException("the name is missing; * matches every name");
     }
-    return new Glob(text);
+    int slash = text.indexOf('/');
+    String method = Tokens.trim(text.substring(0, Math.max(0, slash))).toUpperCase(Locale.ROOT);
+    boolean route = METHODS.contains(method) && Tokens.isSpace(text.charAt(slash - 1));
+    return new Glob(route ? method + " " + text.substring(slash) : text);
+  }
+
+  /** Taken as a name, a word for "yes" would match nothing, and nobody would notice. */
+  private static Glob routes(String text) {
+    if (List.of("true", "yes", "on", "1", "all").contains(text.toLowerCase(Locale.ROOT))) {
+      throw new BadOptionException("it takes names, such as GET /export; * matches every name");
+    }
+    return glob(text);
   }
 
   private static String report(String text) {
