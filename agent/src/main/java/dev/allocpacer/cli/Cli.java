@@ -61,7 +61,8 @@ public final class Cli {
         .addSubcommand(new DetachCommand(jar))
         .addSubcommand(new TopCommand(jar))
         .addSubcommand(new ReportCommand(jar))
-        .addSubcommand("completion", new AutoComplete.GenerateCompletion())
+        .addSubcommand(
+            new CommandLine(new AutoComplete.GenerateCompletion()).setCommandName("completion"))
         .addSubcommand(new CommandLine.HelpCommand());
     describe(root, "help", "Shows the help of a command.");
     describe(

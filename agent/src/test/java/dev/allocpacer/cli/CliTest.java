@@ -121,6 +121,26 @@ class CliTest {
     assertThat(all).contains("%p").doesNotContain("%%");
   }
 
+  /** Those of release 0.1.0. Rows are never changed or removed. */
+  @ParameterizedTest
+  @CsvSource({
+    "demo, --seconds",
+    "list, --state-dir",
+    "attach, PID",
+    "set, PID",
+    "detach, '-o, --output'",
+    "top, --state-dir",
+    "report, '-o, --output'",
+    "report, --state-dir",
+    "completion, --help"
+  })
+  void aReleasedCommandKeepsItsArguments(String command, String argument) {
+    Result help = run(command, "--help");
+
+    assertThat(help.status()).isZero();
+    assertThat(help.out()).contains("allocpacer " + command, argument);
+  }
+
   @Test
   void theCompletionScriptOffersCommandsAndOptions() {
     assertThat(run("completion").out()).contains("complete -F", "detach", "mode=observe");
