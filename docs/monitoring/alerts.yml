@@ -1,7 +1,39 @@
-# Prometheus alert rules for allocpacer. docs/metrics.md says what to do about each.
+# Prometheus alert rules for allocpacer. docs/troubleshooting.md says what to do about each.
 groups:
   - name: allocpacer
     rules:
+      # The first three have no "for": a JVM in this state may not last another minute.
+      - alert: AllocpacerFullCollections
+        expr: >
+          increase(allocpacer_gc_troubles_total{type="full"}[2m]) >= 3
+          and ignoring (type, phase)
+          increase(allocpacer_phases_seconds_sum{phase=~"Pause Full( GC)?"}[2m]) > 5
+        labels:
+          severity: critical
+        annotations:
+          summary: One full collection follows another on {{ $labels.instance }}
+          description: allocpacer_diagnosis and the report name the cause.
+
+      - alert: AllocpacerOutOfMemory
+        expr: increase(allocpacer_out_of_memory_errors_total[5m]) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.instance }} has run out of {{ $labels.area }} memory'
+          description: allocpacer_diagnosis and the report name the cause.
+
+      # A JVM that does nothing but collect cannot answer a scrape.
+      - alert: AllocpacerNoAnswer
+        expr: >
+          max_over_time(up[30s]) == 0
+          and on (job, instance)
+          max_over_time(allocpacer_state{state=~"armed|pacing|stood-down"}[5m]) == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.instance }} was short of memory and has stopped answering'
+          description: The report command reads its state file, whether the JVM is stalled or dead.
+
       - alert: AllocpacerFailed
         expr: allocpacer_state{state="failed"} == 1
         for: 1m
@@ -18,7 +50,7 @@ groups:
           severity: critical
         annotations:
           summary: Waiting does not help on {{ $labels.instance }}
-          description: The heap stays short however slowly threads allocate. Look for a leak, or raise -Xmx.
+          description: The agent has stopped pacing. allocpacer_diagnosis and the report say why.
 
       - alert: AllocpacerHighPressure
         expr: avg_over_time(allocpacer_pressure[5m]) > 0.8

@@ -23,3 +23,30 @@ tests:
           - {labels: '{alertname="AllocpacerHighPressure",instance="starved"}', value: 1}
           - {labels: '{alertname="AllocpacerLongPacing",instance="small"}', value: 1}
           - {labels: '{alertname="AllocpacerCollectorBehind",instance="stalling"}', value: 1}
+
+  # Trouble begins just after the scrape at 5m, and is told of within a minute.
+  - interval: 15s
+    input_series:
+      - {series: 'allocpacer_gc_troubles_total{instance="spiral",type="full"}', values: 0x20 20+20x3}
+      - {series: 'allocpacer_phases_seconds_sum{instance="spiral",phase="Pause Full"}', values: 0x20 12+12x3}
+      - {series: 'allocpacer_out_of_memory_errors_total{instance="errors",area="heap"}', values: 0x20 2x3}
+      - {series: 'up{instance="frozen"}', values: 1x20 0x3}
+      - {series: 'allocpacer_state{instance="frozen",state="armed"}', values: 1x20 stale}
+      # Serial's short routine collections, one long collection, an old error, and a calm JVM that was stopped.
+      - {series: 'allocpacer_gc_troubles_total{instance="serial",type="full"}', values: 0+1x24}
+      - {series: 'allocpacer_phases_seconds_sum{instance="serial",phase="Pause Full"}', values: 0+0.1x24}
+      - {series: 'allocpacer_gc_troubles_total{instance="large",type="full"}', values: 0x20 1x3}
+      - {series: 'allocpacer_phases_seconds_sum{instance="large",phase="Pause Full"}', values: 0x20 9x3}
+      - {series: 'allocpacer_out_of_memory_errors_total{instance="recovered",area="heap"}', values: 2x24}
+      - {series: 'up{instance="stopped"}', values: 1x20 0x3}
+      - {series: 'allocpacer_state{instance="stopped",state="armed"}', values: 0x20 stale}
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 5m
+        exp_samples: []
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 6m
+        exp_samples:
+          - {labels: '{alertname="AllocpacerFullCollections",instance="spiral"}', value: 1}
+          - {labels: '{alertname="AllocpacerOutOfMemory",instance="errors"}', value: 1}
+          - {labels: '{alertname="AllocpacerNoAnswer",instance="frozen"}', value: 1}
