@@ -24,6 +24,9 @@ final class Payoff {
   /** A forecast of this many times the tolerance is believed without the evidence of a stall. */
   private static final double UNAFFORDABLE = 40;
 
+  /** Delays under this many times the tolerance are cheap enough to risk again, as a test. */
+  private static final double AFFORDABLE = 4;
+
   /** A trial ends early once this many times too many requests have been late. */
   private static final double HOPELESS = 10;
 
@@ -91,7 +94,7 @@ final class Payoff {
     // Far too many late requests need no full trial.
     boolean over = trialSeconds > TRIAL_SECONDS || pacedLateSeconds > HOPELESS * allowedSeconds;
     failed = over && !isUnconditional() && pacedLateSeconds > allowedSeconds;
-    doubtful |= over && unpacedSeconds < HOPELESS * toleranceSeconds;
+    doubtful |= over && unpacedSeconds < AFFORDABLE * toleranceSeconds;
     if (over) {
       trialSeconds = failed ? 0 : SETTLING_SECONDS;
       pacedLateSeconds = 0;

@@ -5,13 +5,13 @@ import dev.allocpacer.stats.BackOff;
 /**
  * How many heavy tasks may run at once. A slowed task keeps its half-built result alive for longer,
  * which makes more work for the collector, so under pressure few tasks at full speed beat many slow
- * ones. The count halves when memory runs short and grows by one after a calm spell.
+ * ones. The count halves when memory runs short and doubles after a calm spell.
  */
 final class TurnCount {
-  private static final long CALM_NANOS = 2_000_000_000;
+  private static final long CALM_NANOS = 500_000_000;
 
-  /** A failed try at one more turn puts the next one off. */
-  private final BackOff afterFailedTry = new BackOff(4 * CALM_NANOS);
+  /** A failed try at more turns puts the next one off. */
+  private final BackOff afterFailedTry = new BackOff(16 * CALM_NANOS);
 
   private int turns = 1;
   private long changedNanos;
@@ -30,7 +30,7 @@ final class TurnCount {
         afterFailedTry.failed(nowNanos);
       }
       if (trying || turns == 1 || nanos > 1e9 * cycleSeconds) {
-        turns = Math.max(1, trying ? turns - 1 : turns / 2);
+        turns = Math.max(1, turns / 2);
         changedNanos = nowNanos;
       }
       trying = false;
@@ -40,7 +40,7 @@ final class TurnCount {
       if (trying) {
         afterFailedTry.succeeded();
       }
-      turns++;
+      turns *= 2;
       trying = true;
       changedNanos = nowNanos;
     }

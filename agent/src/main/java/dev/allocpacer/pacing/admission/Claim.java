@@ -224,7 +224,7 @@ final class Claim {
       // Few new bytes are little evidence, beside the error in what had survived before.
       double share = Math.max(0, Math.min(1, (aliveBytes - survivedBytes) / looked));
       double weight = looked / (looked + survivedBytes);
-      sizes.survived(kind, share, weight);
+      sizes.survived(kind, looked, share, weight);
       ownSurvival += weight * (share - ownSurvival);
     }
     judgedBytes = bytesAtCollection;

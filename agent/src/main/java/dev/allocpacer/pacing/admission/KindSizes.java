@@ -90,10 +90,14 @@ final class KindSizes {
     return largest;
   }
 
-  /** Takes what a collection has shown of one task, and how much that counts, from 0 to 1. */
-  void survived(int kind, double share, double weight) {
+  /**
+   * Takes what a collection has shown of some bytes of one task, and how much that counts, from 0
+   * to 1. A few bytes count for little beside a whole task: they may be the one page that it holds.
+   */
+  void survived(int kind, double bytes, double share, double weight) {
     int slot = claim(kind);
-    survival[slot] += weight * (isGuessed(kind) ? 1 : 0.5) * (share - survival[slot]);
+    double part = isGuessed(kind) ? 1 : bytes / (2 * bytes + allocatedBytes[slot]);
+    survival[slot] += weight * part * (share - survival[slot]);
     seenInCollection[slot] = true;
   }
 
