@@ -122,12 +122,18 @@ public final class AdaptivePolicy implements Policy {
     if (!room.collectorIdles) {
       allowance.startBytes = spare;
     }
-    allowance.bound(engagement.reason(), rate, burst, floor(room));
+    allowance.bound(engagement.reason(), rate, burst, floor(room, demand));
   }
 
-  /** The floor is there to start the collector. One that is at work needs what is left more. */
-  private static double floor(Room room) {
-    double left = room.collectorIdles ? 1 : Math.min(1, room.freeBytes / room.headroomBytes);
+  /**
+   * The floor is there to start the collector, and to let a task that holds much end. Otherwise a
+   * collector that is at work needs what is left more.
+   */
+  private static double floor(Room room, Demand demand) {
+    double left =
+        room.collectorIdles || demand.tasksProvedToHoldMuch
+            ? 1
+            : Math.min(1, room.freeBytes / room.headroomBytes);
     return Math.max(MIN_OF_FLOOR, left * left) * FLOOR_SHARE * room.headroomBytes / room.drySeconds;
   }
 
@@ -139,7 +145,8 @@ public final class AdaptivePolicy implements Policy {
       return;
     }
     // Only a collection shows whether live data shrinks. Unless we can ask, allocation starts it.
-    double floor = demand.canCollect ? DRAINING_HEAPS_PER_SECOND * heap.maxBytes : floor(room);
+    double floor =
+        demand.canCollect ? DRAINING_HEAPS_PER_SECOND * heap.maxBytes : floor(room, demand);
     double rate = Math.max(0, spareBytes) / MAX_CROWD_SECONDS;
     allowance.bound(Reason.GROWING, rate, Math.max(rate, floor) * BURST_SECONDS, floor);
     // What one cycle has found is collected before the next begins.

@@ -37,8 +37,10 @@ public final class TaskMix {
   }
 
   /** Tells whether a thread, with the time that it waits left out, is one of the slow ones. */
-  public boolean isSlow(double bytesPerSecond) {
-    return bytesPerSecond > 0 && bytesPerSecond < SPARED_BELOW * words.get(THREAD_RATE);
+  public boolean isSlow(double bytesPerSecond, long maxHeapBytes) {
+    // One that would fill the heap within seconds is not slow, however fast the others are.
+    return bytesPerSecond > 0
+        && bytesPerSecond < SPARED_BELOW * Math.min(words.get(THREAD_RATE), maxHeapBytes);
   }
 
   /** Takes bytes that a task has just allocated, with its size so far and its thread's rate. */
@@ -49,7 +51,9 @@ public final class TaskMix {
     if (!held || isLarge(taskBytes)) {
       blend(TASK_BYTES, (double) Math.min(taskBytes, maxHeapBytes), weight);
     }
-    if (bytesPerSecond > 0 && isLarge(taskBytes) && !(held && isSlow(bytesPerSecond))) {
+    if (bytesPerSecond > 0
+        && isLarge(taskBytes)
+        && !(held && isSlow(bytesPerSecond, maxHeapBytes))) {
       blend(THREAD_RATE, bytesPerSecond, weight);
     }
   }

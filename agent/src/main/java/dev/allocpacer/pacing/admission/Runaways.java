@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Runaways {
   /** A task is checked when it holds this share of what the rest of the live data leaves. */
-  private static final double SUSPECT_SHARE = 0.5;
+  private static final double SUSPECT_SHARE = 1 / 3.0;
 
   /** It is ended at this share, or at the lower one once the collector has failed twice. */
   private static final double FATAL_SHARE = 0.75;
@@ -88,7 +88,7 @@ final class Runaways {
     } else if (largest.verdict() == Claim.Verdict.OPEN
         && largest.isAbortable()
         && rules.enforced()) {
-      check(largest, rules, demand);
+      check(largest, share * freeBytes, rules, demand);
     } else {
       suspect = null;
       boolean troubled =
@@ -103,9 +103,9 @@ final class Runaways {
     }
   }
 
-  private void check(Claim claim, Rules rules, Demand demand) {
+  private void check(Claim claim, double bytes, Rules rules, Demand demand) {
     if (!holds(claim)) {
-      bytesPerNano = claim.heldBytes() / (1 + claim.runningNanos());
+      bytesPerNano = bytes / (1 + claim.runningNanos());
       suspect = claim;
       checkNanos = heap.nowNanos;
       watchNanos =

@@ -51,7 +51,13 @@ final class Survivors {
   private long oldBytes;
   private long allocatedAtStart;
   private long allocatedAtEnd;
-  private boolean restGrows;
+
+  /** The last kind whose tasks ended during this cycle, and their bytes that it will judge. */
+  private int endedKind;
+
+  private double endedBytes;
+
+  private int growths;
   private boolean oldWasTouched;
   private boolean collecting;
 
@@ -71,9 +77,11 @@ final class Survivors {
     return restBytes;
   }
 
-  /** Tells whether most of what was allocated before the last collection went to the rest. */
+  /**
+   * Tells whether most of what was allocated went to the rest, twice running. Once may be an error.
+   */
   boolean restGrows() {
-    return restGrows;
+    return growths > 1;
   }
 
   /** Returns the part of the rest that is surely no garbage. */
@@ -99,6 +107,10 @@ final class Survivors {
   void ended(Claim claim) {
     deadBytes += claim.heldBytes();
     diedSinceBytes += claim.survivedBytes();
+    if (collecting && claim.bytesAtCollection() > 0) {
+      endedBytes = claim.bytesAtCollection() + (claim.kind() == endedKind ? endedBytes : 0);
+      endedKind = claim.kind();
+    }
   }
 
   /** Takes a task that will keep what it holds. */
@@ -210,8 +222,13 @@ final class Survivors {
     double doubt = exact || guessed ? 0 : DOUBT * restBytes;
     shareAmongClaims(expected, Math.max(held, Math.min(expected, held + doubt)));
     deadBytes = Math.max(0, Math.min(maxDead, survivors - held - restBytes));
+    // A task that is shorter than a cycle is judged by what it has left.
+    if (endedBytes > 0 && deadBytes < sizes.survival(endedKind) * endedBytes) {
+      sizes.survived(endedKind, endedBytes, deadBytes / endedBytes, 1);
+    }
+    endedBytes = 0;
     double rest = Math.max(0, survivors - held - deadBytes);
-    restGrows = rest - restBytes > (flow.allocatedBytes() - allocatedAtEnd) / 2.0;
+    growths = rest - restBytes > (flow.allocatedBytes() - allocatedAtEnd) / 2.0 ? growths + 1 : 0;
     allocatedAtEnd = flow.allocatedBytes();
     restBytes = rest;
     cleanRestBytes = whole ? restBytes : Math.min(cleanRestBytes, restBytes);

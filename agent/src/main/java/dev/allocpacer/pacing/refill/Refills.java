@@ -190,7 +190,7 @@ public final class Refills {
     } else if (!isLarge(identity, taskBytes)) {
       lane = account.smallLane();
       task.addSmallLaneBytes(usedBytes);
-    } else if (identity.account().tasks().isSlow(rate)) {
+    } else if (identity.account().tasks().isSlow(rate, maxHeapBytes)) {
       lane = account.smallLane();
     } else {
       // The start of a task that turns out large counts as large, or headroom would be kept for it.

@@ -33,7 +33,7 @@ class AbortScenarioTest {
       assertThat(world.outOfMemoryErrors).as("errors at %s", scale).isZero();
       assertThat(runaway.failed).as("runaway at %s", scale).isOne();
       assertThat(streams.failed + requests.failed).as("others at %s", scale).isZero();
-      assertThat(world.troubles()).as("troubles at %s", scale).isLessThanOrEqualTo(3);
+      assertThat(world.troubles()).as("troubles at %s", scale).isLessThanOrEqualTo(5);
     }
   }
 

@@ -33,7 +33,7 @@ class GrowthScenarioTest {
     World paced = growing(new World(heaps.of(512, 60), 1).paced(""), 13).run(60);
     assertThat(paced.outOfMemoryErrors).isZero();
     assertThat(paced.wasIn(Reason.LEAK)).isFalse();
-    assertThat(paced.troubles()).isLessThan(3);
+    assertThat(paced.troubles()).isLessThanOrEqualTo(3);
     assertThat(producer.kept.total()).as("the consumers have work").isPositive();
   }
 

@@ -145,7 +145,7 @@ class RateScenarioTest {
   @ParameterizedTest
   @ValueSource(doubles = {0.02, 0.6, 2})
   void lightRequestsOfAnySizeAreSparedBesideLargeOnesInOnePool(double requestMb) {
-    World paced = new World(zgc(), 1).paced("");
+    World paced = new World(zgc(), 1).paced("tolerance=0ms");
     Pool pool = paced.pool("http", 32);
     Pool.Client requests = pool.atRate(Work.request(requestMb), 30);
     pool.inLoop(Work.export(60, 0).inPages(1, 0), 4);
@@ -165,7 +165,7 @@ class RateScenarioTest {
 
   @Test
   void heavyTasksTakeTurnsSoThatTheCollectorHasLessToMark() {
-    World paced = new World(new ConcurrentHeap(Collector.ZGC, 448, 200), 1).paced("");
+    World paced = new World(new ConcurrentHeap(Collector.ZGC, 448, 200), 1).paced("tolerance=0ms");
     Pool pool = paced.pool("http", 32);
     pool.atRate(Work.request(0.05), 300);
     Pool.Client exports = pool.inLoop(Work.export(40, 0.5).inPages(1, 0), 4);
@@ -246,6 +246,21 @@ class RateScenarioTest {
     }
     assertThat(paced.wasIn(Reason.NOT_PAYING)).isTrue();
     assertLightIsUntouched(measured(paced.run(70)));
+  }
+
+  @Test
+  void aBatchJobWithNobodyToProtectIsNotPaced() {
+    World paced = with(new World(zgc(), 1).paced(""), 4, 0, Load.STEADY.demand);
+    assertThat(measured(paced).troubles()).isPositive();
+    assertThat(paced.waitedSeconds("")).isZero();
+    assertThat(paced.wasIn(Reason.NOBODY)).isTrue();
+  }
+
+  @Test
+  void stallsWithinTheToleranceAreNotWorthAnyThroughput() {
+    World paced = with(new World(zgc(), 1).paced("tolerance=2s"), 2, 16, Load.STEADY.demand);
+    assertThat(measured(paced).stalledSeconds("request")).isPositive();
+    assertThat(paced.waitedSeconds("")).isZero();
   }
 
   @Test

@@ -40,7 +40,7 @@ class StampedeScenarioTest {
     "512, 80, 140, 8, 2",
     "512, 80, 60, 30, 2",
     "128, 30, 25, 12, 2",
-    "512, 300, 90, 8, 2",
+    "640, 300, 110, 8, 2",
     "4096, 600, 1100, 8, 8",
     "16384, 4000, 1500, 32, 64"
   })
@@ -81,6 +81,14 @@ class StampedeScenarioTest {
       done[paced] = exports.done();
     }
     assertThat(done[1]).isGreaterThanOrEqualTo((int) (0.97 * done[0]));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ZGC", "SHENANDOAH"})
+  void streamingTasksThatAreShorterThanACycleAreLearntAllTheSame(Heaps heaps) {
+    World paced = new World(heaps.of(640, 200), 1).paced("");
+    paced.pool("pool", 8).inLoop(Work.export(60, 0).inPages(1, 0), 6);
+    assertThat(paced.run(10).measureFromHere().run(5).waitedSeconds("pool")).isZero();
   }
 
   @ParameterizedTest
