@@ -3,6 +3,8 @@ package dev.allocpacer.diagnosis;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
+import java.util.Comparator;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds who is behind a cause. The remainder, {@code (other)}, is nobody, and is never named. */
@@ -26,21 +28,37 @@ final class Culprits {
     return named(most != null && comparable ? most.name() : owner);
   }
 
-  /** Returns who has allocated the most: a route if it has half as much as any pool or scope. */
+  /**
+   * Returns who allocated the most during the shortage: a route if it has half as much as any pool
+   * or scope. Waiting tells that better than bytes do, which include those of the start-up.
+   */
   static @Nullable String allocator(Snapshot snapshot) {
-    Allocator most = null;
-    for (Allocator each : snapshot.allocators()) {
-      most = most == null || each.allocatedBytes() > most.allocatedBytes() ? each : most;
-    }
+    // A limit makes its threads wait whatever the heap does.
+    boolean byWaits =
+        new Symptoms(snapshot).waitedMillis("limit") == 0
+            && snapshot.allocators().stream().anyMatch(each -> millisOf(each) > 0);
+    ToDoubleFunction<Allocator> weight = byWaits ? Culprits::millisOf : Allocator::allocatedBytes;
+    Allocator most =
+        snapshot.allocators().stream().max(Comparator.comparingDouble(weight)).orElse(null);
     if (most == null) {
       return null;
     }
-    for (Route route : snapshot.routes()) {
-      if (2 * route.allocatedBytes() >= most.allocatedBytes()) {
-        return named(route.name());
-      }
-    }
-    return named(most.name());
+    boolean routesWaited = byWaits && most.waitedMillis() > 0;
+    ToDoubleFunction<Route> share =
+        route ->
+            routesWaited
+                ? route.waitedMillis() / most.waitedMillis()
+                : (double) route.allocatedBytes() / most.allocatedBytes();
+    return named(
+        snapshot.routes().stream()
+            .max(Comparator.comparingDouble(share))
+            .filter(route -> share.applyAsDouble(route) >= 0.5)
+            .map(Route::name)
+            .orElse(most.name()));
+  }
+
+  private static double millisOf(Allocator allocator) {
+    return allocator.waitedMillis() + allocator.wouldWaitMillis();
   }
 
   static @Nullable String directUser(Snapshot snapshot) {
@@ -51,7 +69,7 @@ final class Culprits {
     return most == null ? null : named(most.name());
   }
 
-  private static @Nullable String named(@Nullable String name) {
+  static @Nullable String named(@Nullable String name) {
     return REMAINDER.equals(name) ? null : name;
   }
 }

@@ -9,6 +9,9 @@ public final class Diagnoser {
   /** One task that takes the heap to this share leaves no room for anything else. */
   private static final double RUNAWAY_SHARE = 0.8;
 
+  /** This share is enough for one that the pacer suspected, since queued tasks held the rest. */
+  private static final double SUSPECT_SHARE = 0.55;
+
   /** Tasks that want this share of the free heap leave none for their own garbage. */
   private static final double CROWD_SHARE = 0.5;
 
@@ -54,9 +57,8 @@ public final class Diagnoser {
     if (live.staysHigh()) {
       return new Diagnosis(Diagnosis.HEAP_TOO_SMALL, null, heapFor(live.peakBytes(), maxBytes));
     }
-    if (tasks.runaways() > 0
-        || tasks.largestBytes() >= RUNAWAY_SHARE * (maxBytes - tasks.restBytes())) {
-      return new Diagnosis(Diagnosis.RUNAWAY_TASK, Culprits.holder(snapshot), null);
+    if (ranAway(tasks, maxBytes, symptoms)) {
+      return new Diagnosis(Diagnosis.RUNAWAY_TASK, Culprits.named(tasks.largestOwner()), null);
     }
     long wantedBytes = wantedBytes(tasks);
     if (tasks.tasks() > 1 && wantedBytes >= CROWD_SHARE * (maxBytes - tasks.restBytes())) {
@@ -72,6 +74,12 @@ public final class Diagnoser {
     return !ranOut && live.settledBytes() > 0
         ? new Diagnosis(Diagnosis.ALLOCATION_RATE, Culprits.allocator(snapshot), null)
         : new Diagnosis(Diagnosis.UNKNOWN, null, null);
+  }
+
+  private static boolean ranAway(TaskMemory tasks, long maxBytes, Symptoms symptoms) {
+    double share = (double) tasks.largestBytes() / (maxBytes - tasks.restBytes());
+    boolean suspected = tasks.runaways() > 0 && symptoms.collectorFellBehind();
+    return tasks.aborted() > 0 || share >= (suspected ? SUSPECT_SHARE : RUNAWAY_SHARE);
   }
 
   /**

@@ -12,7 +12,7 @@ public final class LiveData {
   /** From this share of the heap on, live data leaves a collector too little room to work in. */
   private static final double CROWDED = 0.75;
 
-  /** Data that reaches this share can grow no further, so its standing still proves nothing. */
+  /** In a heap that ran out, data at this share could grow no further, so it was never level. */
   private static final double CEILING = 0.92;
 
   /** A smaller rise, as a share of the heap, is within what floating garbage does. */
@@ -85,7 +85,7 @@ public final class LiveData {
     }
     long risingMillis = points.get(reached).atMillis() - points.get(low).atMillis();
     long levelMillis = points.get(left).atMillis() - points.get(reached).atMillis();
-    return peakBytes >= CEILING * maxBytes || levelMillis < risingMillis;
+    return (heapRanOut && peakBytes >= CEILING * maxBytes) || levelMillis < risingMillis;
   }
 
   private boolean isLevelWithPeak(int point) {

@@ -19,6 +19,12 @@ public final class Symptoms {
   /** The least share of the time that such a row spends in pauses. */
   private static final double SPIRAL_PAUSE_SHARE = 0.2;
 
+  /** Circuit breakers and health checks commonly trip at this share of the heap. */
+  private static final double FULL_SHARE = 0.95;
+
+  /** A collector that is merely late has acted well within this time. */
+  private static final long NOTABLE_FULL_MILLIS = 2000;
+
   private final Snapshot snapshot;
 
   public Symptoms(Snapshot snapshot) {
@@ -39,9 +45,28 @@ public final class Symptoms {
   }
 
   public boolean collectorFellBehind() {
-    boolean routine =
-        snapshot.collector().equals("serial") || snapshot.collector().equals("parallel");
-    return setbacks() > 0 && (!routine || heapErrors() > 0 || hasSpiral());
+    return setbacks() > 0 && (!collectsOnlyWhenFull() || heapErrors() > 0 || hasSpiral());
+  }
+
+  private boolean collectsOnlyWhenFull() {
+    return snapshot.collector().equals("serial") || snapshot.collector().equals("parallel");
+  }
+
+  /** Returns the longest time for which the heap was full and no collection ended, if notable. */
+  public long uncollectedMillis() {
+    List<TimelinePoint> points = snapshot.timeline();
+    double fullBytes = FULL_SHARE * snapshot.jvm().maxHeapBytes();
+    long longest = 0;
+    long millis = 0;
+    for (int i = 1; i < points.size(); i++) {
+      TimelinePoint before = points.get(i - 1);
+      TimelinePoint point = points.get(i);
+      boolean full = Math.min(before.usedBytes(), point.usedBytes()) >= fullBytes;
+      boolean left = before.collections() + point.collections() == 0;
+      millis = full && left ? millis + point.atMillis() - before.atMillis() : 0;
+      longest = Math.max(longest, millis);
+    }
+    return longest < NOTABLE_FULL_MILLIS || collectsOnlyWhenFull() ? 0 : longest;
   }
 
   private boolean hasSpiral() {
@@ -74,7 +99,8 @@ public final class Symptoms {
   public boolean heapWasShort() {
     return heapErrors() > 0
         || collectorFellBehind()
-        || snapshot.taskMemory().runaways() > 0
+        || uncollectedMillis() > 0
+        || snapshot.taskMemory().aborted() > 0
         || waitedMillis("heap") + waitedMillis("turn") + waitedMillis("gc-overhead")
             >= NOTABLE_WAIT_MILLIS;
   }

@@ -70,10 +70,10 @@ final class Advice {
                 + " does heavy work on event loops, which cannot wait."
                 + times
                 + " Move that work to a worker pool.");
-      } else if (deferral.reason().equals("lock") && frequent) {
+      } else if (deferral.reason().equals("lock") && frequent && symptoms.collectorFellBehind()) {
         lines.add(
             deferral.allocator()
-                + " allocates while it holds a lock that others want."
+                + " allocates while it holds a lock."
                 + times
                 + " Move the allocation outside the lock.");
       }

@@ -85,6 +85,11 @@ public final class Findings {
     }
     if (symptoms.collectorFellBehind()) {
       seen.add("the collector fell behind, with " + setbacks());
+    } else if (symptoms.uncollectedMillis() > 0) {
+      seen.add(
+          "the heap was full for "
+              + Units.millis(symptoms.uncollectedMillis())
+              + " with no collection");
     } else if (symptoms.heapWasShort() && symptoms.heapErrors() == 0) {
       seen.add("the heap was about to run short");
     }
@@ -110,7 +115,7 @@ public final class Findings {
   private void addRefusals(List<String> seen) {
     String verb = snapshot.mode().equals("observe") ? "the agent would have " : "the agent ";
     long shed = snapshot.routes().stream().mapToLong(Route::shed).sum();
-    long aborted = snapshot.routes().stream().mapToLong(Route::aborted).sum();
+    long aborted = snapshot.taskMemory().aborted();
     if (shed > 0) {
       seen.add(verb + "shed " + Units.counted(shed, "request"));
     }
@@ -139,7 +144,7 @@ public final class Findings {
               Units.bytes(tasks.restBytes()),
               Units.bytes(maxBytes));
       case Diagnosis.RUNAWAY_TASK ->
-          "one task alone came to hold " + outOf(tasks.largestBytes(), maxBytes);
+          "one task alone needed at least " + outOf(tasks.largestBytes(), maxBytes);
       case Diagnosis.GROWING_LIVE_DATA ->
           "live data that no task held grew to " + outOf(live.peakBytes(), maxBytes);
       case Diagnosis.HEAP_TOO_SMALL ->
@@ -167,7 +172,7 @@ public final class Findings {
               ", whose tasks hold about " + Units.bytes(heldByOne(culprit)) + " each";
           case Diagnosis.RUNAWAY_TASK -> "";
           case Diagnosis.DIRECT_MEMORY -> ", which allocated the most direct memory";
-          default -> ", which allocated the most";
+          default -> ", the heaviest allocator meanwhile";
         };
   }
 

@@ -86,7 +86,8 @@ final class SnapshotReader {
         json.whole("restBytes"),
         json.whole("largestBytes"),
         json.textOrNull("largestOwner"),
-        json.whole("runaways"));
+        json.whole("runaways"),
+        json.wholeOrZero("aborted"));
   }
 
   private static Jvm jvm(JsonFields json) {

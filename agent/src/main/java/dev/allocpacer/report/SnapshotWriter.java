@@ -163,6 +163,7 @@ final class SnapshotWriter {
     json.writeNumberField("largestBytes", memory.largestBytes());
     json.writeStringField("largestOwner", memory.largestOwner());
     json.writeNumberField("runaways", memory.runaways());
+    json.writeNumberField("aborted", memory.aborted());
   }
 
   private void directMemory(DirectMemory directMemory) throws IOException {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param largestBytes the most that any one task has held, at any time
  * @param largestOwner the route, scope or pool of that task
  * @param runaways how many tasks were found to be exhausting the heap alone
+ * @param aborted how many were ended for that, or in observe mode would have been
  */
 public record TaskMemory(
     int tasks,
@@ -18,6 +19,7 @@ public record TaskMemory(
     long restBytes,
     long largestBytes,
     @Nullable String largestOwner,
-    long runaways) {
-  public static final TaskMemory NONE = new TaskMemory(0, 0, 0, 0, null, 0);
+    long runaways,
+    long aborted) {
+  public static final TaskMemory NONE = new TaskMemory(0, 0, 0, 0, null, 0, 0);
 }

@@ -35,6 +35,8 @@ class AdviceTest {
     assertThat(advice()).isEmpty();
     example.deferrals = List.of(new Waits.Deferral("lock", 999, "batch-#"));
     assertThat(advice()).startsWith("batch-# allocates while it holds a lock");
+    example.trouble = Example.withoutWaits().trouble;
+    assertThat(advice()).as("where it did no harm").isEmpty();
   }
 
   @Test

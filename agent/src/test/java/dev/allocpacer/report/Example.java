@@ -85,7 +85,7 @@ final class Example {
         List.of(
             new Route("GET /light", 900, 2000 * MB, MB, 0, 0, 0, 0),
             new Route(route, 9, 1800 * MB, 200 * MB, 140 * MB, 433, 2, 1));
-    tasks = new TaskMemory(9, 1260 * MB, 80 * MB, 140 * MB, route, 0);
+    tasks = new TaskMemory(9, 1260 * MB, 80 * MB, 140 * MB, route, 0, 0);
     lightDelay =
         new LightDelay(new LightDelay.Delays(500, 1, 40), new LightDelay.Delays(100, 200, 6000));
     return live(second -> 80);

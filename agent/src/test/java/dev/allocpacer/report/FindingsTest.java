@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.TaskMemory;
+import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Trouble;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** From the evidence to the first lines of a report. The heap has 640 MB. */
@@ -48,7 +51,7 @@ class FindingsTest {
     runOutOfHeap();
     assertThat(lines())
         .containsExactly(
-            "What happened: the heap ran out, with 5 OutOfMemoryErrors; the collector fell behind, with 31 full collections; System.gc() or the like caused 29 full collections; the agent shed 2 requests; the agent aborted 1 task.",
+            "What happened: the heap ran out, with 5 OutOfMemoryErrors; the collector fell behind, with 31 full collections; System.gc() or the like caused 29 full collections; the agent shed 2 requests.",
             "Why: 9 tasks at once needed about 1.23 GB beside 80 MB of other data, in a heap of 640 MB (concurrent-tasks).",
             "Who: GET /export, whose tasks hold about 140 MB each.",
             "Did pacing help: yes; light work's p99 delay was 40 ms with waits, and 6 s without.",
@@ -59,7 +62,8 @@ class FindingsTest {
 
   @Test
   void tasksThatNoCollectionHasShownToHoldMuchAreNoStampede() {
-    example.live(second -> 200).tasks = new TaskMemory(9, 1260 * MB, 80 * MB, 4 * MB, "batch-#", 0);
+    example.live(second -> 200).tasks =
+        new TaskMemory(9, 1260 * MB, 80 * MB, 4 * MB, "batch-#", 0, 0);
     assertThat(diagnosis()).isEqualTo(new Diagnosis("allocation-rate", "batch-#", null));
     assertThat(text())
         .contains("allocate less, at app.Export.row(Export.java:41)")
@@ -68,8 +72,28 @@ class FindingsTest {
 
   @Test
   void oneTaskThatTakesTheHeapIsARunaway() {
-    example.live(second -> 80).tasks = new TaskMemory(8, 540 * MB, 80 * MB, 500 * MB, "export", 0);
+    example.live(second -> 80).tasks =
+        new TaskMemory(8, 540 * MB, 80 * MB, 500 * MB, "export", 0, 0);
     assertThat(diagnosis()).isEqualTo(new Diagnosis("runaway-task", "export", null));
+  }
+
+  @Test
+  void aSuspectThatFittedIsOneOfAStampedeUnlessItWasAborted() {
+    example.stampede("export").tasks =
+        new TaskMemory(9, 2700 * MB, 80 * MB, 300 * MB, "export", 1, 0);
+    assertThat(diagnosis().cause()).isEqualTo("concurrent-tasks");
+    example.tasks = new TaskMemory(9, 2700 * MB, 80 * MB, 300 * MB, "export", 1, 1);
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("runaway-task", "export", null));
+    assertThat(text()).contains("the agent aborted 1 task");
+  }
+
+  @Test
+  void theCulpritOfARateIsWhoWaitedAndNotWhoOnceAllocatedMost() {
+    example.live(second -> 200).routes =
+        List.of(
+            new Route("GET /load", 1, 9000 * MB, 9000 * MB, 0, 0, 0, 0),
+            new Route("GET /export", 9, 900 * MB, 100 * MB, 0, 400, 0, 0));
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("allocation-rate", "GET /export", null));
   }
 
   @Test
@@ -80,6 +104,26 @@ class FindingsTest {
     example.live(second -> Math.min(544, 200 * second));
     assertThat(diagnosis()).isEqualTo(new Diagnosis("heap-too-small", null, 1088 * MB));
     assertThat(text()).contains("stayed at least 85 % full").doesNotContain("leak");
+  }
+
+  @Test
+  void dataThatStaysLevelInANearlyFullHeapIsGrowthOnlyIfTheHeapRanOut() {
+    example.live(second -> Math.min(600, 200 * second));
+    assertThat(diagnosis().cause()).isEqualTo("heap-too-small");
+    runOutOfHeap();
+    assertThat(diagnosis().cause()).isEqualTo("growing-live-data");
+  }
+
+  @Test
+  void aHeapThatIsLeftFullOfGarbageIsToldOf() {
+    example = Example.withoutWaits();
+    example.timeline =
+        LongStream.of(1000, 2000, 6000)
+            .mapToObj(at -> new TimelinePoint(at, 620 * MB, 0, null, 0, 0, 0, 0, 0, 0, 0, null, 0))
+            .toList();
+    assertThat(text()).contains("the heap was full for 5 s with no collection", "(unknown)");
+    example.collector = "serial";
+    assertThat(diagnosis().cause()).isEqualTo("none");
   }
 
   @Test

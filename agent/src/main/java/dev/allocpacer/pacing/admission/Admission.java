@@ -127,7 +127,7 @@ public final class Admission {
     oldCycleRunning = heap.oldCycleRunning;
     freeBytes = Math.max(0, heap.maxBytes - heap.reserveBytes - survivors.restBytes());
     roomBytes = ROOM_SHARE * freeBytes;
-    peaks.update(claims, survivors.restBytes());
+    peaks.update(claims, sizes, survivors.restBytes());
     runaways.observe(heap, freeBytes, survivors.lastSurvivorBytes());
     entrance.setMaxArrayBytes(
         (long) (heap.maxBytes - heap.reserveBytes - survivors.cleanRestBytes()));
@@ -230,7 +230,7 @@ public final class Admission {
 
   /** Any thread may call it. */
   public TaskMemory view() {
-    return peaks.view();
+    return entrance.aborts().addTo(peaks.view());
   }
 
   /** Returns how much may be allocated before the tasks could have filled their room. */

@@ -11,18 +11,30 @@ final class Peaks {
   private double restBytes;
   private double largestBytes;
   private @Nullable String largestOwner;
+  private int largestKind;
+
+  /** The share of its estimates that collections of the whole heap have borne out. */
+  private double trust = 1;
+
   private long runaways;
 
-  synchronized void update(Claims claims, double restBytesNow) {
+  synchronized void update(Claims claims, KindSizes sizes, double restBytesNow) {
     double wanted = 0;
     for (int i = 0; i < claims.count(); i++) {
       Claim claim = claims.get(i);
-      wanted += claim.heldBytes() + claim.knownGrowthBytes();
       Identity identity = claim.thread().lastIdentity();
       if (claim.survivedBytes() > largestBytes && identity != null) {
         largestBytes = claim.survivedBytes();
         largestOwner = identity.ownerName();
+        largestKind = claim.kind();
       }
+      double needed = claim.heldBytes() + claim.knownGrowthBytes();
+      if (claim.kind() == largestKind) {
+        trust = sizes.trust(largestKind);
+        // Until one of the kind has ended, nothing else says what those in the queue will need.
+        needed = Math.max(needed, largestBytes);
+      }
+      wanted += needed;
     }
     if (wanted > wantedBytes) {
       tasks = claims.count();
@@ -37,6 +49,12 @@ final class Peaks {
 
   synchronized TaskMemory view() {
     return new TaskMemory(
-        tasks, (long) wantedBytes, (long) restBytes, (long) largestBytes, largestOwner, runaways);
+        tasks,
+        (long) (trust * wantedBytes),
+        (long) restBytes,
+        (long) largestBytes,
+        largestOwner,
+        runaways,
+        0);
   }
 }

@@ -33,12 +33,14 @@ public final class Aborts {
       return;
     }
     task.noteAborted();
+    long bytes = array ? siteBytes : task.peakHeldBytes();
+    entrance.aborts().add(identity.ownerName(), bytes);
     // A builder, since linking a concatenation takes memory that may not be there.
     String why =
         new StringBuilder("a task of ")
             .append(identity.ownerName())
             .append(array ? ", which asked for an array of " : ", which holds about ")
-            .append((array ? siteBytes : task.peakHeldBytes()) >> 20)
+            .append(bytes >> 20)
             .append(" MB and would exhaust the heap")
             .toString();
     boolean enforced = identity.rules().enforced();

@@ -9,6 +9,7 @@ public final class Entrance {
   private static final int ANNOUNCED = 1;
 
   private final PaddedWords words = new PaddedWords(2);
+  private final AbortTally aborts = new AbortTally();
   private final Runnable wakeController;
 
   // Written by the controller.
@@ -40,6 +41,10 @@ public final class Entrance {
   /** Returns the size beyond which an array cannot fit, even if all tasks end. */
   public long maxArrayBytes() {
     return maxArrayBytes;
+  }
+
+  public AbortTally aborts() {
+    return aborts;
   }
 
   public void setMaxArrayBytes(long bytes) {

@@ -65,6 +65,7 @@ class AbortScenarioTest {
 
     assertThat(world.run(1).aborts).isOne();
     assertThat(upload.failed).isOne();
+    assertThat(world.pacer().taskMemory().aborted()).isOne();
     assertThat(world.troubles()).isZero();
   }
 

@@ -102,6 +102,17 @@ class StampedeScenarioTest {
     assertThat(exports.done()).isGreaterThanOrEqualTo((int) (3.5 * yardstick));
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void theReportKnowsWhatAllWillNeedBeforeTheFirstHasEnded(Heaps heaps) {
+    World world = serving(heaps.of(512, 80), true);
+    Pool.Client exports = pool.once(Work.export(300, 1).inPages(4, 0.1), 8);
+    world.run(7);
+
+    assertThat(exports.done()).isZero();
+    assertThat(world.pacer().taskMemory().wantedBytes() >> 20).isBetween(8 * 150L, 8 * 600L);
+  }
+
   @Test
   void onceTheirKindIsKnownTasksQueueWithoutAConnection() {
     World paced = serving(Heaps.G1.of(512, 80), true);
