@@ -67,6 +67,9 @@ public final class Diagnoser {
           Culprits.holder(snapshot),
           heapFor(wantedBytes + tasks.restBytes(), maxBytes));
     }
+    if (live.keepsWhatIsAllocated()) {
+      return new Diagnosis(Diagnosis.GROWING_LIVE_DATA, Culprits.allocator(snapshot), null);
+    }
     if (symptoms.largeArrayShare() >= LARGE_ARRAY_SHARE) {
       return new Diagnosis(Diagnosis.LARGE_ARRAYS, Culprits.allocator(snapshot), null);
     }

@@ -88,6 +88,26 @@ public final class LiveData {
     return (heapRanOut && peakBytes >= CEILING * maxBytes) || levelMillis < risingMillis;
   }
 
+  /**
+   * Tells whether most of what was allocated up to the last measurement has stayed. Pacing can halt
+   * such growth well before the heap is crowded.
+   */
+  boolean keepsWhatIsAllocated() {
+    int last = points.size() - 1;
+    while (last >= 0 && points.get(last).liveBytes() == null) {
+      last--;
+    }
+    double allocatedBytes = 0;
+    for (int i = last; i > 0; i--) {
+      allocatedBytes += Symptoms.allocatedBytes(points, i);
+      long riseBytes = points.get(last).keptBytes() - points.get(i - 1).keptBytes();
+      if (riseBytes >= RISE * maxBytes && 2 * riseBytes >= allocatedBytes) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private boolean isLevelWithPeak(int point) {
     return points.get(point).keptBytes() >= peakBytes - LEVEL * maxBytes;
   }

@@ -52,8 +52,8 @@ public final class Symptoms {
     return snapshot.collector().equals("serial") || snapshot.collector().equals("parallel");
   }
 
-  /** Returns the longest time for which the heap was full and no collection ended, if notable. */
-  public long uncollectedMillis() {
+  /** Returns the longest time for which the heap stayed full without a break, if notable. */
+  public long fullMillis() {
     List<TimelinePoint> points = snapshot.timeline();
     double fullBytes = FULL_SHARE * snapshot.jvm().maxHeapBytes();
     long longest = 0;
@@ -62,7 +62,8 @@ public final class Symptoms {
       TimelinePoint before = points.get(i - 1);
       TimelinePoint point = points.get(i);
       boolean full = Math.min(before.usedBytes(), point.usedBytes()) >= fullBytes;
-      boolean left = before.collections() + point.collections() == 0;
+      // Only the peaks are known, but so little allocation cannot have refilled an emptied heap.
+      boolean left = allocatedBytes(points, i) < (1 - FULL_SHARE) * snapshot.jvm().maxHeapBytes();
       millis = full && left ? millis + point.atMillis() - before.atMillis() : 0;
       longest = Math.max(longest, millis);
     }
@@ -99,7 +100,7 @@ public final class Symptoms {
   public boolean heapWasShort() {
     return heapErrors() > 0
         || collectorFellBehind()
-        || uncollectedMillis() > 0
+        || fullMillis() > 0
         || snapshot.taskMemory().aborted() > 0
         || waitedMillis("heap") + waitedMillis("turn") + waitedMillis("gc-overhead")
             >= NOTABLE_WAIT_MILLIS;
@@ -121,10 +122,7 @@ public final class Symptoms {
       TimelinePoint point = points.get(i);
       if (isStrained(point)) {
         large += point.largeArrayBytes();
-        all +=
-            point.allocatedBytesPerSecond()
-                * (point.atMillis() - points.get(i - 1).atMillis())
-                / 1e3;
+        all += allocatedBytes(points, i);
       }
     }
     return large == 0 ? 0 : large / Math.max(large, all);
@@ -137,6 +135,12 @@ public final class Symptoms {
       all += point.fullCollections();
     }
     return Math.max(0, all - orZero(snapshot.trouble().full()));
+  }
+
+  /** Returns what was allocated in one interval, which must not be the first. */
+  static double allocatedBytes(List<TimelinePoint> points, int i) {
+    long millis = points.get(i).atMillis() - points.get(i - 1).atMillis();
+    return points.get(i).allocatedBytesPerSecond() * millis / 1e3;
   }
 
   static boolean isStrained(TimelinePoint point) {

@@ -85,11 +85,8 @@ public final class Findings {
     }
     if (symptoms.collectorFellBehind()) {
       seen.add("the collector fell behind, with " + setbacks());
-    } else if (symptoms.uncollectedMillis() > 0) {
-      seen.add(
-          "the heap was full for "
-              + Units.millis(symptoms.uncollectedMillis())
-              + " with no collection");
+    } else if (symptoms.fullMillis() > 0) {
+      seen.add("the heap stayed full for " + Units.millis(symptoms.fullMillis()));
     } else if (symptoms.heapWasShort() && symptoms.heapErrors() == 0) {
       seen.add("the heap was about to run short");
     }

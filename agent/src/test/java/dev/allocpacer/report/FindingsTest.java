@@ -121,9 +121,19 @@ class FindingsTest {
         LongStream.of(1000, 2000, 6000)
             .mapToObj(at -> new TimelinePoint(at, 620 * MB, 0, null, 0, 0, 0, 0, 0, 0, 0, null, 0))
             .toList();
-    assertThat(text()).contains("the heap was full for 5 s with no collection", "(unknown)");
+    assertThat(text()).contains("the heap stayed full for 5 s", "(unknown)");
     example.collector = "serial";
     assertThat(diagnosis().cause()).isEqualTo("none");
+  }
+
+  @Test
+  void growthThatPacingHasHaltedIsNoMatterOfGarbage() {
+    example.rate = 6.0 * MB;
+    example.live(second -> 100 + 5 * second);
+    assertThat(diagnosis()).isEqualTo(new Diagnosis("growing-live-data", "batch-#", null));
+    example.rate = 600.0 * MB;
+    example.live(second -> 100 + 5 * second);
+    assertThat(diagnosis().cause()).isEqualTo("allocation-rate");
   }
 
   @Test
