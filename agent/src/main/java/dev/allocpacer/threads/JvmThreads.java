@@ -70,7 +70,9 @@ public final class JvmThreads {
   /** Tells a frame of the JDK's. It goes by the module, since a security manager guards loaders. */
   public static boolean isJdk(Class<?> type) {
     Module module = type.getModule();
+    // A dynamic proxy's module is named jdk.proxyN, and is in no layer.
     return module.isNamed()
+        && module.getLayer() != null
         && (module.getName().startsWith("java.") || module.getName().startsWith("jdk."));
   }
 

@@ -56,8 +56,9 @@ public final class Gates {
     }
     long limitNanos = identity.claimFromLimits(bytes, nowNanos);
     // A thread that pays nothing new keeps its place, and does not queue behind later claims.
-    if (bytes > 0) {
-      debt.oweLimit(limitNanos, nowNanos);
+    if (bytes > 0 && debt.oweLimit(limitNanos, nowNanos)) {
+      // At once, or those who claim while it looks at its stack would get the same place.
+      identity.awaitLimitsUntil(nowNanos + Math.min(limitNanos, identity.rules().maxDelayNanos()));
     }
   }
 
@@ -88,9 +89,12 @@ public final class Gates {
     } else if (heapGate().blocks(debt)) {
       cause = control.shareCause();
     }
-    return cause != null && !control.stopped() && debt.isUnder(rules) && lease.holds(nowNanos)
-        ? cause
-        : null;
+    if (cause == null || control.stopped() || !debt.isUnder(rules)) {
+      return null;
+    }
+    // A limit needs no controller. Let go, a crowd would keep that from the JVM's heap lock for
+    // good.
+    return cause == WaitCause.LIMIT || lease.holds(nowNanos) ? cause : null;
   }
 
   /** Returns how long the wait would be if nothing changed meanwhile. */

@@ -197,6 +197,7 @@ public final class Waiter {
         long nanos =
             Math.min(identity.rules().maxDelayNanos(), state.debt().limitNanos(startNanos));
         identity.awaitLimitsUntil(startNanos + nanos);
+        state.debt().beginLimitWait();
       }
       state.beginWait();
       count(1);

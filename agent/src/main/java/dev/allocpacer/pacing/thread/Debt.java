@@ -15,6 +15,10 @@ public final class Debt {
   private long ticket;
   private boolean limited;
   private long limitedUntilNanos;
+
+  /** Whether it has waited for the last debt that it had to a limit, and so will for the next. */
+  private boolean waitsForLimits = true;
+
   private long untaxedBytes;
   private int taxEpoch = TaxedBudget.REFUSED;
   private long directBytes;
@@ -45,10 +49,19 @@ public final class Debt {
     directBytes = 0;
   }
 
-  /** Takes how long it is until its claim on the limits is earned. */
-  public void oweLimit(long nanos, long nowNanos) {
+  /**
+   * Takes how long until its claim on the limits is earned. Returns whether it is likely to wait.
+   */
+  public boolean oweLimit(long nanos, long nowNanos) {
     limited = nanos >= MIN_LIMIT_NANOS;
     limitedUntilNanos = nowNanos + nanos;
+    boolean likely = limited && waitsForLimits;
+    waitsForLimits &= !limited;
+    return likely;
+  }
+
+  public void beginLimitWait() {
+    waitsForLimits = true;
   }
 
   public long limitNanos(long nowNanos) {
