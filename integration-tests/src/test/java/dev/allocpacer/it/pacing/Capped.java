@@ -2,10 +2,15 @@ package dev.allocpacer.it.pacing;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.Arrays;
+import java.util.concurrent.atomic.LongAdder;
 
-/** Batch threads that allocate flat out. Prints their rate by the JVM's own counters. */
+/**
+ * Batch threads that allocate flat out. Prints the rate of their arrays, and the controller's
+ * bytes.
+ */
 public final class Capped {
+  private static final int ARRAY_HEADER_BYTES = 16;
+  private static final LongAdder ARRAYS = new LongAdder();
   private static volatile Object sink;
 
   private Capped() {}
@@ -13,21 +18,19 @@ public final class Capped {
   /** Takes the number of threads, the size of their arrays, and the seconds to measure. */
   public static void main(String[] args) throws InterruptedException {
     int size = Integer.parseInt(args[1]);
-    long[] ids = new long[Integer.parseInt(args[0])];
-    for (int i = 0; i < ids.length; i++) {
+    for (int i = 0; i < Integer.parseInt(args[0]); i++) {
       Thread thread = new Thread(() -> allocate(size), "batch-" + i);
       thread.setDaemon(true);
       thread.start();
-      ids[i] = thread.getId();
     }
     Thread.sleep(1000);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long[] controller = {idOf("allocpacer-controller")};
     long start = System.nanoTime();
-    long bytes = -Arrays.stream(threads.getThreadAllocatedBytes(ids)).sum();
+    long arrays = -ARRAYS.sum();
     long controllerBytes = -threads.getThreadAllocatedBytes(controller)[0];
     Thread.sleep(1000 * Long.parseLong(args[2]));
-    bytes += Arrays.stream(threads.getThreadAllocatedBytes(ids)).sum();
+    long bytes = (arrays + ARRAYS.sum()) * (ARRAY_HEADER_BYTES + size);
     controllerBytes += threads.getThreadAllocatedBytes(controller)[0];
     double mbPerSecond = bytes * 1e9 / (1 << 20) / (System.nanoTime() - start);
     System.out.println(
@@ -45,6 +48,7 @@ public final class Capped {
   private static void allocate(int size) {
     while (true) {
       sink = new byte[size];
+      ARRAYS.increment();
     }
   }
 }

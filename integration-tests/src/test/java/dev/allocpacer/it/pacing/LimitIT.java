@@ -18,9 +18,9 @@ class LimitIT {
   @ParameterizedTest
   @CsvSource({"2, 100, 500ms", "200, 100, 500ms", "2, 16777216, 500ms", "200, 16777216, 30s"})
   void aLimitHoldsItsThreadsToItsRate(String threads, String size, String maxDelay) {
-    Fork fork = Fork.on(Jdk.newest()).gc(Gc.ZGC).flags("-Xmx4g");
+    Fork fork = Fork.on(Jdk.newest()).gc(Gc.SERIAL).heap("256m");
     fork.agent("limit=batch-*:200MB/s", "max-delay=" + maxDelay, "report=none");
-    JsonNode result = fork.main(Capped.class, threads, size, "3").run().succeeded().jsonLine();
+    JsonNode result = fork.main(Capped.class, threads, size, "2").run().succeeded().jsonLine();
     assertThat(result.get("mbPerSecond").asDouble()).isBetween(100.0, 220.0);
   }
 

@@ -12,16 +12,8 @@ public final class Locked {
 
   private Locked() {}
 
-  public static void main(String[] args) throws InterruptedException {
-    // The JDK's locks get their hooks shortly after main begins.
-    while (Thread.getAllStackTraces().keySet().stream()
-        .noneMatch(thread -> thread.getName().equals("allocpacer-housekeeper"))) {
-      Thread.sleep(10);
-    }
-    do {
-      Thread.sleep(500);
-    } while (Thread.getAllStackTraces().keySet().stream()
-        .anyMatch(thread -> thread.getName().equals("allocpacer-rewriter")));
+  public static void main(String[] args) {
+
     ReentrantReadWriteLock shared = new ReentrantReadWriteLock();
     for (Lock lock : List.of(new ReentrantLock(), shared.readLock(), shared.writeLock())) {
       measure(

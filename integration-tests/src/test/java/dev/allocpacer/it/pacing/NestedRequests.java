@@ -77,21 +77,25 @@ public final class NestedRequests {
             throw new IllegalStateException("the application's");
           }
         };
-    Class<?>[] types = {HttpServletRequest.class, HttpServletResponse.class};
-    Object exchange =
-        java.lang.reflect.Proxy.newProxyInstance(
-            types[0].getClassLoader(),
-            types,
-            (self, method, arguments) -> {
-              System.out.println("asked for " + method.getName());
-              return "/export";
-            });
     for (int i = 0; i < 3; i++) {
       try {
-        servlet.service((ServletRequest) exchange, (ServletResponse) exchange);
+        ServletRequest request = talkative(HttpServletRequest.class);
+        ServletResponse response = talkative(HttpServletResponse.class);
+        servlet.service(request, response);
       } catch (IllegalStateException expected) {
         System.out.println("caught " + expected.getMessage());
       }
     }
+  }
+
+  private static <T> T talkative(Class<T> type) {
+    return type.cast(
+        java.lang.reflect.Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (self, method, arguments) -> {
+              System.out.println("asked for " + method.getName());
+              return "/export";
+            }));
   }
 }

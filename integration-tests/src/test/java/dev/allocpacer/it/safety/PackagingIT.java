@@ -33,7 +33,8 @@ class PackagingIT {
           .matches("\\d+\\.\\d+\\.\\d+.*");
       for (JarEntry entry : Collections.list(jar.entries())) {
         assertThat(entry.getName())
-            .matches("META-INF/(MANIFEST.MF)?|hidden/.*\\.data|dev/allocpacer/entry/[^/]*\\.class");
+            .matches(
+                "META-INF/(MANIFEST.MF|THIRD-PARTY)?|hidden/.*\\.data|dev/allocpacer/entry/[^/]*\\.class");
         if (entry.getName().endsWith(".class")) {
           assertThat(jar.getInputStream(entry).readAllBytes()[7] + 0)
               .isEqualTo(JAVA_8_CLASS_VERSION);
