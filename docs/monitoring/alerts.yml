@@ -5,9 +5,11 @@ groups:
       # The first three have no "for": a JVM in this state may not last another minute.
       - alert: AllocpacerFullCollections
         expr: >
+          increase(allocpacer_gc_troubles_total{type="full"}[2m]) >= 20
+          or
           increase(allocpacer_gc_troubles_total{type="full"}[2m]) >= 3
           and ignoring (type, phase)
-          increase(allocpacer_phases_seconds_sum{phase=~"Pause Full( GC)?"}[2m]) > 5
+          irate(allocpacer_phases_seconds_sum{phase=~"Pause Full( GC)?"}[2m]) > 0.1
         labels:
           severity: critical
         annotations:

@@ -27,8 +27,9 @@ tests:
   # Trouble begins just after the scrape at 5m, and is told of within a minute.
   - interval: 15s
     input_series:
-      - {series: 'allocpacer_gc_troubles_total{instance="spiral",type="full"}', values: 0x20 20+20x3}
-      - {series: 'allocpacer_phases_seconds_sum{instance="spiral",phase="Pause Full"}', values: 0x20 12+12x3}
+      - {series: 'allocpacer_gc_troubles_total{instance="spiral",type="full"}', values: 0x20 4+4x3}
+      - {series: 'allocpacer_phases_seconds_sum{instance="spiral",phase="Pause Full"}', values: 0x20 3+3x3}
+      - {series: 'allocpacer_gc_troubles_total{instance="untimed",type="full"}', values: 0x20 20+20x3}
       - {series: 'allocpacer_out_of_memory_errors_total{instance="errors",area="heap"}', values: 0x20 2x3}
       - {series: 'up{instance="frozen"}', values: 1x20 0x3}
       - {series: 'allocpacer_state{instance="frozen",state="armed"}', values: 1x20 stale}
@@ -48,5 +49,6 @@ tests:
         eval_time: 6m
         exp_samples:
           - {labels: '{alertname="AllocpacerFullCollections",instance="spiral"}', value: 1}
+          - {labels: '{alertname="AllocpacerFullCollections",instance="untimed"}', value: 1}
           - {labels: '{alertname="AllocpacerOutOfMemory",instance="errors"}', value: 1}
           - {labels: '{alertname="AllocpacerNoAnswer",instance="frozen"}', value: 1}

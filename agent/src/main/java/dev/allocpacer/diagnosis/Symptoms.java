@@ -128,13 +128,14 @@ public final class Symptoms {
     return large == 0 ? 0 : large / Math.max(large, all);
   }
 
-  /** Returns the full collections that something other than a full heap caused. */
+  /** Returns the full collections if none was caused by a full heap, and 0 otherwise. */
   public long requestedFullCollections() {
     long all = 0;
     for (TimelinePoint point : snapshot.timeline()) {
       all += point.fullCollections();
     }
-    return Math.max(0, all - orZero(snapshot.trouble().full()));
+    // The two counts are taken at different times, so their difference proves nothing.
+    return orZero(snapshot.trouble().full()) == 0 ? all : 0;
   }
 
   /** Returns what was allocated in one interval, which must not be the first. */

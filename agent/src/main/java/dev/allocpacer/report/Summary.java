@@ -74,7 +74,7 @@ final class Summary {
   List<Line> lines() {
     List<Line> lines = new ArrayList<>();
     lines.add(new Line(onlyObserved() ? "Who would wait" : "Who waited", who()));
-    lines.add(new Line("Waited because", why()));
+    lines.add(new Line(onlyObserved() ? "Because" : "Waited because", why()));
     if (!onlyObserved() && snapshot.pacing().wouldWaitMillis() > 0) {
       lines.add(
           new Line(

@@ -111,7 +111,7 @@ final class TimelineChart {
         "troubles",
         "| Stalled, degenerated or full",
         "gap",
-        "Shaded: the JVM stood still, so nothing was measured");
+        "Shaded: JVM stalled, not measured");
     axis(HEAP_TOP, scale, Units::bytes);
     series("heap", HEAP_TOP, scale, used, true);
     marks("collections", TimelinePoint::collections, 8);

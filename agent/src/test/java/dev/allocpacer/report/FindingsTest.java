@@ -51,7 +51,7 @@ class FindingsTest {
     runOutOfHeap();
     assertThat(lines())
         .containsExactly(
-            "What happened: the heap ran out, with 5 OutOfMemoryErrors; the collector fell behind, with 31 full collections; System.gc() or the like caused 29 full collections; the agent shed 2 requests.",
+            "What happened: the heap ran out, with 5 OutOfMemoryErrors; the collector fell behind, with 31 full collections; the agent shed 2 requests.",
             "Why: 9 tasks at once needed about 1.23 GB beside 80 MB of other data, in a heap of 640 MB (concurrent-tasks).",
             "Who: GET /export, whose tasks hold about 140 MB each.",
             "Did pacing help: yes; light work's p99 delay was 40 ms with waits, and 6 s without.",
@@ -174,6 +174,8 @@ class FindingsTest {
     assertThat(text())
         .contains("direct memory ran out, with 7 OutOfMemoryErrors", "MaxDirectMemorySize");
     assertThat(diagnosis()).isEqualTo(new Diagnosis("direct-memory", "batch-#", null));
+    example.live(second -> 32).trouble = Example.withoutWaits().trouble;
+    assertThat(text()).contains("System.gc() or the like caused 60 full collections");
   }
 
   @Test

@@ -59,6 +59,7 @@ final class BeanFeed implements NotificationListener {
       ledger.await(counts(), DRAIN_NANOS);
     } finally {
       unsubscribe();
+      counts().forEach(ledger::followSpiral);
       catchUp();
       ledger.close();
     }

@@ -35,8 +35,11 @@ final class BeanLedger {
     notifyAll();
     giveUpOn(notice.bean(), number - 1);
     Setback setback = adapter.setbackOf(notice);
+    account.failing = setback != null;
     if (setback != null && number > account.judged) {
       setbacks.add(setback);
+    } else if (setback != null) {
+      setbacks.passOn(setback);
     }
     account.judged = Math.max(account.judged, number);
     if (timedElsewhere(notice, number)) {
@@ -58,6 +61,17 @@ final class BeanLedger {
         setbacks.addMissed(setback, number - account.judged);
       }
       account.judged = number;
+    }
+  }
+
+  /**
+   * Takes a bean's count. In a spiral of full collections their notifications fall ever further
+   * behind, so those that are overdue are taken to be like the last one that came.
+   */
+  synchronized void followSpiral(String bean, long count) {
+    Account account = accountOf(bean);
+    if (account.failing && count > account.latest + 1) {
+      giveUpOn(bean, count);
     }
   }
 
@@ -139,6 +153,9 @@ final class BeanLedger {
 
     /** Up to this number, collections have been counted as setbacks or not. */
     long judged;
+
+    /** Whether the last notification told of a setback. */
+    boolean failing;
 
     long count;
     long nanos;

@@ -166,6 +166,7 @@ public final class GcEvents {
   /** A JVM that has run out of heap has had none for its notifications either. */
   private void countErrors(BeanFeed feed, boolean last) {
     Map<String, Long> counts = feed.counts();
+    counts.forEach(ledger::followSpiral);
     long collections = 0;
     for (long count : counts.values()) {
       collections += count;

@@ -18,6 +18,10 @@ final class Setbacks {
 
   void add(Setback setback) {
     counts.incrementAndGet(setback.ordinal());
+    passOn(setback);
+  }
+
+  void passOn(Setback setback) {
     // Stalls come by the thousand, and the cycle that they cause is passed on.
     if (setback != Setback.STALL) {
       onTrouble.run();

@@ -67,6 +67,22 @@ class BeanLedgerTest {
   }
 
   @Test
+  void aSpiralIsCountedWhileItsNotificationsAreStuckButRequestedCollectionsAreNot() {
+    String full = "G1 Old Generation";
+    g1.ledger.accept(new Notice(full, "", "System.gc()", MS, false), 1);
+    g1.ledger.followSpiral(full, 9);
+    assertThat(g1.setbacks.trouble(false, 0L).full()).isZero();
+
+    g1.ledger.accept(notice(full, 1), 2);
+    g1.ledger.followSpiral(full, 41);
+    assertThat(g1.setbacks.trouble(false, 0L).full()).isEqualTo(40);
+
+    g1.ledger.accept(notice(full, 1), 3);
+    assertThat(g1.setbacks.trouble(false, 0L).full()).isEqualTo(40);
+    assertThat(g1.troubles).as("the pacer still hears of each").hasValue(2);
+  }
+
+  @Test
   void aCountThatTheJvmDoesNotTellIsNull() {
     assertThat(g1.setbacks.trouble(false, 0L))
         .isEqualTo(new Trouble(null, null, null, 0L, null, 0L));
