@@ -64,7 +64,7 @@ class SharedPoolTest {
 
   @Test
   void aKnownHeavyTaskQueuesBeforeItsFirstLineAndALightOneDoesNot() throws Exception {
-    running = new RunningPacer("max-delay=20s", Collector.ZGC, MAX_BYTES, 0);
+    running = new RunningPacer("max-delay=20s,tolerance=0ms", Collector.ZGC, MAX_BYTES, 0);
     startTrouble();
     Object export = new ArrayList<>();
     // Two teach the kind. The first may begin while one thread seems alone, with no turns in force.
@@ -97,7 +97,7 @@ class SharedPoolTest {
 
   @Test
   void tasksThatEachHaveANameOfTheirOwnWaitTogether() throws Exception {
-    running = new RunningPacer("max-delay=20ms", Collector.ZGC, 1L << 30, 1L << 30);
+    running = new RunningPacer("max-delay=20ms,tolerance=0ms", Collector.ZGC, 1L << 30, 1L << 30);
     startTrouble();
     RunningPacer.on(
         "worker",
@@ -118,7 +118,7 @@ class SharedPoolTest {
 
   @Test
   void halfOfAPoolThatServesSmallTasksIsKeptFromWaitingForTheCollector() {
-    running = new RunningPacer("max-delay=20s", Collector.ZGC, MAX_BYTES, 0);
+    running = new RunningPacer("max-delay=20s,tolerance=0ms", Collector.ZGC, MAX_BYTES, 0);
     startTrouble();
     // Garbage fills the heap. The tasks have room, for which all of them could have to wait.
     running.usedBytes = MAX_BYTES;

@@ -18,25 +18,25 @@ class TurnCountTest {
   }
 
   @Test
-  void itGrowsByOneAfterEachCalmSpellButOnlyWhileTasksQueue() {
-    assertThat(after(1, false, true)).isOne();
-    assertThat(after(6, false, true)).isEqualTo(4);
+  void itDoublesAfterEachCalmSpellButOnlyWhileTasksQueue() {
+    assertThat(after(0.5, false, true)).isOne();
+    assertThat(after(1, false, true)).isEqualTo(4);
     assertThat(after(60, false, false)).isEqualTo(4);
   }
 
   @Test
   void aFailedTryIsTakenBackAndEachPutsTheNextOffForLonger() {
-    assertThat(after(2.1, false, true)).isEqualTo(2);
+    assertThat(after(0.7, false, true)).isEqualTo(2);
     assertThat(after(0.01, true, true)).isOne();
-    assertThat(after(7, false, true)).isOne();
-    assertThat(after(1.5, false, true)).isEqualTo(2);
+    assertThat(after(7.9, false, true)).isOne();
+    assertThat(after(0.3, false, true)).isEqualTo(2);
     assertThat(after(0.01, true, true)).isOne();
     assertThat(after(15, false, true)).isOne();
   }
 
   @Test
   void lastingShortageHalvesItOncePerCycle() {
-    assertThat(after(16.5, false, true)).isEqualTo(9);
+    assertThat(after(2.5, false, true)).isEqualTo(16);
     assertThat(after(0.2, true, true)).isEqualTo(8);
     assertThat(after(0.3, true, true)).isEqualTo(4);
   }

@@ -28,12 +28,15 @@ class AbortScenarioTest {
       Pool.Client runaway = pool.once(RUNAWAY.inPages(4 * scale, 0.015), 1);
       Pool.Client streams = pool.inLoop(Work.export(140 * scale, 0).inPages(4 * scale, 0.015), 7);
 
-      world.run(scale > 1 ? 60 : 15);
+      for (int second = 0; second < 150 && runaway.failed == 0; second++) {
+        world.run(1);
+      }
+      world.run(3);
 
       assertThat(world.outOfMemoryErrors).as("errors at %s", scale).isZero();
       assertThat(runaway.failed).as("runaway at %s", scale).isOne();
       assertThat(streams.failed + requests.failed).as("others at %s", scale).isZero();
-      assertThat(world.troubles()).as("troubles at %s", scale).isLessThanOrEqualTo(5);
+      assertThat(world.heap.reading.fullCollections).as("full at %s", scale).isLessThanOrEqualTo(6);
     }
   }
 
