@@ -55,8 +55,9 @@ public final class RouteAccount {
     return totals.incrementAndGet(SHED);
   }
 
-  public boolean hasEndedTask() {
-    return totals.get(TASKS) > 0;
+  /** Tells whether no task has ended, or only one, which was heavy and may have been just cold. */
+  public boolean isUnproven() {
+    return totals.get(TASKS) <= (heavyNanos > 0 ? 1 : 0);
   }
 
   /** Takes how long a heavy task ran, with its waits left out. */

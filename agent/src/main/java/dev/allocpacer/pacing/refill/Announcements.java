@@ -9,13 +9,21 @@ import dev.allocpacer.pacing.thread.ThreadState;
  * Tells the controller of heavy tasks, as soon as each is known to be one, and learns their kinds.
  */
 public final class Announcements {
+  /**
+   * A light kind's first task looks heavy too, since it loads classes and fills caches. That stays
+   * well below this share of the heap.
+   */
+  private static final double BEYOND_FIRST_RUN_HEAPS = 0.25;
+
   private final Entrance entrance;
   private final TaskKinds kinds = new TaskKinds();
   private final long heavyBytes;
+  private final long beyondFirstRunBytes;
 
   public Announcements(Entrance entrance, long maxHeapBytes) {
     this.entrance = entrance;
     heavyBytes = (long) (Task.HEAVY_HEAPS * maxHeapBytes);
+    beyondFirstRunBytes = (long) (BEYOND_FIRST_RUN_HEAPS * maxHeapBytes);
   }
 
   boolean areWatched() {
@@ -76,6 +84,9 @@ public final class Announcements {
       kinds.noteLight(task.kind());
     } else if (!task.hasAsked()) {
       kinds.noteHeavy(task.kind());
+    }
+    if (taskBytes > beyondFirstRunBytes) {
+      kinds.confirm(task.kind());
     }
     return task.isHeavy();
   }

@@ -12,11 +12,12 @@ import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.threads.Host;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Holds back a route's very first burst. One request goes ahead, and the others wait at their start
- * until it has ended or turned out heavy. Otherwise all would be past the point of refusal, and
- * perhaps hold a connection, before anything was known of them.
+ * Holds back a burst on a route that is not yet known. One request goes ahead, and the others wait
+ * at their start until it has ended or turned out heavy. Otherwise all would be past the point of
+ * refusal, and perhaps hold a connection, before anything was known of them.
  */
 public final class Scouts {
   /** A heavy task shows itself within this time, even with its classes still to load. */
@@ -31,7 +32,20 @@ public final class Scouts {
   private final WaitLedger ledger;
   private final Map<RouteAccount, Scout> scouts = new ConcurrentHashMap<>();
 
-  private record Scout(Task task, long serial, int kind, long startNanos) {
+  /** A class, since a record's equals would be linked on an application thread. */
+  private static final class Scout {
+    private final Task task;
+    private final long serial;
+    private final int kind;
+    private final long startNanos;
+
+    Scout(Task task, long startNanos) {
+      this.task = task;
+      this.startNanos = startNanos;
+      serial = task.serial();
+      kind = task.kind();
+    }
+
     boolean runs() {
       return task.serial() == serial;
     }
@@ -50,13 +64,13 @@ public final class Scouts {
     this.ledger = ledger;
   }
 
-  /** Returns whether the route's first task is of this one's kind, and has turned out heavy. */
+  /** Returns whether the route's scout is of this one's kind, and has turned out heavy. */
   boolean findHeavy(ThreadState state, Identity identity, RouteAccount route, Task task) {
-    if (route.hasEndedTask()) {
+    if (!route.isUnproven()) {
       return false;
     }
-    Scout scout =
-        scouts.putIfAbsent(route, new Scout(task, task.serial(), task.kind(), host.nanoTime()));
+    long heavyNanosBefore = route.heavyNanos();
+    Scout scout = scoutOf(route, task);
     if (scout == null || scout.kind != task.kind()) {
       return false;
     }
@@ -71,7 +85,19 @@ public final class Scouts {
       parking.await(wait);
     }
     // One that has ended meanwhile is heavy if its running time was taken.
-    return scout.isHeavy() || route.heavyNanos() > 0;
+    return scout.isHeavy() || route.heavyNanos() != heavyNanosBefore;
+  }
+
+  /** Returns the request that has gone ahead, or null if that is now this one. */
+  private @Nullable Scout scoutOf(RouteAccount route, Task task) {
+    Scout own = new Scout(task, host.nanoTime());
+    while (true) {
+      Scout ahead = scouts.putIfAbsent(route, own);
+      if (ahead == null || ahead.runs()) {
+        return ahead;
+      }
+      scouts.remove(route, ahead);
+    }
   }
 
   private final class Wait implements Parking.Wait {

@@ -53,6 +53,16 @@ public final class TaskKinds {
     }
   }
 
+  /**
+   * Takes a heavy task that was too large to be a light kind's first run, and so needs no second.
+   */
+  public void confirm(int key) {
+    int slot = find(key);
+    if (slot >= 0 && streaks[slot] > 0) {
+      streaks[slot] = TRUSTED;
+    }
+  }
+
   public boolean isAlwaysHeavy(int key) {
     int slot = find(key);
     return slot >= 0 && streaks[slot] >= TRUSTED;

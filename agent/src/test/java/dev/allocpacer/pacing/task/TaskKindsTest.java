@@ -28,6 +28,18 @@ class TaskKindsTest {
   }
 
   @Test
+  void oneTaskOfAVastSizeIsEnoughUnlessTheKindHasBeenLight() {
+    endHeavy(1);
+    kinds.confirm(KEY);
+    assertThat(kinds.isAlwaysHeavy(KEY)).isTrue();
+
+    kinds.noteLight(KEY);
+    endHeavy(1);
+    kinds.confirm(KEY);
+    assertThat(kinds.isAlwaysHeavy(KEY)).isFalse();
+  }
+
+  @Test
   void oneLightTaskKeepsItsKindOutOfTheQueueForLong() {
     endHeavy(100);
     kinds.noteLight(KEY);

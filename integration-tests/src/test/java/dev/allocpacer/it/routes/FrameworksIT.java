@@ -30,8 +30,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FrameworksIT {
   private static final int LIGHT_REQUESTS = 20;
 
-  /** Two before the burst, and three of its four. */
-  private static final int HEAVY_REQUESTS = 5;
+  /** One before the burst, and three of its four. */
+  private static final int HEAVY_REQUESTS = 4;
 
   private Served served;
 

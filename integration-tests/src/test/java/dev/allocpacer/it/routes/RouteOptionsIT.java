@@ -30,13 +30,13 @@ class RouteOptionsIT {
       Client second = new Client(SERVER, port);
       CompletableFuture<Boolean> holding = served.occupy(new Client(SERVER, port));
 
-      // Only now, since the first three may have to wait longer than this for a collection.
+      // Only now, since the first two may have to wait longer than this for a collection.
       served.command("set", "max-queue-time=300ms");
       assertThat(second.heavy()).isFalse();
       served.release();
       assertThat(holding.join()).isTrue();
 
-      assertThat(served.heavies()).isEqualTo(3);
+      assertThat(served.heavies()).isEqualTo(2);
       JsonNode heavy = route(served.exit().report(), SERVER.heavyRoute());
       assertThat(heavy.get("shed").asInt()).isOne();
       assertThat(heavy.get("waitedMillis").asDouble()).isGreaterThan(250);
@@ -56,7 +56,7 @@ class RouteOptionsIT {
 
       CompletableFuture<Boolean> second =
           CompletableFuture.supplyAsync(new Client(SERVER, port)::heavy, Served.OWN_THREAD);
-      served.jvm().awaitThat("the second handler", () -> served.heavies() == 4 || second.isDone());
+      served.jvm().awaitThat("the second handler", () -> served.heavies() == 3 || second.isDone());
       // Many times max-queue-time.
       Thread.sleep(1000);
       served.release();
