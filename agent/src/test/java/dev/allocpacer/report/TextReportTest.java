@@ -49,7 +49,7 @@ class TextReportTest {
         .startsWith(
             "Observed only: nobody waited, but pacing would have added 2.5 s of waiting.",
             "Who would wait: batch-# (2.5 s, 100 %).",
-            "Waited because: a configured limit was reached (2.5 s).");
+            "Because: a configured limit was reached (2.5 s).");
     assertThat(text(example)).containsPattern("Waited +Would wait\n");
   }
 
