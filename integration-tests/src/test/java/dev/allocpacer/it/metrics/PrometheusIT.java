@@ -96,7 +96,9 @@ class PrometheusIT {
   void theManualListsExactlyTheMetricsThatAreServed() throws IOException {
     String manual = Files.readString(Build.root().resolve("docs/metrics.md"));
 
-    assertThat(matches("(?m)^\\| `[a-z.]+` \\| `(\\w+)` \\|", manual))
+    String firstColumn = String.join(" ", matches("(?m)^\\| (`[^|]+)", manual));
+
+    assertThat(matches("`(\\w+)`", firstColumn))
         .isEqualTo(matches("# TYPE allocpacer_(\\w+)", exposition));
   }
 
