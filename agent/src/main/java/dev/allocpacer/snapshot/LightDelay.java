@@ -4,9 +4,7 @@ package dev.allocpacer.snapshot;
 public record LightDelay(Delays paced, Delays unpaced) {
   public static final LightDelay NONE = new LightDelay(Delays.NONE, Delays.NONE);
 
-  /**
-   * @param count the number of samples
-   */
+  /** The percentiles of so many samples. */
   public record Delays(long count, double p50Millis, double p99Millis) {
     public static final Delays NONE = new Delays(0, 0, 0);
   }
