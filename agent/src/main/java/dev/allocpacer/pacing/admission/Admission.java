@@ -6,6 +6,7 @@ import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.CollectorRequest;
+import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.signal.Entrance;
@@ -77,7 +78,7 @@ public final class Admission {
   private long crowdedNanos;
   private long lackedRoomNanos;
   private boolean wasArmed;
-  private boolean oldCycleRunning;
+  private boolean cycleRunning;
 
   // Of the pass over the claims that is under way.
   private double freeBytes;
@@ -124,7 +125,7 @@ public final class Admission {
         scan.update(announced, flow.allocatedBytes(), roomBytes, stats, heap.nowNanos);
     observeClaims(known, heap, 0);
     survivors.update(heap);
-    oldCycleRunning = heap.oldCycleRunning;
+    cycleRunning = heap.oldCycleRunning || heap.phase != GcPhase.IDLE;
     freeBytes = Math.max(0, heap.maxBytes - heap.reserveBytes - survivors.restBytes());
     roomBytes = ROOM_SHARE * freeBytes;
     peaks.update(claims, sizes, survivors.restBytes());
@@ -157,7 +158,7 @@ public final class Admission {
   public void decide(long nowNanos, Rules rules, Allowance allowance, Demand demand) {
     Settings settings = rules.settings();
     boolean on = settings.policy() == PolicyName.ADAPTIVE && settings.mode() != Mode.OFF;
-    heldBytes = claims.heldBytes(sizes);
+    heldBytes = claims.heldBytes(sizes, roomBytes);
     claimedBytes = heldBytes;
     smallClaimedBytes = 0;
     startBytes = allowance.startBytes;
@@ -180,7 +181,7 @@ public final class Admission {
               || identity == null
               || identity.isExempt()
               || claim.queuedNanos() >= rules.maxQueueNanos();
-      guessed |= sizes.isGuessed(claim.kind());
+      guessed |= sizes.isGuessed(claim.kind()) && claim.allocatedBytes() > heavyBytes;
       boolean fits = takeRoom(claim, free, rules, nowNanos);
       lackedRoomNanos = fits ? lackedRoomNanos : nowNanos;
       claim.answer(
@@ -218,7 +219,7 @@ public final class Admission {
     boolean littered = survivors.deadBytes() > roomBytes / 2;
     if (survivors.areConcurrent()) {
       allowance.collect |=
-          demand.canCollect && (littered || guessed) && !demand.collecting && !oldCycleRunning;
+          demand.canCollect && (littered || guessed) && !demand.collecting && !cycleRunning;
     } else if (guessed) {
       allowance.hurry = true;
     } else if (littered) {
@@ -245,7 +246,7 @@ public final class Admission {
       // Until one of them has ended, each is taken to be like the older ones of its kind.
       need = sizes.mostNeededInFlight(claim.kind(), need);
     }
-    double growth = claim.trust(sizes) * (need - claim.heldBytes());
+    double growth = claim.trust(sizes, roomBytes) * (need - claim.heldBytes());
     boolean matters = need > heavyBytes;
     boolean fits = free || !matters || claimedBytes + growth <= roomBytes;
     if (!fits && !olderRuns) {

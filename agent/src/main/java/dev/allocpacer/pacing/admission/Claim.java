@@ -24,6 +24,12 @@ final class Claim {
   /** Growth is expected only of a task that has grown within about this time of running. */
   private static final double GROWTH_SECONDS = 10;
 
+  /**
+   * Small tasks do not all peak at once, and where most of their bytes die, garbage swells the
+   * estimate. This share of it is set aside, at which all of them still fit at their peaks.
+   */
+  private static final double ONE_OF_MANY = 0.6;
+
   private @Nullable ThreadState thread;
   private @Nullable Task task;
   private long serial;
@@ -145,8 +151,9 @@ final class Claim {
   }
 
   /** Returns how much of its estimate to set aside. One that keeps most is unlike a paging kind. */
-  double trust(KindSizes sizes) {
-    return Math.max(sizes.trust(kind), survivedShare());
+  double trust(KindSizes sizes, double roomBytes) {
+    boolean oneOfMany = survival < 0.5 && Math.max(kindPeakBytes, heldBytes()) < roomBytes / 4;
+    return Math.max(Math.min(sizes.trust(kind), oneOfMany ? ONE_OF_MANY : 1), survivedShare());
   }
 
   double peakBytes() {

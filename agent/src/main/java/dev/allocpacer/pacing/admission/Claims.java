@@ -35,10 +35,10 @@ final class Claims {
     claims[count] = removed;
   }
 
-  double heldBytes(KindSizes sizes) {
+  double heldBytes(KindSizes sizes, double roomBytes) {
     double bytes = 0;
     for (int i = 0; i < count; i++) {
-      bytes += claims[i].trust(sizes) * claims[i].heldBytes();
+      bytes += claims[i].trust(sizes, roomBytes) * claims[i].heldBytes();
     }
     return bytes;
   }

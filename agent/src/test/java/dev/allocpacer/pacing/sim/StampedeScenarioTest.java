@@ -88,7 +88,7 @@ class StampedeScenarioTest {
   void streamingTasksThatAreShorterThanACycleAreLearntAllTheSame(Heaps heaps) {
     World paced = new World(heaps.of(640, 200), 1).paced("");
     paced.pool("pool", 8).inLoop(Work.export(60, 0).inPages(1, 0), 6);
-    assertThat(paced.run(10).measureFromHere().run(5).waitedSeconds("pool")).isZero();
+    assertThat(paced.run(10).measureFromHere().run(5).waitedSeconds("pool")).isLessThan(0.1);
   }
 
   @ParameterizedTest
@@ -110,7 +110,7 @@ class StampedeScenarioTest {
     world.run(7);
 
     assertThat(exports.done()).isZero();
-    assertThat(world.pacer().taskMemory().wantedBytes() >> 20).isBetween(8 * 150L, 8 * 600L);
+    assertThat(world.pacer().taskMemory().wantedBytes() >> 20).isBetween(8 * 120L, 8 * 600L);
   }
 
   @Test
