@@ -147,10 +147,18 @@ public final class Agent {
     if (settings.mode() == Mode.OFF) {
       return null;
     }
-    HookInjection.ensure(inst);
-    PlatformBeans.unlock(inst);
-    Attachment attachment = new Attachment(options, settings, inst, attached, startNanos);
-    attachment.load();
-    return attachment;
+    StartReserve reserve = new StartReserve();
+    try {
+      reserve.start();
+      HookInjection.ensure(inst);
+      PlatformBeans.unlock(inst);
+      Attachment attachment =
+          new Attachment(options, settings, inst, attached, startNanos, reserve);
+      attachment.load();
+      return attachment;
+    } catch (Throwable fault) {
+      reserve.end();
+      throw fault;
+    }
   }
 }

@@ -1,6 +1,9 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.state.Request;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
 import java.util.Map;
 import java.util.Properties;
@@ -50,6 +53,15 @@ final class AgentProperties {
     } catch (ReflectiveOperationException absent) {
       // Pacing does not depend on them. The command line reports that it got no reply.
       return new Properties();
+    }
+  }
+
+  /** The JVM sends them with the date, for which it first sets up its time zones and locales. */
+  static void prepareReading() {
+    try {
+      new Properties().store(OutputStream.nullOutputStream(), null);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
     }
   }
 }

@@ -34,6 +34,7 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   private final Log log;
   private final RewriteTimes rewriteTimes = new RewriteTimes();
   private final Hooks hooks;
+  private final StartReserve startReserve;
   private final HeapReserve reserve = new HeapReserve();
   private final Commands commands = new Commands(this, life);
   private final CommandThread commandThread = new CommandThread(this, life, commands, reserve);
@@ -51,7 +52,13 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   private volatile @Nullable Outputs outputs;
 
   Attachment(
-      Options options, Settings settings, Instrumentation inst, boolean attached, long startNanos) {
+      Options options,
+      Settings settings,
+      Instrumentation inst,
+      boolean attached,
+      long startNanos,
+      StartReserve startReserve) {
+    this.startReserve = startReserve;
     this.options = options;
     this.inst = inst;
     this.startNanos = startNanos;
@@ -104,6 +111,11 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
     }
   }
 
+  /** The state has been published once, which was the last of the start's class loading. */
+  void notePolled() {
+    startReserve.end();
+  }
+
   @Override
   public void perform(Step step) {
     switch (step) {
@@ -152,6 +164,8 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   private void startListening() {
     if (mainThread != null) {
       MainsFirstLines.await(mainThread, () -> life.jvmExits() || life.hasReached(State.ENDED));
+    } else {
+      AgentProperties.prepareReading();
     }
     synchronized (this) {
       // With this lock, a detach removes the property either after this or instead of it.
@@ -274,6 +288,7 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   }
 
   private void dismantle() {
+    startReserve.end();
     Outputs files;
     synchronized (this) {
       files = outputs;

@@ -83,6 +83,7 @@ final class CommandThread extends OwnThread implements UnaryOperator<String> {
       Mailbox mailbox = outputs.mailbox();
       boolean served = mailbox != null && commands.serve(mailbox);
       outputs.publishIfDue();
+      attachment.notePolled();
       return served;
     } catch (RuntimeException | Error fault) {
       survive(fault);

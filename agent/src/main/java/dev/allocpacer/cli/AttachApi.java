@@ -147,11 +147,6 @@ final class AttachApi {
       return call(
           jvm,
           vm -> {
-            String version = vm.getSystemProperties().getProperty("java.specification.version", "");
-            if (version.matches("1\\..*|9|1[0-6]")) {
-              throw new CommandFailure(
-                  "JVM " + jvm.pid() + " runs Java " + version + "; the agent needs 17 or newer");
-            }
             vm.loadAgent(jar.toString(), request.encode());
             return replyTo(request, vm);
           });
@@ -169,9 +164,13 @@ final class AttachApi {
           return reply;
         }
       }
-      String silence = "the agent did not reply; the JVM's stderr says why";
-      return Reply.refusal(
-          Reply.FAILED, vm.getSystemProperties().getProperty(Request.REFUSAL_PROPERTY, silence));
+      Properties system = vm.getSystemProperties();
+      String version = system.getProperty("java.specification.version", "");
+      String silence =
+          version.matches("1\\..*|9|1[0-6]")
+              ? "it runs Java " + version + "; the agent needs 17 or newer"
+              : "the agent did not reply; the JVM's stderr says why";
+      return Reply.refusal(Reply.FAILED, system.getProperty(Request.REFUSAL_PROPERTY, silence));
     }
 
     /** The API has no time limit of its own once it is connected. */

@@ -51,7 +51,8 @@ final class AttachCommand extends Subcommand {
 
   private Reply attach(String arguments) {
     JvmProcess jvm = JvmProcess.require(pid);
-    if (new StateFiles().of(pid).isPresent() || AttachApi.runningAgent(jvm).isPresent()) {
+    // Asking the JVM would run its code before the agent has seen to room for that.
+    if (new StateFiles().of(pid).isPresent()) {
       throw new CommandFailure(
           "the agent is already attached to JVM " + pid + "; change options with set, or detach");
     }

@@ -26,7 +26,9 @@ class StoryIT {
       Operator operator = new Operator(jdk, child);
       child.awaitThat("stalls", () -> child.gcLog().stalls() > 10);
 
-      operator.run("attach", "mode=observe", OWN_STATE, "report=final.html").succeeded();
+      operator
+          .run("attach", "mode=observe", "tolerance=0ms", OWN_STATE, "report=final.html")
+          .succeeded();
       long stallsBefore = stallsInWindow(child);
       JsonNode observed = operator.report();
       assertThat(stallsBefore).isPositive();
