@@ -39,7 +39,13 @@ public final class Frameworks {
 
   /** Takes the internal name of a class. */
   public static List<Framework.Advised> advisedIn(String owner) {
-    return ADVISED.getOrDefault(owner, List.of());
+    return ADVISED.getOrDefault(
+        owner, mayBeBlockingQueue(owner) ? BlockingQueues.METHODS : List.of());
+  }
+
+  /** Tells, by its internal name alone, whether threads may take their work from this class. */
+  public static boolean mayBeBlockingQueue(String name) {
+    return BlockingQueues.mayInclude(name);
   }
 
   /** Returns the getters that give the path of a request of exactly this type; none for others. */

@@ -24,6 +24,7 @@ import dev.allocpacer.pacing.refill.Boundaries;
 import dev.allocpacer.pacing.refill.Dispatch;
 import dev.allocpacer.pacing.refill.Gates;
 import dev.allocpacer.pacing.refill.Parking;
+import dev.allocpacer.pacing.refill.QueueCalls;
 import dev.allocpacer.pacing.refill.Refills;
 import dev.allocpacer.pacing.refill.RouteCalls;
 import dev.allocpacer.pacing.refill.Scopes;
@@ -111,7 +112,8 @@ final class Parts {
     Boundaries boundaries = new Boundaries(control, refills, announcements, shedding);
     RouteCalls calls =
         new RouteCalls(control, routes, refills, boundaries, announcements, shedding);
-    Dispatch entry = new Dispatch(host, threads, refills, boundaries, calls);
+    QueueCalls queues = new QueueCalls(host, boundaries, announcements);
+    Dispatch entry = new Dispatch(host, threads, refills, boundaries, calls, queues);
     dispatch = entry;
     scopes = new Scopes(control, threads, refills, boundaries, fault -> entry.fault = fault);
 

@@ -33,6 +33,7 @@ final class Advice {
       case NEXT_JOB -> calls.call(HookMethod.JOB_ENDS, 0);
       case WORKER -> calls.withLocal(HookMethod.WORKER_BEGINS, 1);
       case PIECE -> calls.withLocal(HookMethod.PIECE_BEGINS, 0);
+      case TAKE -> calls.withLocal(HookMethod.TAKING, 0);
       case REQUEST -> calls.withLocal(HookMethod.REQUEST_BEGINS, 1);
       case THREAD_BODY -> calls.withLocal(HookMethod.THREAD_BEGINS, 2);
       case THREAD_EXIT -> calls.call(HookMethod.THREAD_EXIT, 0);
@@ -55,6 +56,7 @@ final class Advice {
           case JOB -> HookMethod.JOB_ENDS;
           case NEXT_JOB -> HookMethod.JOB_BEGINS;
           case PIECE -> HookMethod.PIECE_ENDS;
+          case TAKE -> HookMethod.TAKEN;
           case REQUEST -> HookMethod.REQUEST_ENDS;
           case THREAD_BODY -> HookMethod.THREAD_EXIT;
           case NEW_REGISTRY -> HookMethod.METER_REGISTRY;
@@ -65,7 +67,7 @@ final class Advice {
     }
     edits.beforeInstructionAt(position);
     switch (event) {
-      case NEXT_JOB -> calls.withResult(method);
+      case NEXT_JOB, TAKE -> calls.withResult(method);
       case NEW_REGISTRY -> calls.withLocal(method, 0);
       default -> calls.call(method, 0);
     }

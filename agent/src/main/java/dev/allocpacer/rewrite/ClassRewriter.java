@@ -6,6 +6,7 @@ import dev.allocpacer.frameworks.Frameworks;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 
 /**
  * A pure function from a class file to one with hooks. It adds no member, computes no frame and
@@ -93,9 +94,10 @@ public final class ClassRewriter {
 
   private static @Nullable Event advice(
       ClassFile file, List<Framework.Advised> advised, int method) {
-    return advised.isEmpty()
-        ? null
-        : Advice.of(advised, file.text(method + 2), file.text(method + 4));
+    Event event =
+        advised.isEmpty() ? null : Advice.of(advised, file.text(method + 2), file.text(method + 4));
+    // Queues are found by their names alone, and a static method has no queue to pass.
+    return event == Event.TAKE && (file.u2(method) & Opcodes.ACC_STATIC) != 0 ? null : event;
   }
 
   /** Joins the constants, the body that follows them, and the original from {@code copied} on. */

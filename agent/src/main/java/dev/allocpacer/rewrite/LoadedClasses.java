@@ -26,7 +26,7 @@ final class LoadedClasses {
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       if (isOrdinary(type)) {
         String name = internalName(type);
-        if ((Transformer.hasAdvice(name) || (Selection.isCore(name) && selection.choose(name)))
+        if ((transformer.hasAdvice(name) || (Selection.isCore(name) && selection.choose(name)))
             && !transformer.mayHaveChanged(name)
             && instrumentation.isModifiableClass(type)) {
           classes.add(type);

@@ -76,8 +76,10 @@ final class Transformer {
     return changed.mayContain(name);
   }
 
-  static boolean hasAdvice(String name) {
-    return !Frameworks.advisedIn(name).isEmpty();
+  boolean hasAdvice(String name) {
+    return Frameworks.mayBeBlockingQueue(name)
+        ? selection.isAllowed(name)
+        : !Frameworks.advisedIn(name).isEmpty();
   }
 
   /**

@@ -11,9 +11,14 @@ import dev.allocpacer.pacing.thread.OpenScope;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -150,6 +155,47 @@ class SharedPoolTest {
           Duration.ofSeconds(10), () -> RunningPacer.await(() -> waiting(pool) <= 2));
       LockSupport.parkNanos(1_000_000);
     }
+  }
+
+  @Test
+  void aThreadIsNotHeldForTheCollectorWhileLightWorkWaitsInItsOwnQueue() throws Exception {
+    running = new RunningPacer("max-delay=20s", Collector.ZGC, MAX_BYTES, 0);
+    startTrouble();
+    BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
+    AtomicReference<Thread> partition = new AtomicReference<>();
+    RunningPacer.start(
+        "partition",
+        () -> {
+          partition.set(Thread.currentThread());
+          while (!done.get()) {
+            AllocPacerHook.taking(queue);
+            RunningPacer.await(() -> !queue.isEmpty() || done.get());
+            Runnable work = queue.poll();
+            AllocPacerHook.taken(work);
+            Objects.requireNonNullElse(work, () -> {}).run();
+          }
+        });
+    for (int i = 0; i < 20; i++) {
+      CompletableFuture.runAsync(() -> RunningPacer.allocate(1), queue::add).get();
+      LockSupport.parkNanos(5_000_000);
+    }
+    running.usedBytes = MAX_BYTES;
+    AtomicBoolean lastLap = new AtomicBoolean();
+    queue.add(
+        () -> {
+          while (!lastLap.get()) {
+            RunningPacer.allocate(1);
+          }
+          // Far more than a full heap's allowance is in the time that the test has.
+          RunningPacer.allocate((int) (MAX_BYTES / 2 >> 10));
+        });
+    RunningPacer.await(() -> LockSupport.getBlocker(partition.get()) == WaitCause.HEAP);
+
+    lastLap.set(true);
+    Future<?> light = CompletableFuture.runAsync(() -> {}, queue::add);
+
+    light.get(15, TimeUnit.SECONDS);
+    assertThat(running.waits().deferrals()).anyMatch(each -> each.reason().equals("busy-pool"));
   }
 
   private static long waiting(List<Thread> pool) {

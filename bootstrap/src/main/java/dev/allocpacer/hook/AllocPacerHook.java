@@ -36,6 +36,9 @@ public final class AllocPacerHook {
 
   private static final int COUNTED_BEFORE = 2;
 
+  /** Not 0 while a thread on the stripe is in a task whose end only a queue can tell. */
+  private static final int AWAITS_TAKING = 3;
+
   /**
    * Estimated bytes until the next refill, striped by thread id and updated without atomics.
    * Threads that share a stripe only move each other's refills, which then charge the true bytes.
@@ -142,6 +145,24 @@ public final class AllocPacerHook {
     if (Thread.currentThread() instanceof ForkJoinWorkerThread) {
       tell(AllocPacerRuntime.PIECE_ENDS, null, 0);
     }
+  }
+
+  /** This thread asks what may be a blocking queue for its next element, and is ready to wait. */
+  public static void taking(Object queue) {
+    if (armed || COUNTDOWNS[stripeOf(idOf(Thread.currentThread())) + AWAITS_TAKING] != 0) {
+      tell(AllocPacerRuntime.TAKING, queue, 0);
+    }
+  }
+
+  public static void taken(@Nullable Object element) {
+    if (armed) {
+      tell(AllocPacerRuntime.TAKEN, element, 0);
+    }
+  }
+
+  /** Takes whether the runtime must hear of a thread's {@link #taking} even when disarmed. */
+  public static void awaitTaking(long threadId, boolean awaits) {
+    COUNTDOWNS[stripeOf(threadId) + AWAITS_TAKING] = awaits ? 1 : 0;
   }
 
   /** A server begins a request, perhaps within another. Each call is paired with its end. */

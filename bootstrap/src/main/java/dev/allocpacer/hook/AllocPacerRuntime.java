@@ -36,6 +36,12 @@ public abstract class AllocPacerRuntime {
 
   public static final int DIRECT_REFUSED = 14;
 
+  /** The subject is the queue. */
+  public static final int TAKING = 15;
+
+  /** The subject is what the queue gave, or null if it gave nothing. */
+  public static final int TAKEN = 16;
+
   /** How the message of the one error begins that {@link #on} throws for the application. */
   public static final String ABORT_PREFIX = "allocpacer:";
 

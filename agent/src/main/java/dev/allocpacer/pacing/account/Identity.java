@@ -1,7 +1,7 @@
 package dev.allocpacer.pacing.account;
 
-import dev.allocpacer.budget.RateLimit;
 import dev.allocpacer.pacing.signal.Rules;
+import dev.allocpacer.pacing.signal.SharedLimit;
 import dev.allocpacer.threads.JvmThreads;
 import dev.allocpacer.threads.OwnThreads;
 import java.util.Objects;
@@ -21,7 +21,7 @@ public final class Identity {
   private final boolean exempt;
   private final boolean abortable;
   private final boolean sheddable;
-  private final RateLimit[] limits;
+  private final SharedLimit[] limits;
 
   /** Takes who the thread was before, if that is known. */
   public Identity(
@@ -110,16 +110,16 @@ public final class Identity {
   }
 
   /** Claims bytes from each limit that applies, and returns how long until all are earned. */
-  public long claimFromLimits(long bytes, long nowNanos) {
+  public long claimFromLimits(long bytes, boolean small, long nowNanos) {
     long nanos = 0;
-    for (RateLimit limit : limits) {
-      nanos = Math.max(nanos, limit.claim(bytes, nowNanos));
+    for (SharedLimit limit : limits) {
+      nanos = Math.max(nanos, limit.claim(bytes, small, nowNanos));
     }
     return nanos;
   }
 
   public void awaitLimitsUntil(long untilNanos) {
-    for (RateLimit limit : limits) {
+    for (SharedLimit limit : limits) {
       limit.awaitedUntil(untilNanos);
     }
   }
@@ -127,7 +127,7 @@ public final class Identity {
   /** Returns the most credit that its limits can bear. */
   public long maxCreditBytes() {
     long bytes = Long.MAX_VALUE;
-    for (RateLimit limit : limits) {
+    for (SharedLimit limit : limits) {
       bytes = Math.min(bytes, limit.burstBytes());
     }
     return bytes;

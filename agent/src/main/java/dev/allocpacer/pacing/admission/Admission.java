@@ -293,6 +293,7 @@ public final class Admission {
     Identity identity = Objects.requireNonNull(claim.thread().lastIdentity());
     if ((next && bytes <= startBytes && startBytes > 0)
         || claim.queuedNanos() / TURN_DELAYS > rules.maxDelayNanos()
+        || claim.thread().inbox().servesLightWork()
         || (!demand.queueing && identity.pool().tasks().isCrowdedOut())) {
       startBytes -= bytes;
       demand.tasksRunning++;

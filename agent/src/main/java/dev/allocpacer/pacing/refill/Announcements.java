@@ -46,6 +46,10 @@ public final class Announcements {
     task.setKind(kind);
   }
 
+  boolean isLight(long taskBytes) {
+    return taskBytes <= heavyBytes;
+  }
+
   boolean isOfHeavyKind(Task task) {
     return kinds.isAlwaysHeavy(task.kind());
   }
@@ -80,7 +84,7 @@ public final class Announcements {
 
   /** Takes a task that is about to end. Returns whether the controller should hear of that. */
   boolean ending(Task task, long taskBytes) {
-    if (taskBytes <= heavyBytes) {
+    if (isLight(taskBytes)) {
       kinds.noteLight(task.kind());
     } else if (!task.hasAsked()) {
       kinds.noteHeavy(task.kind());

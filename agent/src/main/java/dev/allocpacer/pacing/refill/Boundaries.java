@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.refill;
 
+import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.task.Task;
@@ -37,12 +38,14 @@ public final class Boundaries {
   void beginJob(ThreadState state, @Nullable Object work) {
     endJob(state);
     if (work != null) {
+      state.tasks().setBetweenJobs(false);
       startJob(state, work);
     }
   }
 
   void endJob(ThreadState state) {
     state.tasks().forgetDepths();
+    state.tasks().setBetweenJobs(true);
     finishJob(state);
   }
 
@@ -67,6 +70,9 @@ public final class Boundaries {
 
   void endThread(ThreadState state) {
     refills.close(state);
+    if (state.tasks().isJobFromQueue()) {
+      AllocPacerHook.awaitTaking(state.id(), false);
+    }
     endJob(state);
     refills.identify(state).pool().tasks().threadEnded();
   }
@@ -112,7 +118,7 @@ public final class Boundaries {
     }
   }
 
-  private void startJob(ThreadState state, Object work) {
+  void startJob(ThreadState state, Object work) {
     Identity identity = refills.identify(state);
     if (identity.isService()) {
       return;
@@ -124,7 +130,7 @@ public final class Boundaries {
   }
 
   /** Ends the job with all that is open in it. A scope around many jobs stays their account. */
-  private void finishJob(ThreadState state) {
+  void finishJob(ThreadState state) {
     TaskStack tasks = state.tasks();
     if (tasks.isInJobAlone() && !tasks.current().wasBegun()) {
       return;

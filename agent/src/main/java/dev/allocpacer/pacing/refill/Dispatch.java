@@ -16,14 +16,21 @@ public final class Dispatch extends AllocPacerRuntime {
   private final Refills refills;
   private final Boundaries boundaries;
   private final RouteCalls routes;
+  private final QueueCalls queues;
 
   public Dispatch(
-      Host host, ThreadTable threads, Refills refills, Boundaries boundaries, RouteCalls routes) {
+      Host host,
+      ThreadTable threads,
+      Refills refills,
+      Boundaries boundaries,
+      RouteCalls routes,
+      QueueCalls queues) {
     this.host = host;
     this.threads = threads;
     this.refills = refills;
     this.boundaries = boundaries;
     this.routes = routes;
+    this.queues = queues;
   }
 
   @Override
@@ -73,6 +80,8 @@ public final class Dispatch extends AllocPacerRuntime {
       case ROUTE_ENTERS ->
           routes.enter(state, (int) bytes, (@Nullable Object[]) Objects.requireNonNull(subject));
       case ROUTE_EXITS -> routes.exit(state, (int) bytes, subject);
+      case TAKING -> queues.taking(state, subject);
+      case TAKEN -> queues.taken(state, subject);
       case THREAD_EXIT -> boundaries.endThread(state);
       default -> {}
     }

@@ -44,7 +44,7 @@ public final class Gates {
   }
 
   /** Claims bytes from every budget that applies, or refunds a negative amount. */
-  void charge(Debt debt, Identity identity, Lane lane, long bytes, long nowNanos) {
+  void charge(Debt debt, Identity identity, Lane lane, boolean large, long bytes, long nowNanos) {
     debt.adopt(identity.rules());
     if (debt.isInImaginedWait(nowNanos)) {
       return;
@@ -54,7 +54,7 @@ public final class Gates {
       force(debt);
       return;
     }
-    long limitNanos = identity.claimFromLimits(bytes, nowNanos);
+    long limitNanos = identity.claimFromLimits(bytes, !large, nowNanos);
     // A thread that pays nothing new keeps its place, and does not queue behind later claims.
     if (bytes > 0 && debt.oweLimit(limitNanos, nowNanos)) {
       // At once, or those who claim while it looks at its stack would get the same place.

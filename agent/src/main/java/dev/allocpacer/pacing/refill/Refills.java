@@ -87,7 +87,12 @@ public final class Refills {
     // A virtual thread leaves its countdown to the next one, so it pays only for what is used.
     long aheadBytes = (state.isVirtual() ? 0 : creditBytes) + pendingBytes;
     gates.charge(
-        state.debt(), identity, lane, state.credit().prepay(usedBytes, aheadBytes), nowNanos);
+        state.debt(),
+        identity,
+        lane,
+        large,
+        state.credit().prepay(usedBytes, aheadBytes),
+        nowNanos);
     stats.refilled(state.id(), pendingBytes > Credit.MAX_BYTES ? pendingBytes : 0);
     announcements.refilled(state, state.bytes(counter), pendingBytes);
     if (large && taskBytes > Credit.MAX_BYTES && sampler.sample(identity.account(), nowNanos)) {
@@ -115,7 +120,8 @@ public final class Refills {
       long taskBytes = task.bytes(state.bytes(counter));
       double rate = task.measureRate(usedBytes, nowNanos);
       Lane lane = count(task, identity, taskBytes, rate, usedBytes, nowNanos);
-      gates.charge(state.debt(), identity, lane, state.credit().prepay(usedBytes, 0), nowNanos);
+      long dueBytes = state.credit().prepay(usedBytes, 0);
+      gates.charge(state.debt(), identity, lane, isLarge(identity, taskBytes), dueBytes, nowNanos);
       state
           .credit()
           .extend(Math.min(Credit.sizeFor(0, state.isVirtual()), identity.maxCreditBytes()));

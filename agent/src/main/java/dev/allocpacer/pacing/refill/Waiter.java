@@ -156,7 +156,7 @@ public final class Waiter {
     }
     state.deferral().waited(mayLeaveLock);
     wait.underLock = monitor || state.locks().anyHeld();
-    return null;
+    return wait.holdsUpLightWork() ? Why.BUSY_POOL : null;
   }
 
   private long heavyBytes() {
@@ -203,6 +203,13 @@ public final class Waiter {
       count(1);
     }
 
+    /**
+     * A limit was asked for, and room must be found. The rate is held only for light work's sake.
+     */
+    boolean holdsUpLightWork() {
+      return forHeap && state.inbox().isWanted(underLock);
+    }
+
     private void count(int step) {
       waiters.add(step, forHeap, underLock);
       identity.account().tasks().addHeld(step);
@@ -224,7 +231,7 @@ public final class Waiter {
       holder.addQueued(cause == WaitCause.TURN ? nowNanos - lookedNanos : 0);
       lookedNanos = nowNanos;
       WaitCause blocking = gates.blocking(state, nowNanos);
-      if (blocking == null || state.thread().isInterrupted()) {
+      if (blocking == null || state.thread().isInterrupted() || holdsUpLightWork()) {
         return 0;
       }
       if (state.isReleased() || (underLock && state.locks().anyWanted())) {

@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing.signal;
 
-import dev.allocpacer.budget.RateLimit;
 import dev.allocpacer.config.Glob;
 import dev.allocpacer.config.Mode;
 import dev.allocpacer.config.Settings;
@@ -9,20 +8,20 @@ import java.util.List;
 
 /** The options that application threads go by. A change replaces the whole object. */
 public final class Rules {
-  private static final RateLimit[] NO_LIMITS = {};
+  private static final SharedLimit[] NO_LIMITS = {};
 
   private final Settings settings;
   private final long maxDelayNanos;
   private final long maxQueueNanos;
-  private final RateLimit[] limits;
+  private final SharedLimit[] limits;
 
   public Rules(Settings settings, long nowNanos) {
     this.settings = settings;
     maxDelayNanos = settings.maxDelay().toNanos();
     maxQueueNanos = settings.maxQueueTime().toNanos();
-    limits = new RateLimit[settings.limits().size()];
+    limits = new SharedLimit[settings.limits().size()];
     for (int i = 0; i < limits.length; i++) {
-      limits[i] = new RateLimit(settings.limits().get(i).bytesPerSecond(), nowNanos);
+      limits[i] = new SharedLimit(settings.limits().get(i).bytesPerSecond(), nowNanos);
     }
   }
 
@@ -72,8 +71,8 @@ public final class Rules {
     return false;
   }
 
-  public RateLimit[] limitsFor(String... names) {
-    RateLimit[] matching = NO_LIMITS;
+  public SharedLimit[] limitsFor(String... names) {
+    SharedLimit[] matching = NO_LIMITS;
     for (int i = 0; i < limits.length; i++) {
       if (matchesAny(settings.limits().get(i).names(), names)) {
         matching = Arrays.copyOf(matching, matching.length + 1);

@@ -14,6 +14,9 @@ public final class TaskStack {
 
   private int requestDepth;
   private int pieceDepth;
+  private boolean betweenJobs;
+  private boolean jobFromQueue;
+  private int detours;
 
   public Task current() {
     return current;
@@ -32,6 +35,31 @@ public final class TaskStack {
   /** Begins the outermost task anew. The inner ones must have ended. */
   public void beginJob(long threadBytes, int kind, boolean willEnd) {
     job.begin(threadBytes, kind, willEnd, null);
+    jobFromQueue = false;
+  }
+
+  /** Takes whether the thread is in its pool's own code, which will say when a job begins. */
+  public void setBetweenJobs(boolean between) {
+    betweenJobs = between;
+  }
+
+  public boolean isBetweenJobs() {
+    return betweenJobs;
+  }
+
+  /** Notes that the job which has just begun is an element that the thread's own loop took. */
+  public void noteJobFromQueue() {
+    jobFromQueue = true;
+    detours = 0;
+  }
+
+  public boolean isJobFromQueue() {
+    return jobFromQueue;
+  }
+
+  /** Takes a visit to another queue than the job's, and returns how many the job has made. */
+  public int addDetour() {
+    return ++detours;
   }
 
   public void push(Task inner, long threadBytes, int kind) {

@@ -25,6 +25,7 @@ public final class ThreadState {
   private final Deferral deferral = new Deferral();
   private final TaskStack tasks = new TaskStack();
   private final RouteVisit visit = new RouteVisit();
+  private final Inbox inbox = new Inbox();
 
   /** Up to where reports have this thread's bytes. The census moves it too. */
   private final AtomicLong reportedBytes = new AtomicLong();
@@ -102,6 +103,10 @@ public final class ThreadState {
 
   public TaskStack tasks() {
     return tasks;
+  }
+
+  public Inbox inbox() {
+    return inbox;
   }
 
   public RouteVisit visit() {

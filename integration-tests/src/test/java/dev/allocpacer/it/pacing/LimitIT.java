@@ -36,6 +36,17 @@ class LimitIT {
   }
 
   @Test
+  void lightRequestsInAHandlersOwnLoopDoNotPayForHeavyOnes() {
+    Fork fork = Fork.on(Jdk.newest()).gc(Gc.SERIAL).heap("128m");
+    fork.agent("limit=handler-*:20MB/s", "report=none");
+
+    JsonNode result = fork.main(Broker.class).run().succeeded().jsonLine();
+
+    assertThat(result.get("parked").asInt()).as("of 200").isLessThan(4);
+    assertThat(result.get("mbPerSecond").asDouble()).isBetween(10.0, 23.0);
+  }
+
+  @Test
   void aLocksHolderWaitsOnlyAfterLeavingIt() {
     for (Jdk jdk : Jdk.all()) {
       Fork fork = Fork.on(jdk).agent("limit=work:5MB/s", "report=none");
