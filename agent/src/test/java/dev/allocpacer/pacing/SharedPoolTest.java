@@ -159,7 +159,7 @@ class SharedPoolTest {
 
   @Test
   void aThreadIsNotHeldForTheCollectorWhileLightWorkWaitsInItsOwnQueue() throws Exception {
-    running = new RunningPacer("max-delay=20s", Collector.ZGC, MAX_BYTES, 0);
+    running = new RunningPacer("max-delay=20s,tolerance=0ms", Collector.ZGC, MAX_BYTES, 0);
     startTrouble();
     BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
     AtomicReference<Thread> partition = new AtomicReference<>();

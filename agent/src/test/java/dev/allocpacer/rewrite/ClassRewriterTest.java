@@ -161,7 +161,7 @@ class ClassRewriterTest {
   @CsvSource({
     "java.util.concurrent.locks.AbstractOwnableSynchronizer, setExclusiveOwnerThread, locking",
     "java.util.concurrent.locks.ReentrantReadWriteLock$Sync, tryAcquireShared tryReadLock, locking",
-    "java.nio.Bits, reserveMemory, reserveDirect",
+    "java.nio.Bits, reserveMemory, reserveDirect directRefused",
     "io.micrometer.core.instrument.MeterRegistry,"
         + " <init> forEachMeter getMeters getOrCreateMeter, meterRegistry",
     "io.micrometer.prometheusmetrics.PrometheusMeterRegistry, scrape, meterRegistry",
@@ -170,7 +170,7 @@ class ClassRewriterTest {
     Map<String, List<String>> hooks =
         ClassFiles.hooksIn(REWRITER.rewrite(ClassFiles.read(type), false).bytes());
     assertThat(hooks).containsOnlyKeys(methods.split(" "));
-    assertThat(hooks.values()).allSatisfy(calls -> assertThat(calls).containsOnly(hook));
+    assertThat(hooks.values()).allSatisfy(calls -> assertThat(calls).containsOnly(hook.split(" ")));
   }
 
   @Test
