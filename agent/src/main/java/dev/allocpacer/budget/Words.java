@@ -15,11 +15,25 @@ final class Words {
   private final ByteBuffer memory;
 
   Words(int count) {
-    memory =
-        ByteBuffer.allocateDirect(count * Long.BYTES + 2 * LINE_BYTES).alignedSlice(LINE_BYTES);
+    memory = reserve(count * Long.BYTES + 2 * LINE_BYTES).alignedSlice(LINE_BYTES);
     // Each call site allocates when first run, which must not happen under pressure.
     set(0, add(0, 0));
     compareAndSet(0, get(0), 0);
+  }
+
+  /**
+   * A full heap is worth another try. This is not: the JDK runs a collection before each refusal.
+   */
+  private static ByteBuffer reserve(int bytes) {
+    try {
+      return ByteBuffer.allocateDirect(bytes);
+    } catch (OutOfMemoryError refused) {
+      String why = refused.getMessage();
+      if (why != null && why.contains("direct buffer memory")) {
+        throw new IllegalStateException("the JVM has no direct memory left: ".concat(why));
+      }
+      throw refused;
+    }
   }
 
   long get(int word) {

@@ -115,6 +115,13 @@ class SafeWaitingTest {
   }
 
   @Test
+  void aMaxDelayOfUnderAMillisecondIsKept() throws Exception {
+    restart("limit=hog:1KB/s,max-delay=250us");
+    RunningPacer.on("hog", () -> RunningPacer.allocate(500));
+    assertThat(running.waits().histogram().get(0).toMillis()).isOne();
+  }
+
+  @Test
   void aParkPermitSurvivesAWait() throws Exception {
     restart("limit=hog*:1MB/s");
     RunningPacer.on(
