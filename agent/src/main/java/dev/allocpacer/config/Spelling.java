@@ -22,18 +22,27 @@ final class Spelling {
 
   /** Returns the valid word that is fewest edits away, preferring one that contains the typed. */
   static String nearest(String typed, List<String> valid) {
-    String word = fold(typed.substring(0, Math.min(typed.length(), COMPARED_CHARS)));
     String best = valid.get(0);
     int fewest = Integer.MAX_VALUE;
     for (String candidate : valid) {
-      String folded = fold(candidate);
-      int edits = word.length() > 3 && folded.contains(word) ? 1 : edits(word, folded);
+      int edits = distance(typed, candidate);
       if (edits < fewest) {
         fewest = edits;
         best = candidate;
       }
     }
     return best;
+  }
+
+  /** Tells whether at most half of the valid word differs. */
+  static boolean resembles(String typed, String valid) {
+    return 2 * distance(typed, valid) <= fold(valid).length();
+  }
+
+  private static int distance(String typed, String valid) {
+    String word = fold(typed.substring(0, Math.min(typed.length(), COMPARED_CHARS)));
+    String folded = fold(valid);
+    return word.length() > 3 && folded.contains(word) ? 1 : edits(word, folded);
   }
 
   private static int edits(String from, String to) {

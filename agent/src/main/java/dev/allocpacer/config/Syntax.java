@@ -93,11 +93,9 @@ final class Syntax {
     } else if (this == SWITCH && List.of("no", "off", "0").contains(word)) {
       return "false";
     }
-    throw new BadOptionException(
-        "did you mean "
-            + Spelling.nearest(word, choices)
-            + "? It takes "
-            + String.join(", ", choices));
+    String nearest = Spelling.nearest(word, choices);
+    String guess = Spelling.resembles(word, nearest) ? "did you mean " + nearest + "? It" : "it";
+    throw new BadOptionException(guess + " takes " + String.join(", ", choices));
   }
 
   private static Limit limit(String text) {

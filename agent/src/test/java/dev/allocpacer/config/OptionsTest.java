@@ -157,6 +157,13 @@ class OptionsTest {
         .hasMessageContainingAll(typed, cause);
   }
 
+  @ParameterizedTest
+  @CsvSource({"dry-run", "watch", "ｏｂｓｅｒｖｅ"})
+  void aValueThatResemblesNoChoiceGetsNoGuess(String typed) {
+    assertThatThrownBy(() -> Settings.parse("mode=" + typed))
+        .hasMessageEndingWith(typed + ": it takes pace, observe, off");
+  }
+
   @Test
   void aListSeparatedByCommasIsToldToUseSemicolons() {
     assertThatThrownBy(() -> Settings.parse("protect=a*,b*"))
