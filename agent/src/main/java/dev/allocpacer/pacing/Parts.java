@@ -121,7 +121,7 @@ final class Parts {
         new Controller(
             host,
             new Controller.Gc(jvm.collector, jvm.sensor, jvm.steering, requests),
-            new Controller.Shared(control, budget, shares, stats, waiters, ledger),
+            new Controller.Shared(control, threads, budget, shares, stats, waiters, ledger),
             forecasts,
             new Admission(host, jvm.collector, threads, entrance, stats, forecasts.flow()),
             history);

@@ -79,11 +79,6 @@ public final class SimulatedPacer implements PacerEvents {
     return parts.controller.lightDelay();
   }
 
-  /** Takes what each thread has allocated in the last second. */
-  public void census(long[] bytes, long nowNanos) {
-    parts.control.lightWork().census(bytes, 1, nowNanos);
-  }
-
   public CollectionRequests requests() {
     return parts.requests;
   }

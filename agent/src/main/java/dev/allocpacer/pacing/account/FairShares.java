@@ -1,7 +1,6 @@
 package dev.allocpacer.pacing.account;
 
 import dev.allocpacer.budget.Share;
-import dev.allocpacer.pacing.signal.LightWork;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 
@@ -23,6 +22,9 @@ public final class FairShares {
   /** A light thread that catches up after a pause looks greedy for about this share of the heap. */
   private static final double EXCUSED_HEAPS = 0.025;
 
+  /** And for this much more for each second that it was held up, which is a light thread's most. */
+  private static final double EXCUSED_HEAPS_PER_SECOND = 0.04;
+
   /** While the collector frees nothing, the rates say little about what it can sustain. */
   private static final double MIN_HEAPS_PER_SECOND = 0.2;
 
@@ -36,6 +38,7 @@ public final class FairShares {
   private int activeCount;
   private int greedyCount;
   private boolean lightWork;
+  private double missedSeconds;
 
   public FairShares(Accounts accounts, Share unused, long maxHeapBytes) {
     this.accounts = accounts;
@@ -50,10 +53,14 @@ public final class FairShares {
 
   /** Works out who is greedy, and returns the bytes counted since the last tick. */
   public long measure(double seconds, Demand demand) {
-    double excused = EXCUSED_HEAPS * maxHeapBytes;
+    missedSeconds =
+        Math.max(
+            Math.max(demand.heldUpNanos, demand.delayNanos) / 1e9,
+            missedSeconds * Lane.LONG_SECONDS / (Lane.LONG_SECONDS + seconds));
+    double excused = (EXCUSED_HEAPS + EXCUSED_HEAPS_PER_SECOND * missedSeconds) * maxHeapBytes;
     long counted = exempt.measure(seconds, excused);
     activeCount = 0;
-    lightWork = exempt.bytesPerSecond() > LightWork.MIN_BYTES_PER_SECOND;
+    lightWork = exempt.bytesPerSecond() > Lane.MIN_BYTES_PER_SECOND;
     for (int slot = 0; slot < accounts.extent(); slot++) {
       Account account = accounts.at(slot);
       if (account != null) {

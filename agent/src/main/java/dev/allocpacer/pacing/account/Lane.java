@@ -1,7 +1,6 @@
 package dev.allocpacer.pacing.account;
 
 import dev.allocpacer.budget.Share;
-import dev.allocpacer.pacing.signal.LightWork;
 import dev.allocpacer.stats.DecayingRate;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -12,6 +11,9 @@ public final class Lane {
 
   /** Bounds the demand inferred for a lane that waits nearly all the time. */
   private static final double MIN_RUNNING_SHARE = 0.02;
+
+  /** Less than this is a timer or a monitor, and no service. */
+  public static final double MIN_BYTES_PER_SECOND = 32 << 10;
 
   private final Share share;
   private final AtomicInteger waiters = new AtomicInteger();
@@ -74,7 +76,7 @@ public final class Lane {
 
   /** Tells whether it has allocated all along, and not only just begun or ended. */
   boolean isSteady() {
-    return lastingBytesPerSecond() > LightWork.MIN_BYTES_PER_SECOND
+    return lastingBytesPerSecond() > MIN_BYTES_PER_SECOND
         && lately.perSecond() < 2 * bytesPerSecond();
   }
 

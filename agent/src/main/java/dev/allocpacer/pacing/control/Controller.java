@@ -19,6 +19,7 @@ import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.signal.Rules;
 import dev.allocpacer.pacing.signal.WaitCause;
 import dev.allocpacer.pacing.signal.WaiterCounts;
+import dev.allocpacer.pacing.thread.ThreadTable;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
@@ -40,6 +41,7 @@ public final class Controller {
   /** What the controller shares with the application's threads. */
   public record Shared(
       ControlState control,
+      ThreadTable threads,
       Budget budget,
       FairShares shares,
       RefillStats stats,
@@ -52,6 +54,7 @@ public final class Controller {
   private final Forecasts forecasts;
   private final Admission admission;
   private final History history;
+  private final LightWork lightWork;
   private final DemandMeter meter;
   private final Canary canary;
   private final DelayMeter delays;
@@ -75,9 +78,8 @@ public final class Controller {
     heap.nowNanos = host.nanoTime();
     decidedNanos = heap.nowNanos;
     demand.processors = host.processors();
-    meter =
-        new DemandMeter(
-            shared.control.lightWork(), shared.shares, shared.stats, shared.waiters, heap.nowNanos);
+    lightWork = new LightWork(shared.threads, heap.nowNanos);
+    meter = new DemandMeter(lightWork, shared.shares, shared.stats, shared.waiters, heap.nowNanos);
     canary = new Canary(host);
     delays = new DelayMeter(canary, heap.nowNanos);
     schedule = new TickSchedule(demand.processors);
@@ -140,7 +142,10 @@ public final class Controller {
     demand.canCollect = steers && gc.steering.canCollect();
     demand.collecting = gc.requests.pending();
     demand.maySteer = steers;
-    demand.lightWork = shared.control.lightWork().ranLately(heap.nowNanos);
+    if (allowance.measuring) {
+      lightWork.search(heap.nowNanos);
+    }
+    demand.lightWork = lightWork.ranLately(heap.nowNanos);
     delays.measure(heap, (long) (1e9 * seconds), demand);
     policy.decide(heap, demand, allowance);
     admission.decide(heap.nowNanos, rules, allowance, demand);

@@ -1,7 +1,6 @@
 package dev.allocpacer.pacing.control;
 
 import dev.allocpacer.pacing.account.FairShares;
-import dev.allocpacer.pacing.signal.LightWork;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.signal.WaiterCounts;
 import dev.allocpacer.policy.Demand;

@@ -5,7 +5,6 @@ import dev.allocpacer.threads.Host;
 /** What every refill reads. It changes seldom, so it stays in each processor's cache. */
 public final class ControlState {
   private final Host host;
-  private final LightWork lightWork;
 
   /** Written by whoever changes the options. */
   private volatile Rules rules;
@@ -21,11 +20,6 @@ public final class ControlState {
   public ControlState(Rules rules, Host host) {
     this.rules = rules;
     this.host = host;
-    lightWork = new LightWork(host.nanoTime());
-  }
-
-  public LightWork lightWork() {
-    return lightWork;
   }
 
   public Rules rules() {

@@ -26,6 +26,7 @@ public final class ThreadState {
   private final TaskStack tasks = new TaskStack();
   private final RouteVisit visit = new RouteVisit();
   private final Inbox inbox = new Inbox();
+  private final CounterReadings readings = new CounterReadings();
 
   /** Up to where reports have this thread's bytes. The census moves it too. */
   private final AtomicLong reportedBytes = new AtomicLong();
@@ -75,6 +76,10 @@ public final class ThreadState {
 
   public boolean isVirtual() {
     return virtual;
+  }
+
+  public CounterReadings readings() {
+    return readings;
   }
 
   public boolean isCarrier() {

@@ -49,7 +49,7 @@ public final class Census {
     for (int i = 0; i < ids.length; i++) {
       ids[i] = states.get(i).id();
     }
-    long[] own = new long[ids.length];
+
     long[] counters = JvmThreads.allocatedBytes(ids);
     boolean baseline =
         first && ManagementFactory.getRuntimeMXBean().getUptime() > ATTACHED_AFTER_MILLIS;
@@ -58,7 +58,7 @@ public final class Census {
       Identity identity = state.identify(accounts, control.rules());
       long bytes = state.takeUnreported(state.withoutOwnBytes(counters[i]));
       identity.pool().tasks().countThread();
-      own[i] = identity.isService() || baseline ? 0 : bytes;
+
       // While armed, virtual threads are charged under their own names.
       if (baseline || (state.isCarrier() && control.armed())) {
         continue;
@@ -69,12 +69,12 @@ public final class Census {
         identity.account().addUnhooked(bytes);
       }
     }
-    sumUp(own);
+    sumUp();
     threads.sweep();
     accounts.retireLightest();
   }
 
-  private void sumUp(long[] threadBytes) {
+  private void sumUp() {
     long nowNanos = System.nanoTime();
     double seconds = first ? Double.POSITIVE_INFINITY : (nowNanos - lastNanos) / 1e9;
     int epoch = control.armed() ? control.epoch() : -1;
@@ -89,7 +89,7 @@ public final class Census {
       }
     }
     if (seconds > MIN_SECONDS) {
-      control.lightWork().census(threadBytes, seconds, nowNanos);
+
       lastNanos = nowNanos;
       lastEpoch = epoch;
       first = false;

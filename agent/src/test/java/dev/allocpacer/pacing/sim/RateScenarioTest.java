@@ -289,4 +289,22 @@ class RateScenarioTest {
     assertThat(paced.heap.live()).isGreaterThan(520 * MB);
     assertThat(with(paced, 1, 16, seconds -> 50).run(20).waitedSeconds("")).isZero();
   }
+
+  @Test
+  void aSlowThreadWithTheFastOnesNameIsFoundWithinSecondsAlthoughTheHeapIsFull() {
+    World paced = with(new World(zgc(), 1).paced(""), 2, 0, Load.STEADY.demand);
+    Looper slow = new Looper(paced, "batch-9", seconds -> 16);
+    paced.run(2).measureFromHere().run(3);
+    assertThat(slow.waitedSeconds + slow.stalledSeconds).isZero();
+  }
+
+  @Test
+  void aLightThreadIsExcusedWhatItMissedInALongStall() {
+    World paced = with(new World(Heaps.ZGC.of(640, 500), 1).paced(""), 1, 20, seconds -> 150);
+    paced.run(3).heap.pause(3);
+    paced.pacer().noteTrouble();
+    paced.run(6);
+    assertThat(paced.waitedSeconds("batch")).isPositive();
+    assertThat(paced.waitedSeconds("request")).isZero();
+  }
 }

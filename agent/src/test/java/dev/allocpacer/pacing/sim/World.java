@@ -53,8 +53,7 @@ final class World implements Host {
   private long steps;
   private long tickDueNanos;
   private long canaryDueNanos;
-  private long censusDueNanos;
-  private final Map<ModelThread, Long> countersAtCensus = new HashMap<>();
+
   private long troublesPosted;
   private long troublesAtStart;
   private double startSeconds;
@@ -176,7 +175,6 @@ final class World implements Host {
         if (pacer != null) {
           control();
           runCanary();
-          takeCensus();
         }
         runThreads();
       }
@@ -215,18 +213,6 @@ final class World implements Host {
     }
     if (canary.isMeasuring() && nanoTime() >= canaryDueNanos && heap.hasRoomForCanary()) {
       canaryDueNanos = nanoTime() + canary.passed();
-    }
-  }
-
-  private void takeCensus() {
-    if (nanoTime() >= censusDueNanos) {
-      censusDueNanos = nanoTime() + 1_000_000_000;
-      pacer.census(
-          threads.stream()
-              .mapToLong(each -> each.counter - countersAtCensus.getOrDefault(each, 0L))
-              .toArray(),
-          nanoTime());
-      threads.forEach(each -> countersAtCensus.put(each, each.counter));
     }
   }
 

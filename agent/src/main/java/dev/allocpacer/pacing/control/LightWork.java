@@ -1,0 +1,75 @@
+package dev.allocpacer.pacing.control;
+
+import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.account.Lane;
+import dev.allocpacer.pacing.thread.ThreadState;
+import dev.allocpacer.pacing.thread.ThreadTable;
+import java.util.function.Consumer;
+
+/**
+ * Whether any light work runs, without which there is nobody to pace the rate for. The fair shares
+ * see it in small tasks and modest lanes. Failing that, the JVM's counters show slow threads.
+ */
+final class LightWork {
+  private static final long MEMORY_NANOS = 10_000_000_000L;
+
+  /** Long enough for every thread that allocates flat out to have had a processor. */
+  private static final long LOOK_NANOS = 500_000_000;
+
+  /** A thread that allocates under this share of what the fastest does is light. */
+  private static final double LIGHT_SHARE = 0.2;
+
+  private final ThreadTable threads;
+  private final Consumer<ThreadState> reader = this::read;
+  private final Consumer<ThreadState> judge = this::judge;
+  private long seenNanos;
+  private long lookedNanos;
+  private long looks = 1;
+  private long mostBytes;
+  private long lightBytes;
+
+  LightWork(ThreadTable threads, long nowNanos) {
+    this.threads = threads;
+    seenNanos = nowNanos - MEMORY_NANOS;
+    lookedNanos = seenNanos;
+  }
+
+  void seen(long nowNanos) {
+    seenNanos = nowNanos;
+  }
+
+  /** Looks at the counters, if that is due. It is called while the heap is under pressure. */
+  void search(long nowNanos) {
+    long nanos = nowNanos - lookedNanos;
+    if (nanos < LOOK_NANOS || nowNanos - seenNanos < MEMORY_NANOS / 2) {
+      return;
+    }
+    lookedNanos = nowNanos;
+    // Readings from an earlier spell of pressure are not compared with.
+    looks += nanos < MEMORY_NANOS / 2 ? 1 : 2;
+    mostBytes = 0;
+    lightBytes = 0;
+    threads.forEach(reader);
+    if (mostBytes > 0) {
+      threads.forEach(judge);
+    }
+    if (lightBytes > Lane.MIN_BYTES_PER_SECOND * nanos / 1e9) {
+      seen(nowNanos);
+    }
+  }
+
+  private void read(ThreadState thread) {
+    Identity identity = thread.lastIdentity();
+    if (identity != null && !identity.isService() && !thread.isVirtual()) {
+      mostBytes = Math.max(mostBytes, thread.readings().read(looks, thread.observedBytes()));
+    }
+  }
+
+  private void judge(ThreadState thread) {
+    lightBytes += thread.readings().bytesIfSlowTwice(looks, LIGHT_SHARE * mostBytes);
+  }
+
+  boolean ranLately(long nowNanos) {
+    return nowNanos - seenNanos < MEMORY_NANOS;
+  }
+}
