@@ -242,6 +242,8 @@ final class Engagement {
     long nanos = heap.nowNanos - causeNanos;
     if (isAlone(heap, demand)) {
       enter(Stage.WATCHING, Reason.ALONE, heap);
+    } else if (testsGrowth && isFarBelowCeiling(heap)) {
+      enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (testsGrowth && drainedCycles > 2) {
       // The first collections free garbage whatever the live data does.
       enter(Stage.BACKLOG, Reason.GROWING, heap);
@@ -254,8 +256,12 @@ final class Engagement {
     }
   }
 
+  private boolean isFarBelowCeiling(HeapReading heap) {
+    return heap.usedBytes < ceilingBytes - BACKLOG_OVER_HEAPS * heap.maxBytes;
+  }
+
   private void followBacklog(HeapReading heap, Room room) {
-    if (heap.usedBytes < ceilingBytes - BACKLOG_OVER_HEAPS * heap.maxBytes) {
+    if (isFarBelowCeiling(heap)) {
       growthTested = false;
       enter(Stage.PACING, Reason.GROWING, heap);
     } else if (heap.usedBytes < lowestUsedBytes - DRAINED_HEAPS * heap.maxBytes) {

@@ -39,7 +39,9 @@ final class HeapRoom extends Room {
 
   private final Forecasts forecasts;
   private final SustainedSurvival sustained = new SustainedSurvival();
+  private final RegionWaste waste = new RegionWaste();
   private final boolean shenandoah;
+  private double wastedBytes;
   private long cycles = -1;
   private long workedNanos;
 
@@ -58,7 +60,8 @@ final class HeapRoom extends Room {
 
   @Override
   void measure(HeapReading heap, Demand demand, double caution) {
-    freeBytes = heap.freeBytes();
+    wastedBytes = shenandoah ? waste.update(heap, demand) : 0;
+    freeBytes = Math.max(0, heap.freeBytes() - wastedBytes);
     cycleSeconds = forecasts.cycles().cycleSeconds();
     drySeconds = forecasts.cycles().drySpellSeconds();
     spendSeconds =
@@ -90,7 +93,7 @@ final class HeapRoom extends Room {
   private Reason forecast(HeapReading heap, double survival) {
     // While Shenandoah copies, part of what is in use has come out of its reserve.
     boolean copying = heap.phase == GcPhase.EVACUATION || heap.phase == GcPhase.UPDATE_REFS;
-    surelyFreeBytes = copying ? heap.maxBytes - heap.usedBytes : freeBytes;
+    surelyFreeBytes = copying ? heap.maxBytes - heap.usedBytes - wastedBytes : freeBytes;
     double runway = runway(surelyFreeBytes, forecasts.flow().bytesPerSecond());
     double relief = forecasts.cycles().secondsUntilRelief(heap.nowNanos);
     stallSeconds = Math.max(0, relief - runway);

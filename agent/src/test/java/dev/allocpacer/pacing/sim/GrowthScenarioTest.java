@@ -55,4 +55,23 @@ class GrowthScenarioTest {
     producer.kept.drop(producer.kept.total());
     assertThat(paced.run(5).measureFromHere().run(10).stalledSeconds("request")).isZero();
   }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ZGC", "SHENANDOAH"})
+  void dataThatGrowsAndThenDiesAtOnceHoldsNobodyUp(Heaps heaps) {
+    ConcurrentHeap heap = (ConcurrentHeap) heaps.of(512, 60);
+    // Early cycles find the growth while there is still room.
+    heap.startsAtFreeShare = 0.9;
+    World paced = growing(new World(heap, 1).paced(""), 0);
+    while (!paced.isIn(Reason.GROWING)) {
+      assertThat(paced.run(0.01).seconds()).isLessThan(5);
+    }
+    producer.keeps = 0;
+    producer.kept.drop(producer.kept.total());
+    while (paced.heap.reading.usedBytes > 150 * ModelHeap.MB) {
+      assertThat(paced.run(0.01).seconds()).isLessThan(10);
+    }
+    assertThat(paced.run(0.02).measureFromHere().run(0.8).waitedSeconds("")).isZero();
+    assertThat(paced.wasIn(Reason.GROWING)).isFalse();
+  }
 }

@@ -307,4 +307,15 @@ class RateScenarioTest {
     assertThat(paced.waitedSeconds("batch")).isPositive();
     assertThat(paced.waitedSeconds("request")).isZero();
   }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.25, 0.45})
+  void spaceThatShenandoahsRegionsWasteIsCountedAsGone(double wastedShare) {
+    ConcurrentHeap heap = new ConcurrentHeap(Collector.SHENANDOAH, 256, 40);
+    heap.hiddenReserve = wastedShare * heap.max;
+    World paced = paced(heap, Load.STEADY.demand).run(2).measureFromHere().run(10);
+    assertLightIsUntouched(paced);
+    assertThat(paced.troubles()).isZero();
+    assertThat(paced.mbPerSecond("batch")).isGreaterThan(400);
+  }
 }
