@@ -56,6 +56,9 @@ public final class Demand {
   /** Whether one thread does all the allocating, so that there is nobody to protect. */
   public boolean alone;
 
+  /** Whether most bytes of late came from event loops that should have waited, and cannot. */
+  public boolean loopsAllocateMost;
+
   /** Whether any light work has run of late. */
   public boolean lightWork;
 

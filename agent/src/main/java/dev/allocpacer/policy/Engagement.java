@@ -81,6 +81,7 @@ final class Engagement {
   private double ceilingBytes;
 
   private boolean lastCycleNeedless;
+  private boolean lastCycleFutile;
 
   Engagement(HeapFlow flow) {
     this.flow = flow;
@@ -277,6 +278,7 @@ final class Engagement {
         switch (reason) {
           case STUCK -> collectedNanos == heap.nowNanos;
           case LEAK -> !room.cramped && room.spareBytes() > room.barrenBytes;
+          case EVENT_LOOPS -> !afterFailure.isResting(heap.nowNanos);
           default -> suffers || !afterFailure.isResting(heap.nowNanos);
         };
     if (over && !suffers) {
@@ -294,6 +296,10 @@ final class Engagement {
       margin.widen();
     }
     boolean needless = holding && cycle.hadRoomForWhatWasWithheld();
+    boolean futile =
+        holding
+            && demand.loopsAllocateMost
+            && (cycle.troubledDespitePacing() || cycle.freedTooLittle(room));
     if (stage == Stage.DRAINING && !drainMeasured) {
       // Use after a cycle includes what was allocated during it, so only two such can be compared.
       drainMeasured = true;
@@ -302,7 +308,10 @@ final class Engagement {
     }
     if (reason == Reason.LEAK && cycle.freedPlenty(room)) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
-    } else if (holding && cycle.freedTooLittle(room) && !demand.tasksHoldMuch) {
+    } else if (futile && lastCycleFutile) {
+      afterFailure.failed(heap.nowNanos);
+      enter(Stage.STOOD_DOWN, Reason.EVENT_LOOPS, heap);
+    } else if (holding && !futile && cycle.freedTooLittle(room) && !demand.tasksHoldMuch) {
       beginDraining(heap, false);
 
     } else if (((needless && lastCycleNeedless) || (holding && payoff.isDoubtful()))
@@ -315,5 +324,6 @@ final class Engagement {
       enter(Stage.IDLE, Reason.NONE, heap);
     }
     lastCycleNeedless = needless;
+    lastCycleFutile = futile;
   }
 }

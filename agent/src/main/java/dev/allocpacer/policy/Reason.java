@@ -22,6 +22,7 @@ public enum Reason {
       "collections free almost nothing: there is a leak, or the live data needs a larger heap"),
 
   NOT_PAYING(State.STOOD_DOWN, "light work was held up no less while heavy allocators waited"),
+  EVENT_LOOPS(State.STOOD_DOWN, "event loops, which cannot wait, take whatever the others leave"),
   STUCK(State.STOOD_DOWN, "no collection has ended for a long time although heavy allocators wait");
 
   private final State state;

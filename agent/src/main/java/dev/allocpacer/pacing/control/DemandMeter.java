@@ -4,6 +4,7 @@ import dev.allocpacer.pacing.account.FairShares;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.signal.WaiterCounts;
 import dev.allocpacer.policy.Demand;
+import dev.allocpacer.stats.DecayingRate;
 
 /** Turns what refills and waiters have told the controller into the policy's view of demand. */
 final class DemandMeter {
@@ -17,6 +18,8 @@ final class DemandMeter {
   private final FairShares shares;
   private final RefillStats stats;
   private final WaiterCounts waiters;
+  private final DecayingRate counted = new DecayingRate(MEMORY_SECONDS);
+  private final DecayingRate onEventLoops = new DecayingRate(MEMORY_SECONDS);
   private long otherThreadNanos;
 
   DemandMeter(
@@ -45,6 +48,9 @@ final class DemandMeter {
     demand.alone = nowNanos - otherThreadNanos > ALONE_NANOS;
     demand.largeArrayBytes += stats.takeLargeArrayBytes();
     long bytes = shares.measure(seconds, demand);
+    counted.add((double) bytes, seconds);
+    onEventLoops.add((double) stats.takeEventLoopBytes(), seconds);
+    demand.loopsAllocateMost = onEventLoops.perSecond() > Math.max(1, counted.perSecond() / 2);
     if (shares.sawLightWork()) {
       lightWork.seen(nowNanos);
     }

@@ -94,6 +94,9 @@ public final class Refills {
         state.credit().prepay(usedBytes, aheadBytes),
         nowNanos);
     stats.refilled(state.id(), pendingBytes > Credit.MAX_BYTES ? pendingBytes : 0);
+    if (state.deferral().isOnEventLoop()) {
+      stats.allocatedOnEventLoop(usedBytes);
+    }
     announcements.refilled(state, state.bytes(counter), pendingBytes);
     if (large && taskBytes > Credit.MAX_BYTES && sampler.sample(identity.account(), nowNanos)) {
       state.excuseSince(counter);

@@ -136,6 +136,7 @@ public final class Waiter {
   private @Nullable Why obstacle(Wait wait, long threadBytes, long nowNanos) {
     ThreadState state = wait.state;
     StackCheck.Finding finding = stack.look(wait.atBoundary);
+    state.deferral().setOnEventLoop(finding == StackCheck.Finding.EVENT_LOOP);
     if (finding.isUnsafe()) {
       // The thread then seems to lack hooks, and gets some in its own code, where it can wait.
       AllocPacerHook.disregardCount(state.id());
@@ -154,9 +155,12 @@ public final class Waiter {
     if (mayLeaveLock && !state.deferral().lockOutlastsGrace(nowNanos, threadBytes, graceBytes)) {
       return Why.LOCK;
     }
-    state.deferral().waited(mayLeaveLock);
     wait.underLock = monitor || state.locks().anyHeld();
-    return wait.holdsUpLightWork() ? Why.BUSY_POOL : null;
+    if (wait.holdsUpLightWork()) {
+      return Why.BUSY_POOL;
+    }
+    state.deferral().waited(mayLeaveLock);
+    return null;
   }
 
   private long heavyBytes() {

@@ -7,6 +7,7 @@ public final class Deferral {
 
   private int deferrals;
   private boolean underLock;
+  private boolean onEventLoop;
   private long sinceNanos;
   private long sinceBytes;
 
@@ -25,6 +26,15 @@ public final class Deferral {
   public void waited(boolean locked) {
     deferrals = 0;
     underLock = locked;
+  }
+
+  public void setOnEventLoop(boolean found) {
+    onEventLoop = found;
+  }
+
+  /** Tells whether the thread was running an event loop when it last should have waited. */
+  public boolean isOnEventLoop() {
+    return onEventLoop;
   }
 
   public void reset() {

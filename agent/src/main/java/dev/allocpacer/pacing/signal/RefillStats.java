@@ -8,10 +8,11 @@ public final class RefillStats {
   private static final int VIRTUAL_BYTES = 3;
 
   private static final int LARGE_ARRAYS = 4;
+  private static final int EVENT_LOOPS = 5;
 
   private static final long LARGE_ARRAY_BYTES = 1 << 20;
 
-  private final PaddedWords words = new PaddedWords(5);
+  private final PaddedWords words = new PaddedWords(6);
 
   public void refilled(long threadId, long arrayBytes) {
     if (arrayBytes > words.get(LARGEST_ARRAY)) {
@@ -32,6 +33,11 @@ public final class RefillStats {
     words.add(VIRTUAL_BYTES, bytes);
   }
 
+  /** Takes the bytes of an event loop that would have had to wait for them. */
+  public void allocatedOnEventLoop(long bytes) {
+    words.add(EVENT_LOOPS, bytes);
+  }
+
   // Each of these returns what has happened since its last call.
 
   public long takeLargestArrayBytes() {
@@ -44,6 +50,10 @@ public final class RefillStats {
 
   public long takeLargeArrayBytes() {
     return words.take(LARGE_ARRAYS);
+  }
+
+  public long takeEventLoopBytes() {
+    return words.take(EVENT_LOOPS);
   }
 
   public long takeEstimatedBytes() {

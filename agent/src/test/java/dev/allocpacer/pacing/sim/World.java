@@ -73,7 +73,7 @@ final class World implements Host {
             heap.collector,
             heap,
             heap,
-            atBoundary -> current.safe ? StackCheck.Finding.CLEAR : StackCheck.Finding.UNSAFE,
+            atBoundary -> current.safe ? StackCheck.Finding.CLEAR : StackCheck.Finding.EVENT_LOOP,
             wait -> current.beginWait(wait));
     return this;
   }
