@@ -30,14 +30,16 @@ final class Culprits {
 
   /**
    * Returns who allocated the most during the shortage: a route if it has half as much as any pool
-   * or scope. Waiting tells that better than bytes do, which include those of the start-up.
+   * or scope. Bytes alone include those of the start-up, and waits alone those who only stood in
+   * the queue.
    */
   static @Nullable String allocator(Snapshot snapshot) {
     // A limit makes its threads wait whatever the heap does.
     boolean byWaits =
         new Symptoms(snapshot).waitedMillis("limit") == 0
             && snapshot.allocators().stream().anyMatch(each -> millisOf(each) > 0);
-    ToDoubleFunction<Allocator> weight = byWaits ? Culprits::millisOf : Allocator::allocatedBytes;
+    ToDoubleFunction<Allocator> weight =
+        each -> each.allocatedBytes() * (byWaits ? millisOf(each) : 1);
     Allocator most =
         snapshot.allocators().stream().max(Comparator.comparingDouble(weight)).orElse(null);
     if (most == null) {

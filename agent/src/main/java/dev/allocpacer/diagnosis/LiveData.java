@@ -50,7 +50,7 @@ public final class LiveData {
 
   private long leastOfLast(int divisor) {
     List<TimelinePoint> strained = new ArrayList<>(points);
-    strained.removeIf(point -> !Symptoms.isStrained(point));
+    strained.removeIf(point -> !Symptoms.isStrained(point) || point.keptBytes() == 0);
     long least = Long.MAX_VALUE;
     int first = strained.size() * (divisor - 1) / divisor;
     for (TimelinePoint point : strained.subList(first, strained.size())) {
@@ -66,6 +66,9 @@ public final class LiveData {
 
   /** Tells whether it rose until the heap was crowded, and did not level off. */
   boolean grew(boolean heapRanOut) {
+    if (heapRanOut && peakBytes >= CEILING * maxBytes) {
+      return true;
+    }
     int low = peak;
     while (low >= 0 && points.get(low).keptBytes() > peakBytes - RISE * maxBytes) {
       low--;
@@ -79,13 +82,13 @@ public final class LiveData {
     while (reached < peak && !isLevelWithPeak(reached)) {
       reached++;
     }
-    int left = peak;
-    while (left + 1 < points.size() && isLevelWithPeak(left + 1)) {
-      left++;
+    int left = points.size() - 1;
+    while (left > peak && !isLevelWithPeak(left)) {
+      left--;
     }
     long risingMillis = points.get(reached).atMillis() - points.get(low).atMillis();
     long levelMillis = points.get(left).atMillis() - points.get(reached).atMillis();
-    return (heapRanOut && peakBytes >= CEILING * maxBytes) || levelMillis < risingMillis;
+    return levelMillis < risingMillis;
   }
 
   /**
@@ -98,7 +101,7 @@ public final class LiveData {
       last--;
     }
     double allocatedBytes = 0;
-    for (int i = last; i > 0; i--) {
+    for (int i = last; i > 0 && points.get(i - 1).keptBytes() > 0; i--) {
       allocatedBytes += Symptoms.allocatedBytes(points, i);
       long riseBytes = points.get(last).keptBytes() - points.get(i - 1).keptBytes();
       if (riseBytes >= RISE * maxBytes && 2 * riseBytes >= allocatedBytes) {

@@ -116,11 +116,13 @@ public final class Symptoms {
   /** Returns the share of large arrays in what was allocated while the heap was short. */
   public double largeArrayShare() {
     List<TimelinePoint> points = snapshot.timeline();
+    // A heap can be left full with no wait and no setback.
+    boolean anyStrained = points.stream().anyMatch(Symptoms::isStrained);
     double large = 0;
     double all = 0;
     for (int i = 1; i < points.size(); i++) {
       TimelinePoint point = points.get(i);
-      if (isStrained(point)) {
+      if (isStrained(point) || !anyStrained) {
         large += point.largeArrayBytes();
         all += allocatedBytes(points, i);
       }

@@ -19,6 +19,10 @@ final class TimelineChart {
   private static final int RATE_TOP = HEAP_TOP + PANEL + 58;
   private static final int WAIT_TOP = RATE_TOP + PANEL + 44;
   private static final int BOTTOM = WAIT_TOP + PANEL;
+
+  /** Twice the longest wait by default. */
+  private static final int WAIT_WINDOW_MILLIS = 1000;
+
   private static final int STEPS = 4;
   private static final int TIME_STEPS = 10;
 
@@ -146,9 +150,22 @@ final class TimelineChart {
     series("wait", WAIT_TOP, scale, this::waiting, true);
   }
 
-  /** Time waited over time passed, which does not depend on how wide the intervals are. */
+  /**
+   * Time waited over time passed. A wait is booked when it ends, so a narrow interval alone would
+   * show more threads than there are, and the next one none.
+   */
   private double waiting(int i) {
-    return Units.finite(points.get(i).waitedMillis() / (points.get(i).atMillis() - startOf(i)));
+    double waitedMillis = 0;
+    double millis = 0;
+    for (int next = i; next < points.size() && millis < WAIT_WINDOW_MILLIS; next++) {
+      waitedMillis += points.get(next).waitedMillis();
+      millis = points.get(next).atMillis() - startOf(i);
+    }
+    for (int before = i - 1; before >= 0 && millis < WAIT_WINDOW_MILLIS; before--) {
+      waitedMillis += points.get(before).waitedMillis();
+      millis += points.get(before).atMillis() - startOf(before);
+    }
+    return Units.finite(waitedMillis / millis);
   }
 
   private double highest(IntToDoubleFunction values) {

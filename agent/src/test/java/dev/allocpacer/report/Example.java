@@ -35,6 +35,7 @@ final class Example {
   String cause = "heap";
   long waits = 322;
   double waitedMillis = 433;
+  double bystanderWaitedMillis;
   double wouldWaitMillis;
   double rate = 900.5 * MB;
   boolean outOfReach;
@@ -174,7 +175,8 @@ final class Example {
             wouldWaitMillis,
             outOfReach,
             sites),
-        new Allocator("checkout", "scope", 3 * MB, 0, 1024, 0, 0, 0, false, List.of()));
+        new Allocator(
+            "checkout", "scope", 3 * MB, 0, 1024, 0, bystanderWaitedMillis, 0, false, List.of()));
   }
 
   private static List<Phase> phases() {

@@ -97,6 +97,12 @@ class FindingsTest {
   }
 
   @Test
+  void whoAllocatedLittleIsNotBlamedForHavingQueuedLongest() {
+    example.live(second -> 200).bystanderWaitedMillis = 2 * example.waitedMillis;
+    assertThat(diagnosis().culprit()).isEqualTo("batch-#");
+  }
+
+  @Test
   void onlyDataThatGrowsIsCalledALeakAndOnlyLevelDataGetsAHeapSize() {
     example.live(second -> 200 + 6 * second);
     assertThat(diagnosis()).isEqualTo(new Diagnosis("growing-live-data", null, null));
@@ -140,6 +146,36 @@ class FindingsTest {
   void garbageThatSomeCollectionsLeaveIsNoGrowth() {
     example.live(second -> second % 3 == 0 ? 560 : 220);
     assertThat(diagnosis().cause()).isEqualTo("allocation-rate");
+  }
+
+  @Test
+  void aRiseAtTheStartIsNoGrowthIfTheDataLaterComesAndGoes() {
+    example.live(second -> second < 9 ? 380 + 25 * second : second % 2 == 0 ? 610 : 500);
+    assertThat(diagnosis().cause()).isEqualTo("heap-too-small");
+  }
+
+  @Test
+  void aLeakThatFilledTheHeapBeforeTheAgentLookedIsGrowthOnceTheHeapRunsOut() {
+    example.live(second -> second < 55 ? 620 : 170);
+    runOutOfHeap();
+    assertThat(diagnosis().cause()).isEqualTo("growing-live-data");
+  }
+
+  @Test
+  void liveDataThatIsNotYetKnownCountsNeitherAsAStartNorAsALow() {
+    example.rate = 6.0 * MB;
+    example.live(second -> second < 30 || second == 50 ? 0 : 240);
+    assertThat(diagnosis().cause()).isEqualTo("allocation-rate");
+  }
+
+  @Test
+  void arraysThatLeftTheHeapFullAreTheCauseThoughNobodyWaited() {
+    example = Example.withoutWaits();
+    example.timeline =
+        LongStream.of(1000, 2000, 6000)
+            .mapToObj(at -> new TimelinePoint(at, 620 * MB, 0, null, 0, 0, 0, 0, 0, 0, 0, null, MB))
+            .toList();
+    assertThat(diagnosis().cause()).isEqualTo("large-arrays");
   }
 
   @Test

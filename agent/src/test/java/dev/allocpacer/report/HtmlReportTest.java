@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.snapshot.TimelinePoint;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class HtmlReportTest {
@@ -46,6 +47,21 @@ class HtmlReportTest {
             "<path class=\"gap area\" d=\"M528.0 26H984.0V",
             "31 in trouble")
         .containsPattern("<path class=\"troubles\" d=\"M756.0");
+  }
+
+  @Test
+  void waitsThatEndTogetherAreDrawnAsTheThreadsThatWaitedThroughout() {
+    // Ten threads wait all the time, in waits of 500 ms.
+    Example example = new Example();
+    example.timeline =
+        IntStream.rangeClosed(1, 40)
+            .mapToObj(
+                i ->
+                    new TimelinePoint(
+                        100L * i, 1, 0, null, i % 5 == 0 ? 5000 : 0, 0, 0, 0, 0, 0, 0, null, 0))
+            .toList();
+    assertThat(html(example))
+        .containsPattern("<path class=\"wait\" d=\"M72.0 ([0-9.]+)(H[0-9.]+|V\\1)+\">");
   }
 
   @Test
