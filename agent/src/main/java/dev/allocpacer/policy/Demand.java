@@ -26,6 +26,9 @@ public final class Demand {
   /** Whether the first of those waits for room, and not for another task to end. */
   public boolean startLacksRoom;
 
+  /** Whether any heavy task is held back because the older ones need the room. */
+  public boolean taskLacksRoom;
+
   /** The heavy tasks that have their turn and are making use of it. */
   public int tasksRunning;
 

@@ -187,6 +187,7 @@ public final class Admission {
       claim.answer(
           !runaways.holds(claim) && (free || (fits && takeTurn(claim, rules, allowance, demand))));
     }
+    demand.taskLacksRoom = lackedRoomNanos == nowNanos;
     demand.heavyTasks = claims.count() > 0;
     demand.tasksHoldMuch = heldBytes + survivors.deadBytes() > roomBytes / 2;
     demand.tasksProvedToHoldMuch = claims.provenBytes(2 * heavyBytes) > roomBytes / 2;

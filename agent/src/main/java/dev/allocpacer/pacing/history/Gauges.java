@@ -51,7 +51,7 @@ public final class Gauges {
 
   /** Returns how far the allowed rate has come down from the demand towards the floor. */
   private static double strain(Demand demand, Allowance allowance) {
-    double queued = demand.queueing ? 0.5 : 0;
+    double queued = demand.queueing || demand.taskLacksRoom ? 0.5 : 0;
     if (!demand.waiting) {
       return queued;
     }

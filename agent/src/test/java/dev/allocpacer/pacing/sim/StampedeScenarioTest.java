@@ -60,6 +60,17 @@ class StampedeScenarioTest {
 
   @ParameterizedTest
   @EnumSource
+  void thePressureShowsThatTasksQueue(Heaps heaps) {
+    World paced = serving(heaps.of(512, 80), true);
+    pool.inLoop(Work.export(140, 1), 8);
+    paced.run(2);
+    for (int i = 0; i < 40; i++) {
+      assertThat(paced.run(0.1).pacer().status().pressure()).isGreaterThan(0.4);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void aStampedeIsServedMuchAsOneClientWouldBe(Heaps heaps) {
     int yardstick = doneByOneClient(heaps.of(512, 80), Work.export(140, 1), 12);
     double yardstickP99 = requests.p99();
