@@ -59,6 +59,7 @@ final class Engagement {
   private final Margin margin = new Margin();
   private final BackOff afterFailure = new BackOff(FIRST_REST_NANOS);
   private final BackOff afterEarlyEnd = new BackOff(FIRST_REST_NANOS);
+  private final BackOff afterNoBacklog = new BackOff(FIRST_REST_NANOS);
   private Stage stage = Stage.IDLE;
   private Reason reason = Reason.NONE;
 
@@ -108,7 +109,8 @@ final class Engagement {
   /** Tells whether the sites should count while watching, which costs a few percent. */
   boolean watchesClosely(long nowNanos, Demand demand) {
     double lingers = (nowNanos - enteredNanos) / 1e9 / LINGER_SECONDS;
-    return lingers % LINGERS_PER_LOOK < 1 || (payoff.believes(0) && hasSomebodyToProtect(demand));
+    return lingers % LINGERS_PER_LOOK < 1
+        || (payoff.believes(0, false) && hasSomebodyToProtect(demand));
   }
 
   /** Returns the use of the heap up to which a backlog may grow. */
@@ -143,6 +145,7 @@ final class Engagement {
     growthTested &= demand.liveBytes > BACKLOG_HEAPS * heap.maxBytes;
     if (stage.compareTo(Stage.PACING) <= 0
         && !growthTested
+        && !growsForGood(heap, demand)
         && demand.canCollect
         && demand.liveDataGrows
         && demand.liveBytes > BACKLOG_HEAPS * heap.maxBytes) {
@@ -174,6 +177,11 @@ final class Engagement {
     cyclesSinceCause = 0;
   }
 
+  /** Waiting cannot help with data that has just been seen not to drain, such as a soft cache. */
+  private boolean growsForGood(HeapReading heap, Demand demand) {
+    return demand.liveDataGrows && afterNoBacklog.isResting(heap.nowNanos);
+  }
+
   private boolean isAlone(HeapReading heap, Demand demand) {
     return demand.alone && heap.nowNanos - enteredNanos > ALONE_NANOS;
   }
@@ -187,8 +195,13 @@ final class Engagement {
     double stallSeconds = room.forecast == Reason.NONE ? 0 : room.stallSeconds;
     // Tasks that hold much take turns as it is, so pacing them costs little more.
     boolean worthIt =
-        suffers || (expected && (demand.tasksProvedToHoldMuch || payoff.believes(stallSeconds)));
-    if (worthIt && hasSomebodyToProtect(demand)) {
+        suffers
+            || (expected
+                && (demand.tasksProvedToHoldMuch
+                    || payoff.believes(stallSeconds, room.stallIsSure)));
+    if (growsForGood(heap, demand)) {
+      enter(Stage.WATCHING, Reason.WATCHING, heap);
+    } else if (worthIt && hasSomebodyToProtect(demand)) {
       if (trouble || suffers) {
         // After a stall, light threads need room to catch up.
         margin.widen();
@@ -213,6 +226,8 @@ final class Engagement {
 
     if (!hasSomebodyToProtect(demand) && heap.nowNanos - enteredNanos > ALONE_NANOS) {
       enter(Stage.WATCHING, demand.alone ? Reason.ALONE : Reason.NOBODY, heap);
+    } else if (growsForGood(heap, demand)) {
+      enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (payoff.failed()) {
       afterFailure.failed(heap.nowNanos);
       enter(Stage.STOOD_DOWN, Reason.NOT_PAYING, heap);
@@ -253,6 +268,9 @@ final class Engagement {
     } else if (cyclesSinceCause > 0 ? nanos / 1e9 > DRAIN_SECONDS : lingered(nanos, room)) {
       // Data that has grown and stays is no leak yet, for as long as there is room beside it.
       boolean leak = !testsGrowth;
+      if (testsGrowth) {
+        afterNoBacklog.failed(heap.nowNanos);
+      }
       enter(leak ? Stage.STOOD_DOWN : Stage.WATCHING, leak ? Reason.LEAK : Reason.WATCHING, heap);
     }
   }

@@ -59,6 +59,7 @@ final class OldGenerationRoom extends Room {
     waitingHelps = steered || heap.oldCycleRunning;
     stallSeconds = heap.oldUsedBytes / FULL_BYTES_PER_SECOND;
     forecast = warnings.update(heap, demand, this, survival);
+    stallIsSure = forecast == Reason.OLD_FILLING && spareBytes() < 0;
     request =
         steered
             ? requests.update(heap, demand, this, forecasts.flow(), survival)

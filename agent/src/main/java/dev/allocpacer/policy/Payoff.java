@@ -118,8 +118,8 @@ final class Payoff {
   }
 
   /** Tells whether a forecast of a stall this long is reason enough to pace. */
-  boolean believes(double stallSeconds) {
-    return suffered || stallSeconds >= UNAFFORDABLE * toleranceSeconds;
+  boolean believes(double stallSeconds, boolean sure) {
+    return suffered || stallSeconds >= (sure ? AFFORDABLE : UNAFFORDABLE) * toleranceSeconds;
   }
 
   /** Tells whether a trial has just ended in which pacing bought nothing. */

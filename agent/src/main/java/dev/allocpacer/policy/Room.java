@@ -47,6 +47,9 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** How long that trouble may hold light work up. */
   double stallSeconds;
 
+  /** Whether it is all but certain, so that there is no need to see it happen first. */
+  boolean stallIsSure;
+
   /** What to ask of the collector, if pacing is on. */
   CollectorRequest request = CollectorRequest.NONE;
 

@@ -57,7 +57,7 @@ final class Survivors {
 
   private double endedBytes;
 
-  private int growths;
+  private double growths;
   private boolean oldWasTouched;
   private boolean collecting;
 
@@ -81,7 +81,7 @@ final class Survivors {
    * Tells whether most of what was allocated went to the rest, twice running. Once may be an error.
    */
   boolean restGrows() {
-    return growths > 1;
+    return growths >= 2;
   }
 
   /** Returns the part of the rest that is surely no garbage. */
@@ -228,7 +228,10 @@ final class Survivors {
     }
     endedBytes = 0;
     double rest = Math.max(0, survivors - held - deadBytes);
-    growths = rest - restBytes > (flow.allocatedBytes() - allocatedAtEnd) / 2.0 ? growths + 1 : 0;
+    // Humongous arrays made since the collection look like survivors, so it takes twice the
+    // evidence.
+    boolean grew = rest - restBytes > (flow.allocatedBytes() - allocatedAtEnd) / 2.0;
+    growths = grew ? growths + (rest - restBytes > arrayBytes ? 1 : 0.5) : 0;
     allocatedAtEnd = flow.allocatedBytes();
     restBytes = rest;
     cleanRestBytes = whole ? restBytes : Math.min(cleanRestBytes, restBytes);

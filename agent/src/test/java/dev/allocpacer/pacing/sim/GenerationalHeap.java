@@ -83,6 +83,7 @@ class GenerationalHeap extends ModelHeap {
   }
 
   void collectInFull() {
+    softlyHeld.forEach(data -> data.drop(data.total()));
     for (Data data : alive) {
       data.old = data.total();
       data.eden = 0;

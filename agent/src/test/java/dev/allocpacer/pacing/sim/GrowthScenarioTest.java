@@ -74,4 +74,11 @@ class GrowthScenarioTest {
     assertThat(paced.run(0.02).measureFromHere().run(0.8).waitedSeconds("")).isZero();
     assertThat(paced.wasIn(Reason.GROWING)).isFalse();
   }
+
+  @Test
+  void aSoftCacheThatFillsTheHeapAgainAndAgainIsTestedOnlyRarely() {
+    World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
+    paced.heap.softlyHeld.add(producer.kept);
+    assertThat(paced.run(30).waitedSeconds("producer")).isLessThan(4);
+  }
 }

@@ -5,6 +5,7 @@ import dev.allocpacer.gc.CollectorRequest;
 import dev.allocpacer.gc.GcSteering;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.gc.HeapSensor;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +28,9 @@ abstract class ModelHeap implements HeapSensor, GcSteering {
   final Collector collector;
   final double max;
   final HeapReading reading = new HeapReading();
+
+  /** What a full collection clears. */
+  final List<Data> softlyHeld = new ArrayList<>();
 
   /** What is live at rest. */
   final Data cache = new Data();

@@ -318,4 +318,12 @@ class RateScenarioTest {
     assertThat(paced.troubles()).isZero();
     assertThat(paced.mbPerSecond("batch")).isGreaterThan(400);
   }
+
+  @Test
+  void g1IsNotLeftToItsFirstFullCollectionWhenTheOldGenerationIsRunningOut() {
+    World paced = paced(new G1Heap(640, 200), Load.STEADY.demand);
+    batch.forEach(thread -> thread.churn = 0.2);
+    assertThat(paced.run(10).troubles()).isZero();
+    assertThat(paced.waitedSeconds("batch")).isPositive();
+  }
 }
