@@ -17,7 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The recipe of docs/api.md: a server on one pool that refuses exports under pressure. */
+/** The recipe of docs/routes.md: a server on one pool that refuses exports under pressure. */
 public final class SheddingService {
   private static final AtomicLong refused = new AtomicLong();
   private static final AtomicLong lightWaitedNanos = new AtomicLong();
