@@ -20,6 +20,11 @@ final class HeapRoom extends Room {
   private static final double LIGHT_PADDING = 1.25;
 
   /**
+   * They get at most this share of what live data leaves, or one long cycle would starve the rest.
+   */
+  private static final double MAX_LIGHT_SHARE = 1 / 3.0;
+
+  /**
    * Headroom is kept for this many of the largest recent array where one would not do. Shenandoah
    * needs free regions side by side, and young cycles in quick succession promote large arrays.
    */
@@ -77,7 +82,10 @@ final class HeapRoom extends Room {
     double wanted = 1 + demand.heavyBytesPerSecond + demand.lightBytesPerSecond;
     double error = Math.min(MARGIN * heap.maxBytes, 2 * REACTION_SECONDS * wanted);
     double pages = 2.0 * heap.granuleBytes;
-    double light = LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds;
+    double light =
+        Math.min(
+            LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds,
+            MAX_LIGHT_SHARE * Math.max(0, heap.maxBytes - heap.reserveBytes - demand.liveBytes));
     boolean manyArrays = shenandoah || (heap.oldMaxBytes > 0 && idleSeconds < MIN_SPEND_SECONDS);
     double arrays = (manyArrays ? ARRAYS : 1) * demand.largestBytes;
     double kept = idleSeconds > Math.max(REACTION_SECONDS, cycleSeconds / 4) ? IDLE_HEADROOM : 1;

@@ -59,7 +59,7 @@ final class OldGenerationRoom extends Room {
     waitingHelps = steered || heap.oldCycleRunning;
     stallSeconds = heap.oldUsedBytes / FULL_BYTES_PER_SECOND;
     forecast = warnings.update(heap, demand, this, survival);
-    stallIsSure = forecast == Reason.OLD_FILLING && spareBytes() < 0;
+    stallIsSure = forecast != Reason.NONE && spareBytes() < 0 && warnings.isOldOverfull(heap);
     request =
         steered
             ? requests.update(heap, demand, this, forecasts.flow(), survival)

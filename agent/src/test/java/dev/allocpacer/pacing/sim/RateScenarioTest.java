@@ -326,4 +326,16 @@ class RateScenarioTest {
     assertThat(paced.run(10).troubles()).isZero();
     assertThat(paced.waitedSeconds("batch")).isPositive();
   }
+
+  @Test
+  void oneLongCycleDoesNotStarveAFullHeapThatCopes() {
+    ConcurrentHeap heap = new ConcurrentHeap(Collector.ZGC, 640, 570);
+    heap.processors = 32;
+    World paced = with(new World(heap, 1).paced("tolerance=0ms"), 1, 16, seconds -> 50).run(3);
+    heap.hung = true;
+    paced.run(3.5);
+    heap.hung = false;
+    paced.run(0.5).measureFromHere().run(2);
+    assertThat(paced.mbPerSecond("batch")).isGreaterThan(45);
+  }
 }
