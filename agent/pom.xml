@@ -212,8 +212,9 @@
                 <unzip src="${staging}/merged.jar" dest="${staging}/entry">
                   <globmapper from="*" to="hidden/*.data"/>
                 </unzip>
+                <!-- A zip holds local times, and Ant takes only this form as one: the jar is the same in every zone. -->
                 <jar destfile="${jar}" basedir="${staging}/entry" filesonly="true"
-                     modificationtime="${project.build.outputTimestamp}">
+                     modificationtime="01/01/2026 12:00 PM">
                   <manifest>
                     <attribute name="Main-Class" value="dev.allocpacer.entry.Launcher"/>
                     <attribute name="Premain-Class" value="dev.allocpacer.entry.Launcher"/>
