@@ -35,14 +35,14 @@ public final class Aborts {
     task.noteAborted();
     long bytes = array ? siteBytes : task.peakHeldBytes();
     entrance.aborts().add(identity.ownerName(), bytes);
-    // A builder, since linking a concatenation takes memory that may not be there.
+    // The build compiles this to a builder: linking a concatenation takes memory that may not be
+    // there.
     String why =
-        new StringBuilder("a task of ")
-            .append(identity.ownerName())
-            .append(array ? ", which asked for an array of " : ", which holds about ")
-            .append(bytes >> 20)
-            .append(" MB and would exhaust the heap")
-            .toString();
+        "a task of "
+            + identity.ownerName()
+            + (array ? ", which asked for an array of " : ", which holds about ")
+            + (bytes >> 20)
+            + " MB and would exhaust the heap";
     boolean enforced = identity.rules().enforced();
     log.warn((enforced ? "aborted " : "would have aborted ").concat(why));
     if (enforced) {

@@ -180,7 +180,7 @@ public final class Boundaries {
     // A request that may be shed is judged with its scopes. A refused one says nothing of its kind.
     long judgedBytes = endsRoute && visit.isTimed() ? visit.bytes(threadBytes) : taskBytes;
     boolean followed =
-        visit.isRefused() && visit.route() != null
+        (visit.isRefused() && visit.route() != null)
             ? task.isHeavy()
             : announcements.ending(task, judgedBytes);
     if (endsRoute) {
