@@ -1,7 +1,5 @@
 package dev.allocpacer.rewrite;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,7 +7,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the classes without hooks that sampled methods allocate in. It reads their files first,
@@ -26,7 +23,7 @@ final class Allocators {
 
   private final LoadedClasses loaded;
   private final Selection selection;
-  private final boolean jdkHasHooks;
+  private final MethodScans scans;
 
   /** Methods that need no hook, and those below which nothing does. */
   private final NameSet settled = new NameSet();
@@ -36,7 +33,7 @@ final class Allocators {
   Allocators(LoadedClasses loaded, Selection selection, boolean jdkHasHooks) {
     this.loaded = loaded;
     this.selection = selection;
-    this.jdkHasHooks = jdkHasHooks;
+    scans = new MethodScans(jdkHasHooks);
   }
 
   /** Returns the classes of those methods that allocate, or else of the nearest that they call. */
@@ -67,13 +64,12 @@ final class Allocators {
     }
     loaded.collect(classes);
     Set<MethodName> callees = new LinkedHashSet<>();
-    int left = MAX_METHODS_AT_A_DEPTH;
-    for (MethodName method : methods) {
+    for (MethodName method : firstByClass(methods, classes)) {
       List<Class<?>> namesakes = classes.getOrDefault(method.type(), List.of());
       String name = method.type().replace('.', '/');
       // The user's own classes may be left out and yet call one that is not.
-      if (!namesakes.isEmpty() && left-- > 0 && found.size() < MAX_CLASSES) {
-        MethodScan scan = scan(namesakes.get(0), name, method.method());
+      if (found.size() < MAX_CLASSES) {
+        MethodScan scan = scans.of(namesakes.get(0), method);
         if (scan.allocates() && selection.isAllowed(name) && !selection.isChosen(name)) {
           found.addAll(namesakes);
         } else {
@@ -85,20 +81,21 @@ final class Allocators {
     return callees;
   }
 
-  /** A generated class has no file to read, and is taken to allocate. */
-  private MethodScan scan(Class<?> type, String name, String method) {
-    try (InputStream in = open(type, name.concat(".class"))) {
-      if (in != null) {
-        return MethodScan.of(in.readAllBytes(), method, jdkHasHooks);
+  /** Returns the first methods whose classes are loaded, with those of each class together. */
+  private static List<MethodName> firstByClass(
+      Set<MethodName> methods, Map<String, List<Class<?>>> classes) {
+    List<MethodName> first = new ArrayList<>();
+    for (MethodName method : methods) {
+      if (first.size() < MAX_METHODS_AT_A_DEPTH
+          && !classes.getOrDefault(method.type(), List.of()).isEmpty()) {
+        int at = first.size();
+        while (at > 0 && !first.get(at - 1).type().equals(method.type())) {
+          at--;
+        }
+        first.add(at > 0 ? at : first.size(), method);
       }
-    } catch (IOException | RuntimeException | LinkageError unreadable) {
-      // The transformer says so if the class's own bytes are no better.
     }
-    return new MethodScan(true, Set.of());
-  }
-
-  private static @Nullable InputStream open(Class<?> type, String file) {
-    return type.getResourceAsStream("/".concat(file));
+    return first;
   }
 
   private static Set<MethodName> without(NameSet known, Set<MethodName> methods) {
