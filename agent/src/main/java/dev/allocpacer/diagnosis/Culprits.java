@@ -3,8 +3,6 @@ package dev.allocpacer.diagnosis;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
-import java.util.Comparator;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds who is behind a cause. The remainder, {@code (other)}, is nobody, and is never named. */
@@ -35,28 +33,41 @@ final class Culprits {
    */
   static @Nullable String allocator(Snapshot snapshot) {
     // A limit makes its threads wait whatever the heap does.
-    boolean byWaits =
-        new Symptoms(snapshot).waitedMillis("limit") == 0
-            && snapshot.allocators().stream().anyMatch(each -> millisOf(each) > 0);
-    ToDoubleFunction<Allocator> weight =
-        each -> each.allocatedBytes() * (byWaits ? millisOf(each) : 1);
-    Allocator most =
-        snapshot.allocators().stream().max(Comparator.comparingDouble(weight)).orElse(null);
+    boolean byWaits = false;
+    for (Allocator each : snapshot.allocators()) {
+      byWaits |= millisOf(each) > 0;
+    }
+    byWaits &= new Symptoms(snapshot).waitedMillis("limit") == 0;
+    Allocator most = heaviest(snapshot, byWaits);
     if (most == null) {
       return null;
     }
-    boolean routesWaited = byWaits && most.waitedMillis() > 0;
-    ToDoubleFunction<Route> share =
-        route ->
-            routesWaited
-                ? route.waitedMillis() / most.waitedMillis()
-                : (double) route.allocatedBytes() / most.allocatedBytes();
-    return named(
-        snapshot.routes().stream()
-            .max(Comparator.comparingDouble(share))
-            .filter(route -> share.applyAsDouble(route) >= 0.5)
-            .map(Route::name)
-            .orElse(most.name()));
+    String name = most.name();
+    double largestShare = 0;
+    for (Route route : snapshot.routes()) {
+      double share =
+          byWaits && most.waitedMillis() > 0
+              ? route.waitedMillis() / most.waitedMillis()
+              : (double) route.allocatedBytes() / most.allocatedBytes();
+      if (share >= 0.5 && share > largestShare) {
+        largestShare = share;
+        name = route.name();
+      }
+    }
+    return named(name);
+  }
+
+  private static @Nullable Allocator heaviest(Snapshot snapshot, boolean byWaits) {
+    Allocator most = null;
+    double mostWeight = -1;
+    for (Allocator each : snapshot.allocators()) {
+      double weight = each.allocatedBytes() * (byWaits ? millisOf(each) : 1);
+      if (weight > mostWeight) {
+        most = each;
+        mostWeight = weight;
+      }
+    }
+    return most;
   }
 
   private static double millisOf(Allocator allocator) {

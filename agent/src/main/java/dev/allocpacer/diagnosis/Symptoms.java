@@ -117,7 +117,10 @@ public final class Symptoms {
   public double largeArrayShare() {
     List<TimelinePoint> points = snapshot.timeline();
     // A heap can be left full with no wait and no setback.
-    boolean anyStrained = points.stream().anyMatch(Symptoms::isStrained);
+    boolean anyStrained = false;
+    for (TimelinePoint point : points) {
+      anyStrained |= isStrained(point);
+    }
     double large = 0;
     double all = 0;
     for (int i = 1; i < points.size(); i++) {

@@ -125,14 +125,14 @@ class SharedPoolTest {
   void halfOfAPoolThatServesSmallTasksIsKeptFromWaitingForTheCollector() {
     running = new RunningPacer("max-delay=20s,tolerance=0ms", Collector.ZGC, MAX_BYTES, 0);
     startTrouble();
-    // Garbage fills the heap. The tasks have room, for which all of them could have to wait.
-    running.usedBytes = MAX_BYTES;
     List<Thread> pool = new CopyOnWriteArrayList<>();
     CountDownLatch counted = new CountDownLatch(1);
     for (int i = 0; i < 4; i++) {
       RunningPacer.start(
           "pool-" + i,
           () -> {
+            // Until it has served a large task, its other tasks are not small.
+            runTask("export", () -> RunningPacer.allocate(4000));
             pool.add(Thread.currentThread());
             RunningPacer.await(() -> counted.getCount() == 0);
             for (int small = 0; small < 20; small++) {
@@ -147,6 +147,8 @@ class SharedPoolTest {
     RunningPacer.await(() -> pool.size() == 4);
     // A view takes a census, which counts the pool.
     running.pacer.view();
+    // Garbage fills the heap. The tasks have room, for which all of them could have to wait.
+    running.usedBytes = MAX_BYTES;
     counted.countDown();
     RunningPacer.await(() -> waiting(pool) >= 2 && running.waits().deferred() > 0);
     // One more may queue until the controller has answered it. The waits are 20 s long.

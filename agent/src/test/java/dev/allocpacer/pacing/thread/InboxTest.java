@@ -79,7 +79,7 @@ class InboxTest {
             }
           });
       busy.acquireUninterruptibly();
-      var unused = scheduler.schedule(() -> {}, 1, TimeUnit.HOURS);
+      scheduler.schedule(() -> {}, 1, TimeUnit.HOURS);
       serve(scheduler.getQueue(), true, 0);
       assertThat(inbox.servesLightWork()).isTrue();
       assertThat(inbox.isWanted(false)).isFalse();
