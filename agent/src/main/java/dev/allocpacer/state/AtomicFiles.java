@@ -1,6 +1,8 @@
 package dev.allocpacer.state;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -15,16 +17,18 @@ import java.util.Set;
 final class AtomicFiles {
   static final String OWNER_ONLY = "rw-------";
 
-  /** NIO copies each write to a direct buffer, which counts against the application's maximum. */
-  private static final int CHUNK_BYTES = 8192;
-
   private AtomicFiles() {}
 
-  /** Replaces a file with an owner-only one, and returns that still open. */
+  /** Replaces a file in our own folder with an owner-only one, and returns that still open. */
   static SeekableByteChannel replace(Path file, byte[] content) throws IOException {
     Path draft = sibling(file, ".draft");
-    SeekableByteChannel channel = create(draft, content);
+    SeekableByteChannel channel = create(draft, new byte[0]);
     try {
+      // Unlike NIO, this needs no direct memory, of which the application may have left none.
+      try (OutputStream out = new FileOutputStream(draft.toFile())) {
+        out.write(content);
+      }
+
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
       return channel;
     } catch (Throwable e) {
@@ -43,10 +47,9 @@ final class AtomicFiles {
             Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
             permissions(draft, OWNER_ONLY));
     try {
-      int at = 0;
-      while (at < content.length) {
-        at +=
-            channel.write(ByteBuffer.wrap(content, at, Math.min(CHUNK_BYTES, content.length - at)));
+      ByteBuffer bytes = ByteBuffer.wrap(content);
+      while (bytes.hasRemaining()) {
+        channel.write(bytes);
       }
       return channel;
     } catch (Throwable e) {

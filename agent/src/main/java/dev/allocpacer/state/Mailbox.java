@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -50,7 +52,10 @@ public final class Mailbox {
       if (Files.isRegularFile(slot, NOFOLLOW_LINKS)
           && Files.size(slot) <= MAX_REQUEST_BYTES
           && Files.getOwner(slot, NOFOLLOW_LINKS).equals(owner())) {
-        request = Request.decode(Files.readString(slot));
+        // Unlike NIO, this needs no direct memory.
+        try (InputStream in = new FileInputStream(polledSlot)) {
+          request = Request.decode(new String(in.readAllBytes(), UTF_8));
+        }
       }
     } catch (IOException unreadable) {
       AtomicFiles.discard(slot);

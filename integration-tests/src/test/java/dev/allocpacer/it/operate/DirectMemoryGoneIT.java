@@ -55,8 +55,7 @@ class DirectMemoryGoneIT {
       child.send("r");
       child.awaitLine("step 2");
       operator.run("attach", OWN_STATE).succeeded();
-      // The agent's thread then has the buffer through which it reads requests.
-      operator.run("set", "log=warn").succeeded();
+
       child.send("t");
       child.awaitLine("step 3");
       assertRefused(operator.run("set", "policy=shenandoah", "limit=1MB/s"));
