@@ -102,6 +102,12 @@ final class OldGenerationRoom extends Room {
     return Math.ceil(demand.largestBytes / regionBytes) * regionBytes;
   }
 
+  /** An old generation can stay within the margin for good, while G1 copes. */
+  @Override
+  boolean isExhausted() {
+    return super.isExhausted() && forecast != Reason.NONE;
+  }
+
   /** The margin is wide already, and many a healthy old generation is within twice that. */
   @Override
   boolean isTight() {

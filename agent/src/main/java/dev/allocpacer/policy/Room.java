@@ -68,7 +68,7 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   }
 
   /** Tells whether an allocation could fail now. */
-  final boolean isExhausted() {
+  boolean isExhausted() {
     return surelyFreeBytes < headroomBytes / 2;
   }
 

@@ -207,6 +207,15 @@ class RateScenarioTest {
   }
 
   @Test
+  void aLongYoungPauseInAFullG1ThatCopesHoldsNobodyUp() {
+    World paced = with(new World(Heaps.G1.of(640, 580), 1).paced(""), 1, 16, seconds -> 50);
+    for (int pause = 0; pause < 10; pause++) {
+      paced.run(0.3).heap.pause(0.12);
+    }
+    assertThat(paced.run(5).waitedSeconds("")).isZero();
+  }
+
+  @Test
   void pacingEndsWithTheOverload() {
     World paced = paced(zgc(), seconds -> seconds < 5 ? 3000 : 0);
     assertThat(paced.run(4.9).pacer().status().allowedBytesPerSecond()).isNotNull();
