@@ -40,6 +40,11 @@ public final class Announcements {
     return heavy;
   }
 
+  /** Takes a job that serves requests. Its next one may be light, however heavy this one gets. */
+  void servesRequests(Task job) {
+    kinds.noteLight(job.kind());
+  }
+
   /** Gives a task the kind of its route. The kind that it began with must not queue the next. */
   void rename(Task task, int kind) {
     kinds.noteLight(task.kind());

@@ -83,6 +83,7 @@ public final class Boundaries {
     if (task != null) {
       if (state.tasks().isInJobAlone()) {
         state.locks().beginTask();
+        announcements.servesRequests(state.tasks().current());
       }
       beginInner(state, task, request);
     }

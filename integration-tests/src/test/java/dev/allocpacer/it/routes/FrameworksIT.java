@@ -63,7 +63,7 @@ class FrameworksIT {
       while (clients.size() < Servers.THREADS) {
         Client client = new Client(server, port);
         clients.add(client);
-        var unused = burst.submit(() -> new Answer(client, client.heavy()));
+        burst.submit(() -> new Answer(client, client.heavy()));
       }
 
       Answer first = burst.take().get();
