@@ -23,9 +23,10 @@ final class JvmG1Counters implements G1Counters {
   private final @Nullable LongSupplier[] lastEnds = new LongSupplier[KINDS.length];
   private final @Nullable LongSupplier markingPauses;
   private final @Nullable LongSupplier markingTicks;
-  private final long ticksPerMilli;
+  private final PerfCounters counters;
   private final BooleanSupplier causeAsksForMarking;
   private final BooleanSupplier causeIsHumongous;
+  private long ticksPerMilli;
 
   JvmG1Counters(PerfCounters counters) {
     lastEnds[Pause.YOUNG.ordinal()] = counters.number("sun.gc.collector.0.lastExitTime");
@@ -33,7 +34,7 @@ final class JvmG1Counters implements G1Counters {
     lastEnds[Pause.MARKING.ordinal()] = counters.number("sun.gc.collector.2.lastExitTime");
     markingPauses = counters.number("sun.gc.collector.2.invocations");
     markingTicks = counters.number("sun.gc.collector.2.time");
-    ticksPerMilli = Math.max(1, valueOf(counters.number("sun.os.hrt.frequency")) / 1000);
+    this.counters = counters;
     causeAsksForMarking =
         counters.startsWith(
             "sun.gc.lastCause",
@@ -61,7 +62,15 @@ final class JvmG1Counters implements G1Counters {
   @Override
   public long totalMillis(Pause kind) {
     GarbageCollectorMXBean bean = beans[kind.ordinal()];
-    return bean != null ? bean.getCollectionTime() : valueOf(markingTicks) / ticksPerMilli;
+    return bean != null ? bean.getCollectionTime() : millisOf(valueOf(markingTicks));
+  }
+
+  /** The JVM publishes its clock's frequency only after it has started the agents. */
+  private long millisOf(long ticks) {
+    if (ticksPerMilli == 0 && ticks > 0) {
+      ticksPerMilli = valueOf(counters.number("sun.os.hrt.frequency")) / 1000;
+    }
+    return ticksPerMilli == 0 ? 0 : ticks / ticksPerMilli;
   }
 
   @Override

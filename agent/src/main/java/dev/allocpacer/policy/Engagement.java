@@ -127,10 +127,14 @@ final class Engagement {
     troubleNanos = trouble ? heap.nowNanos : troubleNanos;
     troubled = trouble || (troubled && !lingered(heap.nowNanos - troubleNanos, room));
     payoff.update(heap.nowNanos, demand, holding && demand.enforced);
+
     // Word of a stall comes only when its cycle has ended.
     boolean suffers = payoff.suffers() && (troubled || room.isExhausted());
     if (suffers) {
       payoff.blameCollector(0);
+    }
+    if (trouble) {
+      payoff.noteTrouble(room.warmingUp);
     }
     if (heap.collections() != collections || room.spareBytes() > 0) {
       collections = heap.collections();
@@ -226,7 +230,7 @@ final class Engagement {
 
     if (!hasSomebodyToProtect(demand) && heap.nowNanos - enteredNanos > ALONE_NANOS) {
       enter(Stage.WATCHING, demand.alone ? Reason.ALONE : Reason.NOBODY, heap);
-    } else if (growsForGood(heap, demand)) {
+    } else if (growsForGood(heap, demand) || payoff.guessEnded()) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (payoff.failed()) {
       afterFailure.failed(heap.nowNanos);

@@ -30,6 +30,9 @@ final class Payoff {
   /** A trial ends early once this many times too many requests have been late. */
   private static final double HOPELESS = 10;
 
+  /** Trouble from before the collector had warmed up is believed for this long. */
+  private static final double WARM_UP_GUESS_SECONDS = 60;
+
   /** Written when the options change. */
   private volatile double toleranceSeconds;
 
@@ -47,6 +50,12 @@ final class Payoff {
   private double unpacedLateSeconds;
   private double pacedLateSeconds;
   private double trialSeconds;
+  // Pacing is a guess until trouble has borne it out. One on a forecast lasts for one trial.
+  private double guessSeconds = TRIAL_SECONDS;
+  private long believedNanos;
+  private boolean guessEnded;
+  private boolean hasGuessed;
+
   private boolean suffers;
   private boolean failed;
   private boolean doubtful;
@@ -87,6 +96,14 @@ final class Payoff {
       trialSeconds += seconds;
     }
     judge();
+    guessEnded =
+        suffered
+            && !believesAlways(unpacedSeconds)
+            && (nowNanos - believedNanos) / 1e9 > guessSeconds;
+    if (guessEnded) {
+      hasGuessed = true;
+      forgetSuffering();
+    }
   }
 
   private void judge() {
@@ -113,13 +130,30 @@ final class Payoff {
   /** Notes that the collector is the cause, and takes the stall that is forecast, if any. */
   void blameCollector(double stallSeconds) {
     unpacedSeconds = Math.max(unpacedSeconds, stallSeconds);
+    believedNanos = suffered ? believedNanos : lastNanos;
     suffered = true;
     sufferedNanos = lastNanos;
   }
 
   /** Tells whether a forecast of a stall this long is reason enough to pace. */
   boolean believes(double stallSeconds, boolean sure) {
-    return suffered || stallSeconds >= (sure ? AFFORDABLE : UNAFFORDABLE) * toleranceSeconds;
+    return suffered
+        || believesAlways(stallSeconds)
+        || (sure && !hasGuessed && stallSeconds >= AFFORDABLE * toleranceSeconds);
+  }
+
+  private boolean believesAlways(double stallSeconds) {
+    return stallSeconds >= UNAFFORDABLE * toleranceSeconds;
+  }
+
+  /** Takes a stall, or a degenerated or full collection. */
+  void noteTrouble(boolean warmingUp) {
+    guessSeconds = warmingUp ? WARM_UP_GUESS_SECONDS : Double.POSITIVE_INFINITY;
+  }
+
+  /** Tells whether pacing has just used up the time for a guess that no trouble has borne out. */
+  boolean guessEnded() {
+    return guessEnded;
   }
 
   /** Tells whether a trial has just ended in which pacing bought nothing. */
@@ -137,6 +171,8 @@ final class Payoff {
   /** Asks for fresh evidence before pacing begins again. */
   void forgetSuffering() {
     suffered = false;
+    guessSeconds = TRIAL_SECONDS;
+    suffers = false;
     doubtful = false;
     unpacedSeconds = 0;
     unpacedLateSeconds = 0;

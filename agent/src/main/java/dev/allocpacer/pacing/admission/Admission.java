@@ -19,7 +19,6 @@ import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
 import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.threads.Host;
-import java.util.Objects;
 
 /**
  * Lets heavy tasks go on, the oldest first, for as long as all of them can finish. The others wait,
@@ -43,32 +42,19 @@ public final class Admission {
   /** A task that has allocated nothing for this long may be waiting for one that is held. */
   private static final long BLOCKED_NANOS = 1_000_000_000;
 
-  /**
-   * After this long it frees its turn, though not its room. A runnable one has six times as long.
-   */
-  private static final long IDLE_NANOS = 10_000_000;
-
-  private static final int RUNNABLE_PATIENCE = 6;
-
-  /** After this many times max-delay, a task neither waits for a turn nor keeps others waiting. */
-  private static final int TURN_DELAYS = 4;
-
-  /** A task that keeps less than this share of its bytes gains nothing by taking turns. */
-  private static final double STREAMING_SURVIVAL = 0.05;
-
   /** One that has allocated this many heaps is a loop, whose end would free nothing. */
   private static final int ENDLESS_HEAPS = 8;
 
   /** The sites stay armed for this long after the room was last half claimed. */
   private static final long LINGER_NANOS = 2_000_000_000;
 
-  private final Host host;
   private final Entrance entrance;
   private final RefillStats stats;
   private final HeapFlow flow;
   private final Claims claims = new Claims();
   private final KindSizes sizes = new KindSizes();
   private final Survivors survivors;
+  private final Turns turns;
   private final TaskScan scan;
   private final VirtualThreadProbe probe = new VirtualThreadProbe();
   private final Peaks peaks = new Peaks();
@@ -86,7 +72,7 @@ public final class Admission {
   private double heldBytes;
   private double claimedBytes;
   private double smallClaimedBytes;
-  private double startBytes;
+
   private boolean olderRuns;
   private boolean olderHolds;
 
@@ -97,7 +83,7 @@ public final class Admission {
       Entrance entrance,
       RefillStats stats,
       HeapFlow flow) {
-    this.host = host;
+    turns = new Turns(host, claims, sizes);
     this.entrance = entrance;
     this.stats = stats;
     this.flow = flow;
@@ -161,18 +147,14 @@ public final class Admission {
     heldBytes = claims.heldBytes(sizes, roomBytes);
     claimedBytes = heldBytes;
     smallClaimedBytes = 0;
-    startBytes = allowance.startBytes;
+
     sizes.beginTick();
     olderRuns = false;
     olderHolds = false;
-    demand.queueing = false;
-    demand.startLacksRoom = false;
-    demand.tasksRunning = 0;
+
     boolean guessed = false;
     runaways.decide(rules, demand);
-    for (int i = 0; i < claims.count(); i++) {
-      demand.tasksRunning += usesTurn(claims.get(i), rules, nowNanos) ? 1 : 0;
-    }
+    turns.beginTick(nowNanos, rules, allowance, demand);
     for (int i = 0; i < claims.count(); i++) {
       Claim claim = claims.get(i);
       Identity identity = claim.thread().lastIdentity();
@@ -185,7 +167,8 @@ public final class Admission {
       boolean fits = takeRoom(claim, free, rules, nowNanos);
       lackedRoomNanos = fits ? lackedRoomNanos : nowNanos;
       claim.answer(
-          !runaways.holds(claim) && (free || (fits && takeTurn(claim, rules, allowance, demand))));
+          !runaways.holds(claim)
+              && (free || (fits && turns.take(claim, rules, allowance, demand))));
     }
     demand.taskLacksRoom = lackedRoomNanos == nowNanos;
     demand.heavyTasks = claims.count() > 0;
@@ -265,43 +248,5 @@ public final class Admission {
             && claim.idleNanos(nowNanos) < BLOCKED_NANOS
             && claim.runningNanos() < rules.maxQueueNanos();
     return fits;
-  }
-
-  /** A light task that is followed as one of a crowd needs room, but no turn. */
-  private boolean needsTurn(Claim claim) {
-    return claim.survival() >= STREAMING_SURVIVAL
-        && (claim.hasAsked() || claim.allocatedBytes() > heavyBytes);
-  }
-
-  private boolean usesTurn(Claim claim, Rules rules, long nowNanos) {
-    long idleNanos = claim.idleNanos(nowNanos);
-    return claim.hasTurn()
-        && claim.goes()
-        && needsTurn(claim)
-        && claim.runningNanos() / TURN_DELAYS < rules.maxDelayNanos()
-        && (idleNanos < IDLE_NANOS
-            || (idleNanos < RUNNABLE_PATIENCE * IDLE_NANOS
-                && host.isRunnable(claim.thread().thread())));
-  }
-
-  /** While the rate is paced, few tasks run at a time, and each starts with room to allocate in. */
-  private boolean takeTurn(Claim claim, Rules rules, Allowance allowance, Demand demand) {
-    if (claim.hasTurn() || allowance.turns == Allowance.ANY_NUMBER || !needsTurn(claim)) {
-      return true;
-    }
-    double bytes = Math.min(SMALL_SHARE * host.maxHeapBytes(), sizes.allocatedBytes(claim.kind()));
-    boolean next = !demand.queueing && demand.tasksRunning < allowance.turns;
-    Identity identity = Objects.requireNonNull(claim.thread().lastIdentity());
-    if ((next && bytes <= startBytes && startBytes > 0)
-        || claim.queuedNanos() / TURN_DELAYS > rules.maxDelayNanos()
-        || claim.thread().inbox().servesLightWork()
-        || (!demand.queueing && identity.pool().tasks().isCrowdedOut())) {
-      startBytes -= bytes;
-      demand.tasksRunning++;
-      return true;
-    }
-    demand.startLacksRoom |= next;
-    demand.queueing = true;
-    return false;
   }
 }

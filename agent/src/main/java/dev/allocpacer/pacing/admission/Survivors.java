@@ -50,6 +50,7 @@ final class Survivors {
   private long markings;
   private long oldBytes;
   private long allocatedAtStart;
+  private long allocatedAtStartBefore;
   private long allocatedAtEnd;
 
   /** The last kind whose tasks ended during this cycle, and their bytes that it will judge. */
@@ -228,9 +229,12 @@ final class Survivors {
     }
     endedBytes = 0;
     double rest = Math.max(0, survivors - held - deadBytes);
-    // Humongous arrays made since the collection look like survivors, so it takes twice the
-    // evidence.
-    boolean grew = rest - restBytes > (flow.allocatedBytes() - allocatedAtEnd) / 2.0;
+    // A concurrent cycle shows what was allocated before its start.
+    long allocated =
+        Math.max(flow.allocatedBytes() - allocatedAtEnd, allocatedAtStart - allocatedAtStartBefore);
+    allocatedAtStartBefore = allocatedAtStart;
+    // Humongous arrays made since then look like survivors, so they take twice the evidence.
+    boolean grew = rest - restBytes > allocated / 2.0;
     growths = grew ? growths + (rest - restBytes > arrayBytes ? 1 : 0.5) : 0;
     allocatedAtEnd = flow.allocatedBytes();
     restBytes = rest;

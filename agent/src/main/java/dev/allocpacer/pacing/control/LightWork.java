@@ -24,6 +24,7 @@ final class LightWork {
   private final Consumer<ThreadState> judge = this::judge;
   private long seenNanos;
   private long lookedNanos;
+  private long sinceLookNanos;
   private long looks = 1;
   private long mostBytes;
   private long lightBytes;
@@ -45,6 +46,7 @@ final class LightWork {
       return;
     }
     lookedNanos = nowNanos;
+    sinceLookNanos = nanos;
     // Readings from an earlier spell of pressure are not compared with.
     looks += nanos < MEMORY_NANOS / 2 ? 1 : 2;
     mostBytes = 0;
@@ -61,7 +63,11 @@ final class LightWork {
   private void read(ThreadState thread) {
     Identity identity = thread.lastIdentity();
     if (identity != null && !identity.isService() && !thread.isVirtual()) {
-      mostBytes = Math.max(mostBytes, thread.readings().read(looks, thread.observedBytes()));
+      long bytes =
+          thread
+              .readings()
+              .read(looks, thread.observedBytes(), thread.waitedNanos(), sinceLookNanos);
+      mostBytes = Math.max(mostBytes, bytes);
     }
   }
 

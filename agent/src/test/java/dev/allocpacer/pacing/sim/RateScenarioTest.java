@@ -175,6 +175,18 @@ class RateScenarioTest {
     assertThat(paced.troubles()).isZero();
   }
 
+  @Test
+  void mediumTasksDoNotWaitForTheTurnOfFarLargerOnes() {
+    World paced = new World(new ConcurrentHeap(Collector.ZGC, 448, 200), 1).paced("tolerance=0ms");
+    Pool pool = paced.pool("http", 32);
+    pool.atRate(Work.request(0.05), 300);
+    Pool.Client exports = pool.inLoop(Work.export(400, 0.1).inPages(1, 0), 2);
+    Pool.Client reports = pool.inLoop(Work.export(10, 0.5).inPages(1, 0).ofKind(Work.REPORT), 2);
+    measured(paced);
+    assertThat(exports.done()).isGreaterThan(4);
+    assertThat(reports.done()).isGreaterThan(10 * exports.done());
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"ZGC", "SHENANDOAH"})
   void largeArraysDoNotStallTheLightThread(Heaps heaps) {
@@ -308,6 +320,22 @@ class RateScenarioTest {
   }
 
   @Test
+  void aSlowThreadStaysProtectedWhenWaitsHaveMadeTheOthersAlmostAsSlow() {
+    World paced = with(new World(zgc(), 1).paced(""), 6, 0, seconds -> 9000);
+    Looper slow = new Looper(paced, "batch-9", seconds -> 48);
+    paced.run(5).measureFromHere().run(25);
+    assertThat(slow.stalledSeconds).isZero();
+  }
+
+  @Test
+  void aStallBeforeTheCollectorHasWarmedUpIsNotRememberedForLong() {
+    World paced = with(new World(zgc(), 1).paced("tolerance=1s"), 2, 16, Load.STEADY.demand);
+    paced.run(0.2).heap.pause(5);
+    assertThat(paced.run(10).waitedSeconds("batch")).isPositive();
+    assertThat(paced.run(60).measureFromHere().run(5).waitedSeconds("")).isZero();
+  }
+
+  @Test
   void aLightThreadIsExcusedWhatItMissedInALongStall() {
     World paced = with(new World(Heaps.ZGC.of(640, 500), 1).paced(""), 1, 20, seconds -> 150);
     paced.run(3).heap.pause(3);
@@ -334,6 +362,16 @@ class RateScenarioTest {
     batch.forEach(thread -> thread.churn = 0.2);
     assertThat(paced.run(10).troubles()).isZero();
     assertThat(paced.waitedSeconds("batch")).isPositive();
+  }
+
+  @Test
+  void aForecastThatNoTroubleBearsOutIsNotBelievedForLong() {
+    World alone = with(new World(new G1Heap(640, 500), 1), 2, 16, seconds -> 600);
+    batch.forEach(thread -> thread.churn = 0.07);
+    World paced = paced(new G1Heap(640, 500), seconds -> 600);
+    batch.forEach(thread -> thread.churn = 0.07);
+    assertThat(alone.run(40).troubles()).isZero();
+    assertThat(paced.run(20).measureFromHere().run(20).waitedSeconds("")).isZero();
   }
 
   @Test

@@ -160,5 +160,8 @@ class G1IT {
     assertThat(outcome.report().at("/pacing/waits").asLong()).isZero();
     assertThat(periodicPauses(outcome.gcLog())).isEmpty();
     assertThat(outcome.report().get("notes").toString()).doesNotContain("asked G1");
+    assertThat(outcome.report().findValues("pausedMillis"))
+        .isNotEmpty()
+        .allMatch(millis -> millis.asLong() < outcome.report().get("atMillis").asLong());
   }
 }
