@@ -59,8 +59,7 @@ final class G1Warnings {
     if (heap.oldCycleRunning && oldFills(heap, Math.min(survival, lastSurvival))) {
       return Reason.OLD_FILLING;
     }
-    return demand.canCollect && heap.mixedPending && mixedCollectionMayFail(heap, room)
-        ? Reason.RUNWAY
+    return demand.canCollect && heap.mixedPending && mixedCollectionMayFail(heap, demand, room) ? Reason.RUNWAY
         : Reason.NONE;
   }
 
@@ -88,8 +87,9 @@ final class G1Warnings {
     return oldBytesBefore > (MAX_HEALTHY_OLD_SHARE - 2 * EVACUATION_SHARE) * heap.maxBytes;
   }
 
-  private boolean mixedCollectionMayFail(HeapReading heap, Room room) {
-    if (troubles > 0 && heap.nowNanos - troubleNanos < TROUBLE_NANOS) {
+  private boolean mixedCollectionMayFail(HeapReading heap, Demand demand, Room room) {
+// Tasks that queue for room are as good a warning as a full collection.
+if (demand.taskLacksRoom || (troubles > 0 && heap.nowNanos - troubleNanos < TROUBLE_NANOS)) {
       return Room.runway(room.spareBytes(), forecasts.flow().bytesPerSecond()) < NOTICE_SECONDS;
     }
     double minBytes = MIN_OLD_COPY_SHARE * heap.maxBytes;
