@@ -59,7 +59,8 @@ final class G1Warnings {
     if (heap.oldCycleRunning && oldFills(heap, Math.min(survival, lastSurvival))) {
       return Reason.OLD_FILLING;
     }
-    return demand.canCollect && heap.mixedPending && mixedCollectionMayFail(heap, demand, room) ? Reason.RUNWAY
+    return demand.canCollect && heap.mixedPending && mixedCollectionMayFail(heap, demand, room)
+        ? Reason.RUNWAY
         : Reason.NONE;
   }
 
@@ -88,8 +89,8 @@ final class G1Warnings {
   }
 
   private boolean mixedCollectionMayFail(HeapReading heap, Demand demand, Room room) {
-// Tasks that queue for room are as good a warning as a full collection.
-if (demand.taskLacksRoom || (troubles > 0 && heap.nowNanos - troubleNanos < TROUBLE_NANOS)) {
+    // Tasks that queue for room are as good a warning as a full collection.
+    if (demand.taskLacksRoom || (troubles > 0 && heap.nowNanos - troubleNanos < TROUBLE_NANOS)) {
       return Room.runway(room.spareBytes(), forecasts.flow().bytesPerSecond()) < NOTICE_SECONDS;
     }
     double minBytes = MIN_OLD_COPY_SHARE * heap.maxBytes;

@@ -65,6 +65,10 @@ final class TickSchedule {
     // At most half of the room can go unseen between two ticks, unless the heap stood still.
     long nanos = (long) (1e9 * roomBytes / (2 * suddenBytesPerSecond));
     long minNanos = nowNanos - changedNanos > MAX_NANOS ? MAX_NANOS / 2 : MIN_NANOS;
+    if (allowance.measuring && !allowance.armed) {
+      // A heap that stays nearly full and is only watched needs the processors more than we do.
+      minNanos = Math.max(minNanos, ARMED_NANOS / 2);
+    }
     return Math.min(
         allowance.armed || allowance.measuring ? ARMED_NANOS : MAX_NANOS,
         Math.max(minNanos, nanos));

@@ -55,6 +55,15 @@ class TickScheduleTest {
   }
 
   @Test
+  void aFullHeapIsPolledLessOftenWhileItIsOnlyWatched() {
+    Allowance allowance = new Allowance();
+    allowance.measuring = true;
+    assertThat(schedule.sleepNanos(0, allowance, 1 << 20)).isEqualTo(10_000_000);
+    allowance.armed = true;
+    assertThat(schedule.sleepNanos(0, allowance, 1 << 20)).isEqualTo(2_000_000);
+  }
+
+  @Test
   void anIdleHeapGetsADecisionEveryTwoSeconds() {
     List<Integer> decided = new ArrayList<>();
     for (int tick = 0; tick <= 60; tick++) {

@@ -180,7 +180,7 @@ class RateScenarioTest {
     World paced = new World(new ConcurrentHeap(Collector.ZGC, 448, 200), 1).paced("tolerance=0ms");
     Pool pool = paced.pool("http", 32);
     pool.atRate(Work.request(0.05), 300);
-    Pool.Client exports = pool.inLoop(Work.export(400, 0.1).inPages(1, 0), 2);
+    Pool.Client exports = pool.inLoop(Work.export(100, 0.5).inPages(0.5, 0.003), 2);
     Pool.Client reports = pool.inLoop(Work.export(10, 0.5).inPages(1, 0).ofKind(Work.REPORT), 2);
     measured(paced);
     assertThat(exports.done()).isGreaterThan(4);
