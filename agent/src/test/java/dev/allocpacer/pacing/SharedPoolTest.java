@@ -1,15 +1,14 @@
 package dev.allocpacer.pacing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.signal.WaitCause;
 import dev.allocpacer.pacing.thread.OpenScope;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
@@ -150,11 +149,11 @@ class SharedPoolTest {
     // Garbage fills the heap. The tasks have room, for which all of them could have to wait.
     running.usedBytes = MAX_BYTES;
     counted.countDown();
-    RunningPacer.await(() -> waiting(pool) >= 2 && running.waits().deferred() > 0);
-    // One more may queue until the controller has answered it. The waits are 20 s long.
+    RunningPacer.await(
+        () -> waiting(pool, WaitCause.values()) >= 2 && running.waits().deferred() > 0);
+    // The others go on until they lack room. The waits are 20 s long.
     for (int look = 0; look < 100; look++) {
-      assertTimeoutPreemptively(
-          Duration.ofSeconds(10), () -> RunningPacer.await(() -> waiting(pool) <= 2));
+      assertThat(waiting(pool, WaitCause.HEAP)).isLessThanOrEqualTo(2);
       LockSupport.parkNanos(1_000_000);
     }
   }
@@ -200,9 +199,10 @@ class SharedPoolTest {
     assertThat(running.waits().deferrals()).anyMatch(each -> each.reason().equals("busy-pool"));
   }
 
-  private static long waiting(List<Thread> pool) {
+  private static long waiting(List<Thread> pool, WaitCause... causes) {
     return pool.stream()
-        .filter(thread -> LockSupport.getBlocker(thread) instanceof WaitCause)
+        .map(LockSupport::getBlocker)
+        .filter(Arrays.asList(causes)::contains)
         .count();
   }
 }

@@ -229,14 +229,7 @@ final class Survivors {
     }
     endedBytes = 0;
     double rest = Math.max(0, survivors - held - deadBytes);
-    // A concurrent cycle shows what was allocated before its start.
-    long allocated =
-        Math.max(flow.allocatedBytes() - allocatedAtEnd, allocatedAtStart - allocatedAtStartBefore);
-    allocatedAtStartBefore = allocatedAtStart;
-    // Humongous arrays made since then look like survivors, so they take twice the evidence.
-    boolean grew = rest - restBytes > allocated / 2.0;
-    growths = grew ? growths + (rest - restBytes > arrayBytes ? 1 : 0.5) : 0;
-    allocatedAtEnd = flow.allocatedBytes();
+    judgeGrowth(rest - restBytes);
     restBytes = rest;
     cleanRestBytes = whole ? restBytes : Math.min(cleanRestBytes, restBytes);
     doomedBytes = swept ? deadBytes : Math.min(doomedBytes, deadBytes);
@@ -245,9 +238,19 @@ final class Survivors {
     sizes.endCollection();
   }
 
+  private void judgeGrowth(double grownBytes) {
+    // A concurrent cycle shows what was allocated before its start.
+    long allocated =
+        Math.max(flow.allocatedBytes() - allocatedAtEnd, allocatedAtStart - allocatedAtStartBefore);
+    allocatedAtStartBefore = allocatedAtStart;
+    allocatedAtEnd = flow.allocatedBytes();
+    // Humongous arrays made since then look like survivors, so they take twice the evidence.
+    growths = grownBytes > allocated / 2.0 ? growths + (grownBytes > arrayBytes ? 1 : 0.5) : 0;
+  }
+
   /**
-   * Less than expected is taken first from the bytes that no collection had seen. More is put down
-   * to those bytes too, as far as they go, and then to the older ones.
+   * * Less than expected is taken first from the bytes that no collection had seen. More is put
+   * down to those bytes too, as far as they go, and then to the older ones.
    */
   private void shareAmongClaims(double expected, double held) {
     double before = 0;

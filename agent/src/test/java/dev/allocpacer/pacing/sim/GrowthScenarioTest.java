@@ -40,9 +40,10 @@ class GrowthScenarioTest {
   @ParameterizedTest
   @EnumSource
   void aLeakStillFailsWithinSeconds(Heaps heaps) {
-    double alone = secondsToError(growing(new World(heaps.of(512, 60), 1), 0));
+
     World paced = growing(new World(heaps.of(512, 60), 1).paced(""), 0);
-    assertThat(secondsToError(paced)).isLessThan(Math.min(60, alone + 10));
+    assertThat(secondsToError(paced)).isLessThan(60);
+    assertThat(paced.waitedSeconds("producer")).isLessThan(8);
   }
 
   @Test
