@@ -66,6 +66,11 @@ final class RecordedCollection {
 
   void recordIn(PhaseTable table, Adapter adapter) {
     spans.sort(OUTERMOST_FIRST);
+    // Shenandoah may mark its old generation under the number of the young collection before it.
+    spans.stream()
+        .filter(span -> span.name().contains(" (Old)"))
+        .findFirst()
+        .ifPresent(span -> addRound(span.startNanos()));
     List<Placed> placed = new ArrayList<>();
     Cycle cycle = table.beginCycle();
     Long round = null;

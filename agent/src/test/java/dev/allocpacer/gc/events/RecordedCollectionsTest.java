@@ -111,6 +111,16 @@ class RecordedCollectionsTest {
   }
 
   @Test
+  void anOldMarkingUnderAYoungCollectionsNumberIsACycleOfItsOwn() {
+    shenandoah.collections.withId(1).add(pause("Pause Final Mark (Young)", 0, 0, 1));
+    shenandoah.collections.withId(1).add(pause("Pause Final Mark (Old)", 0, 10, 1));
+    shenandoah.collections.drain();
+
+    assertThat(shenandoah.rows()).contains("Pause Final Mark 2 2");
+    assertThat(shenandoah.faults).isEmpty();
+  }
+
+  @Test
   void aSetOncePauseToldTwiceIsReportedAsAFault() {
     shenandoah.collections.withId(1).add(pause("Pause Init Mark", 0, 0, 1));
     shenandoah.collections.withId(1).add(pause("Pause Init Mark", 0, 10, 1));

@@ -1,6 +1,7 @@
 package dev.allocpacer.it.pacing;
 
 import dev.allocpacer.it.workload.VirtualThreads;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 
@@ -18,22 +19,26 @@ public final class Virtuals {
       factory.newThread(() -> allocate(1, room::release)).start();
     }
     room.acquire(1000);
-    run(factory, "heavy-free", () -> allocate(2000, () -> {}));
-    run(
+    start(factory, "heavy-free", () -> allocate(2000, () -> {})).join();
+    CountDownLatch allocated = new CountDownLatch(1);
+    start(
         factory,
         "heavy-pinned",
         () -> {
           synchronized (Virtuals.class) {
-            allocate(2000, () -> {});
+            allocate(2000, allocated::countDown);
+            // On leaving, it would rightly wait for what it owes.
+            new Semaphore(0).acquireUninterruptibly();
           }
         });
+    allocated.await();
   }
 
-  private static void run(ThreadFactory factory, String name, Runnable task) throws Exception {
+  private static Thread start(ThreadFactory factory, String name, Runnable task) {
     Thread thread = factory.newThread(task);
     thread.setName(name);
     thread.start();
-    thread.join();
+    return thread;
   }
 
   private static void allocate(int arrays, Runnable then) {
