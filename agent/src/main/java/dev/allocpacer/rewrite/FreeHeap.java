@@ -23,14 +23,20 @@ final class FreeHeap {
   /** How long a burst of allocation, and the most that was free, take to be forgotten. */
   private static final double MEMORY_SECONDS = 1;
 
+  /**
+   * A stalling ZGC shows room only now and then, and in between delays allocations but fails none.
+   */
+  private static final long STALLING_NANOS = 10_000_000_000L;
+
   private static final long MIN_PAUSE_NANOS = 1_000_000;
-  private static final long MAX_PAUSE_NANOS = 25_000_000;
+  private static final long MAX_PAUSE_NANOS = 5_000_000;
 
   private final Collector collector;
   private final LongSupplier freeBytes;
   private final LongSupplier clock;
   private final long minBytes;
 
+  private long someUntilNanos;
   private long lastNanos;
   private long lastBytes = -1;
   private double bytesPerSecond;
@@ -49,10 +55,11 @@ final class FreeHeap {
     long unusable =
         switch (collector) {
           case PARALLEL -> maxBytes / 8;
-          case G1 -> maxBytes / 64;
+          case G1, ZGC, ZGC_GENERATIONAL -> maxBytes / 64;
           default -> maxBytes / 16;
         };
     minBytes = MIN_BYTES + unusable;
+    someUntilNanos = clock.getAsLong();
   }
 
   /** Enough of a check while nobody else allocates. */
@@ -67,7 +74,13 @@ final class FreeHeap {
 
   /** Tells whether there is room for work that may fail, since its error can be caught. */
   boolean hasSome() {
-    return freeBytes.getAsLong() >= minBytes;
+    long now = clock.getAsLong();
+    if (freeBytes.getAsLong() >= minBytes) {
+      boolean stalls = collector == Collector.ZGC || collector == Collector.ZGC_GENERATIONAL;
+      someUntilNanos = now + (stalls ? STALLING_NANOS : 0);
+      return true;
+    }
+    return now - someUntilNanos < 0;
   }
 
   /** Takes a reading. The answer is no unless a recent one shows how fast the heap is filling. */
@@ -89,8 +102,9 @@ final class FreeHeap {
 
   /** Also keeps a reserve until {@link #endWork}, if that leaves room enough. */
   void awaitRoom() {
-    for (long waited = 0; !hasRoom() || !keepsReserve(); ) {
-      if (lastBytes < minBytes) {
+    // After a pause the room that a new reserve was made in would be gone, so it looks at once.
+    for (long waited = 0; !hasRoom() || !(keepsReserve() || hasRoom()); ) {
+      if (mostBytes < minBytes) {
         reserve = null;
       }
       long pause = Math.min(MIN_PAUSE_NANOS + waited / 64, MAX_PAUSE_NANOS);

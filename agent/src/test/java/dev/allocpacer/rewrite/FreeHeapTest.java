@@ -50,6 +50,21 @@ class FreeHeapTest {
   }
 
   @Test
+  void aStallingZgcHasRoomForWorkThatMayFailWhileItShowsSomeNowAndThen() {
+    FreeHeap zgc = new FreeHeap(Collector.ZGC, 640 * MB, () -> freeBytes, () -> nanos);
+    FreeHeap g1 = new FreeHeap(Collector.G1, 640 * MB, () -> freeBytes, () -> nanos);
+    assertThat(zgc.hasSome()).isFalse();
+    freeBytes = 20 * MB;
+    assertThat(List.of(zgc.hasSome(), g1.hasSome())).containsOnly(true);
+    freeBytes = 0;
+    nanos += 3_000_000_000L;
+    assertThat(List.of(zgc.hasSome(), g1.hasSome())).containsExactly(true, false);
+    assertThat(zgc.hasRoom()).isFalse();
+    nanos += 10_000_000_000L;
+    assertThat(zgc.hasSome()).isFalse();
+  }
+
+  @Test
   void anOldReadingSaysNothingOfTheRate() {
     FreeHeap heap =
         new FreeHeap(Collector.G1, 64 * MB, () -> 50 * MB, () -> nanos += 2_000_000_000L);
