@@ -10,6 +10,11 @@ public final class TaskMix {
   /** A task or a thread this far below what is usual here is spared while others can be held. */
   private static final double SPARED_BELOW = 0.2;
 
+  /**
+   * More than this, and one of the fast threads that has lacked a processor would pass for slow.
+   */
+  private static final double MAX_CATCH_UP = 2;
+
   /** The averages follow about this share of a heap's worth of the account's bytes. */
   private static final double WINDOW_HEAPS = 0.05;
 
@@ -36,11 +41,19 @@ public final class TaskMix {
     return taskBytes >= SPARED_BELOW * words.get(TASK_BYTES);
   }
 
-  /** Tells whether a thread, with the time that it waits left out, is one of the slow ones. */
-  public boolean isSlow(double bytesPerSecond, long maxHeapBytes) {
+  /**
+   * Tells whether a thread is one of the slow ones.
+   *
+   * @param bytesPerSecond with the time that it waits left out
+   * @param runningShare the share of its time in which it does not wait
+   */
+  public boolean isSlow(double bytesPerSecond, double runningShare, long maxHeapBytes) {
+    // A thread that keeps to a schedule catches up after each wait, and so seems faster than it is.
+    double bound = SPARED_BELOW * words.get(THREAD_RATE) * Math.min(MAX_CATCH_UP, 1 / runningShare);
     // One that would fill the heap within seconds is not slow, however fast the others are.
     return bytesPerSecond > 0
-        && bytesPerSecond < SPARED_BELOW * Math.min(words.get(THREAD_RATE), maxHeapBytes);
+        && bytesPerSecond < bound
+        && bytesPerSecond * runningShare < SPARED_BELOW * maxHeapBytes;
   }
 
   /** Takes bytes that a task has just allocated, with its size so far and its thread's rate. */
@@ -53,7 +66,7 @@ public final class TaskMix {
     }
     if (bytesPerSecond > 0
         && isLarge(taskBytes)
-        && !(held && isSlow(bytesPerSecond, maxHeapBytes))) {
+        && !(held && isSlow(bytesPerSecond, 1, maxHeapBytes))) {
       blend(THREAD_RATE, bytesPerSecond, weight);
     }
   }

@@ -199,7 +199,7 @@ public final class Refills {
     } else if (!isLarge(identity, taskBytes)) {
       lane = account.smallLane();
       task.addSmallLaneBytes(usedBytes);
-    } else if (identity.account().tasks().isSlow(rate, maxHeapBytes)) {
+    } else if (identity.account().tasks().isSlow(rate, task.runningShare(), maxHeapBytes)) {
       lane = account.smallLane();
     } else {
       // The start of a task that turns out large counts as large, or headroom would be kept for it.

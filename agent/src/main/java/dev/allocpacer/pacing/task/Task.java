@@ -48,6 +48,8 @@ public final class Task {
   private boolean rated;
   private long windowBytes;
   private long windowStartNanos;
+  private long windowWaitedNanos;
+  private double runningShare = 1;
 
   /**
    * Begins a task.
@@ -272,17 +274,25 @@ public final class Task {
       // These bytes may belong to earlier tasks.
       rated = true;
       windowBytes = 0;
+      windowWaitedNanos = 0;
       windowStartNanos = nowNanos;
       return 0;
     }
     windowBytes += bytes;
     long span = nowNanos - windowStartNanos;
     double rate = windowBytes * 1e9 / Math.max(1_000, span);
+    runningShare = 1 - (double) windowWaitedNanos / Math.max(1, span + windowWaitedNanos);
     if (span > WINDOW_NANOS) {
       windowBytes /= 2;
+      windowWaitedNanos /= 2;
       windowStartNanos += span / 2;
     }
     return rate;
+  }
+
+  /** Returns the share of the time behind that rate in which it did not wait. */
+  public double runningShare() {
+    return runningShare;
   }
 
   public void restartRate() {
@@ -292,5 +302,6 @@ public final class Task {
   /** Leaves a wait out of the rate, which is to tell what the thread would do if left alone. */
   public void leaveOutOfRate(long nanos) {
     windowStartNanos += nanos;
+    windowWaitedNanos += nanos;
   }
 }
