@@ -49,11 +49,11 @@ public final class TaskMix {
    */
   public boolean isSlow(double bytesPerSecond, double runningShare, long maxHeapBytes) {
     // A thread that keeps to a schedule catches up after each wait, and so seems faster than it is.
-    double bound = SPARED_BELOW * words.get(THREAD_RATE) * Math.min(MAX_CATCH_UP, 1 / runningShare);
+    boolean othersWait = words.get(HELD) > 0;
+    double share = SPARED_BELOW * Math.min(othersWait ? MAX_CATCH_UP : 1, 1 / runningShare);
     // One that would fill the heap within seconds is not slow, however fast the others are.
     return bytesPerSecond > 0
-        && bytesPerSecond < bound
-        && bytesPerSecond * runningShare < SPARED_BELOW * maxHeapBytes;
+        && bytesPerSecond < share * Math.min(words.get(THREAD_RATE), maxHeapBytes);
   }
 
   /** Takes bytes that a task has just allocated, with its size so far and its thread's rate. */
