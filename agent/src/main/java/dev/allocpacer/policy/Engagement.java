@@ -60,6 +60,7 @@ final class Engagement {
   private final BackOff afterFailure = new BackOff(FIRST_REST_NANOS);
   private final BackOff afterEarlyEnd = new BackOff(FIRST_REST_NANOS);
   private final BackOff afterNoBacklog = new BackOff(FIRST_REST_NANOS);
+  private final BackOff afterPassingGrowth = new BackOff(FIRST_REST_NANOS);
   private Stage stage = Stage.IDLE;
   private Reason reason = Reason.NONE;
 
@@ -152,7 +153,7 @@ final class Engagement {
         && !growsForGood(heap, demand)
         && demand.canCollect
         && demand.liveDataGrows
-        && demand.liveBytes > BACKLOG_HEAPS * heap.maxBytes) {
+        && demand.liveBytes > testedAboveHeaps(heap) * heap.maxBytes) {
       growthTested = true;
       ceilingBytes =
           Math.min(demand.liveBytes, (BACKLOG_HEAPS + BACKLOG_OVER_HEAPS) * heap.maxBytes);
@@ -263,7 +264,7 @@ final class Engagement {
     if (isAlone(heap, demand)) {
       enter(Stage.WATCHING, Reason.ALONE, heap);
     } else if (testsGrowth && isFarBelowCeiling(heap)) {
-      enter(Stage.WATCHING, Reason.WATCHING, heap);
+      endBacklog(heap);
     } else if (testsGrowth && drainedCycles > 2) {
       // The first collections free garbage whatever the live data does.
       enter(Stage.BACKLOG, Reason.GROWING, heap);
@@ -283,10 +284,23 @@ final class Engagement {
     return heap.usedBytes < ceilingBytes - BACKLOG_OVER_HEAPS * heap.maxBytes;
   }
 
+  private void endBacklog(HeapReading heap) {
+    if ((heap.nowNanos - enteredNanos) / 1e9 < DRAIN_SECONDS) {
+      afterPassingGrowth.failed(heap.nowNanos);
+    }
+    growthTested = false;
+    enter(Stage.WATCHING, Reason.WATCHING, heap);
+  }
+
+  /** Data that has lately grown and died at once, as a query's result does, may grow further. */
+  private double testedAboveHeaps(HeapReading heap) {
+    return BACKLOG_HEAPS
+        + (afterPassingGrowth.isResting(heap.nowNanos) ? 2 * BACKLOG_OVER_HEAPS : 0);
+  }
+
   private void followBacklog(HeapReading heap, Room room) {
     if (isFarBelowCeiling(heap)) {
-      growthTested = false;
-      enter(Stage.PACING, Reason.GROWING, heap);
+      endBacklog(heap);
     } else if (heap.usedBytes < lowestUsedBytes - DRAINED_HEAPS * heap.maxBytes) {
       lowestUsedBytes = Math.max(heap.usedBytes, (long) ceilingBytes);
       sawCause(heap);
