@@ -55,12 +55,12 @@ public enum Option {
   LIMIT(
       Syntax.LIMITS,
       "none",
-      "A fixed cap shared by the threads, pools or scopes that match, whatever the heap's state. Bursts"
+      "A fixed cap shared by the routes, threads, pools or scopes that match, whatever the heap's state. Bursts"
           + " of up to 100 ms of the rate pass, and every matching limit applies"),
   PROTECT(
       Syntax.GLOBS,
       "none",
-      "Threads, pools or scopes that never wait. It beats `limit`, and `limit` beats the policy's floor"),
+      "Routes, threads, pools or scopes that never wait. It beats `limit`, and `limit` beats the policy's floor"),
   MAX_GC_OVERHEAD(
       Syntax.SHARE, "none", "Share of wall time in pauses above which heavy allocators wait"),
   LOG(

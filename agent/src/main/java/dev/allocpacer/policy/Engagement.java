@@ -188,7 +188,8 @@ final class Engagement {
   }
 
   private boolean isAlone(HeapReading heap, Demand demand) {
-    return demand.alone && heap.nowNanos - enteredNanos > ALONE_NANOS;
+    // A lone loader must be seen through before the work that follows it begins.
+    return demand.alone && heap.nowNanos - enteredNanos > ALONE_NANOS / (testsGrowth ? 5 : 1);
   }
 
   private static boolean lingered(long nanos, Room room) {

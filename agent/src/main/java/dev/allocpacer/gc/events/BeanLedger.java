@@ -57,10 +57,11 @@ final class BeanLedger {
     Account account = accountOf(bean);
     if (number > account.judged) {
       Setback setback = adapter.setbackOf(new Notice(bean, "", "", 0, false));
+      // Where only its notification tells what a pause was, that may still come.
       if (setback != null) {
         setbacks.addMissed(setback, number - account.judged);
+        account.judged = number;
       }
-      account.judged = number;
     }
   }
 

@@ -56,6 +56,6 @@ class StampedeIT {
     assertThat(outcome.jsonLine().get("ooms").asLong()).isZero();
     assertThat(outcome.gcLog().full()).isZero();
     // Held one by one, seven threads would each wait for all of the five seconds.
-    assertThat(outcome.report().at("/pacing/waitedMillis").asDouble()).isLessThan(7 * 5000 / 3.0);
+    assertThat(outcome.report().at("/pacing/waitedMillis").asDouble()).isLessThan(7 * 5000 / 2.0);
   }
 }

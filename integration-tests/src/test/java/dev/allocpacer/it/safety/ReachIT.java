@@ -45,7 +45,7 @@ class ReachIT {
   void intrinsicsReflectionAndHiddenClassesArePacedWhenCompiled(Jdk jdk) {
     Outcome outcome =
         Jit.compilingInStep(jdk, "*HiddenAllocation*::*")
-            .agentWithReport("limit=limited-*:40MB/s")
+            .agentWithReport("limit=limited-*:20MB/s")
             .main(RunsEachCall.class)
             .run();
     assertDone(outcome);
