@@ -32,11 +32,11 @@ final class Culprits {
    * the queue.
    */
   static @Nullable String allocator(Snapshot snapshot) {
-    // A limit makes its threads wait whatever the heap does.
     boolean byWaits = false;
     for (Allocator each : snapshot.allocators()) {
       byWaits |= millisOf(each) > 0;
     }
+    // A limit makes its threads wait whatever the heap does.
     byWaits &= new Symptoms(snapshot).waitedMillis("limit") == 0;
     Allocator most = heaviest(snapshot, byWaits);
     if (most == null) {

@@ -72,7 +72,6 @@ public final class Admission {
   private double heldBytes;
   private double claimedBytes;
   private double smallClaimedBytes;
-
   private boolean olderRuns;
   private boolean olderHolds;
 
@@ -147,11 +146,9 @@ public final class Admission {
     heldBytes = claims.heldBytes(sizes, roomBytes);
     claimedBytes = heldBytes;
     smallClaimedBytes = 0;
-
     sizes.beginTick();
     olderRuns = false;
     olderHolds = false;
-
     boolean guessed = false;
     runaways.decide(rules, demand);
     turns.beginTick(nowNanos, rules, allowance, demand);

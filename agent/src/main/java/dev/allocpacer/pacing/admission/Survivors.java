@@ -249,8 +249,8 @@ final class Survivors {
   }
 
   /**
-   * * Less than expected is taken first from the bytes that no collection had seen. More is put
-   * down to those bytes too, as far as they go, and then to the older ones.
+   * Less than expected is taken first from the bytes that no collection had seen. More is put down
+   * to those bytes too, as far as they go, and then to the older ones.
    */
   private void shareAmongClaims(double expected, double held) {
     double before = 0;

@@ -40,7 +40,6 @@ class GrowthScenarioTest {
   @ParameterizedTest
   @EnumSource
   void aLeakStillFailsWithinSeconds(Heaps heaps) {
-
     World paced = growing(new World(heaps.of(512, 60), 1).paced(""), 0);
     assertThat(secondsToError(paced)).isLessThan(60);
     assertThat(paced.waitedSeconds("producer")).isLessThan(8);
