@@ -9,6 +9,7 @@ import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
 import dev.allocpacer.rewrite.HookInjection;
 import dev.allocpacer.state.Reply;
+import dev.allocpacer.state.ReplyFile;
 import dev.allocpacer.state.Request;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -64,7 +65,10 @@ public final class Agent {
     Request request = attached ? Request.decode(args) : null;
     UnaryOperator<String> running = CommandThread.find();
     if (request != null) {
-      new AgentProperties(inst).reply(answer(request, running, inst));
+      String reply = answer(request, running, inst);
+      if (!ReplyFile.answer(request, reply)) {
+        new AgentProperties(inst).reply(reply);
+      }
       return running == null && request.verb().equals(Request.ATTACH);
     } else if (attached || !JdkTools.includeThisJvm(jar)) {
       try {

@@ -164,7 +164,7 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   private void startListening() {
     if (mainThread != null) {
       MainsFirstLines.await(mainThread, () -> life.jvmExits() || life.hasReached(State.ENDED));
-    } else {
+    } else if (outputs().stateFile().isEmpty()) {
       AgentProperties.prepareReading();
     }
     synchronized (this) {

@@ -6,6 +6,7 @@ import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import com.sun.tools.attach.VirtualMachineDescriptor;
 import dev.allocpacer.state.Reply;
+import dev.allocpacer.state.ReplyFile;
 import dev.allocpacer.state.Request;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Talks to a JVM through the JDK's attach API, and words its failures. */
@@ -66,7 +68,12 @@ final class AttachApi {
           "JVM %d cannot see %s; copy the jar to that path in its container"
               .formatted(jvm.pid(), jar));
     }
-    return Calls.load(jvm, jar, request);
+    if (!Proc.isAvailable()) {
+      return Calls.load(jvm, jar, request, () -> null);
+    }
+    try (ReplyFile file = new Proc(jvm.pid()).replyFile(request)) {
+      return Calls.load(jvm, jar, request, file::read);
+    }
   }
 
   private static boolean isPresent() {
@@ -143,12 +150,14 @@ final class AttachApi {
       return call(jvm, vm -> vm.getAgentProperties().getProperty(key));
     }
 
-    static Reply load(JvmProcess jvm, Path jar, Request request) {
+    static Reply load(
+        JvmProcess jvm, Path jar, Request request, Supplier<@Nullable Reply> written) {
       return call(
           jvm,
           vm -> {
             vm.loadAgent(jar.toString(), request.encode());
-            return replyTo(request, vm);
+            Reply reply = written.get();
+            return reply != null ? reply : replyTo(request, vm);
           });
     }
 

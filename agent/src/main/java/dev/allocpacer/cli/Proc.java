@@ -2,6 +2,8 @@ package dev.allocpacer.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.allocpacer.state.ReplyFile;
+import dev.allocpacer.state.Request;
 import dev.allocpacer.state.StateFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -74,6 +76,10 @@ record Proc(long pid) {
     } catch (IOException notSharedWithUs) {
       return throughRoot;
     }
+  }
+
+  ReplyFile replyFile(Request request) {
+    return new ReplyFile(request, file("root"), file(""));
   }
 
   /** Finds the state file that the agent keeps open. */

@@ -1,10 +1,13 @@
 package dev.allocpacer.entry;
 
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -105,11 +108,24 @@ public final class Launcher {
             + (freeBytes >> 20)
             + " MB free; nothing was changed";
     if (args.startsWith(REQUEST)) {
-      System.setProperty(REFUSAL_PROPERTY, why);
+      refuse(args.substring(REQUEST.length(), args.indexOf(' ', REQUEST.length())), why);
     } else {
       System.err.println("[allocpacer] " + why);
     }
     return false;
+  }
+
+  /** The file's name and form are those of {@code ReplyFile} and {@code Reply}. */
+  private static void refuse(String requestId, String why) {
+    File file = new File("/tmp/.allocpacer-reply-" + requestId);
+    System.setProperty(REFUSAL_PROPERTY, why);
+    if (file.isFile()) {
+      try (OutputStream out = new FileOutputStream(file)) {
+        out.write((requestId + " 1\n>" + why + "\n\n").getBytes(StandardCharsets.UTF_8));
+      } catch (IOException unusable) {
+        // The command line then reads the property.
+      }
+    }
   }
 
   /** Returns why this JVM will not do, or null if it will. */

@@ -17,8 +17,8 @@ public record Request(String id, String verb, String arguments) {
   public static final String SNAPSHOT = "snapshot";
 
   /**
-   * The agent property that holds the reply to the last request sent through the attach API. The
-   * few replies before it are under this name with a suffix.
+   * The agent property that holds the reply to the last request sent through the attach API, if no
+   * {@link ReplyFile} could take it. The few replies before it are under this name with a suffix.
    */
   public static final String REPLY_PROPERTY = "dev.allocpacer.reply";
 

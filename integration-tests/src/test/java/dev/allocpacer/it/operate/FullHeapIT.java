@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FullHeapIT {
   private static final String EVERY_JDK = "dev.allocpacer.it.harness.Jdk#all";
@@ -80,6 +81,22 @@ class FullHeapIT {
     }
   }
 
+  /** Reading a JVM's properties has it format a date, which initialises some forty classes. */
+  @ParameterizedTest
+  @ValueSource(ints = {4000, 40_000})
+  void theAnswerToAnAttachSetsUpNoLocalesInTheJvm(int freeKb) throws IOException {
+    Fork fork = Fork.on(Jdk.newest()).flags("-Xlog:class+load:file=classes.log");
+    try (Child child = tight(fork, freeKb)) {
+      Operator operator = new Operator(Jdk.newest(), child);
+      Outcome attach = operator.run("attach", OWN_STATE);
+
+      assertThat(attach.stdout() + attach.stderr()).containsAnyOf("Attached", "no room");
+      assertThat(Files.readString(fork.folder().resolve("classes.log")))
+          .contains("dev.allocpacer.entry.Launcher")
+          .doesNotContain("LocaleProviderAdapter");
+    }
+  }
+
   /** A class whose initialiser met the full heap is lost, and then the agent can only say so. */
   @ParameterizedTest
   @MethodSource(EVERY_JDK)
@@ -99,7 +116,11 @@ class FullHeapIT {
   }
 
   private static Child tight(Jdk jdk, int freeKb) {
-    Fork fork = Fork.on(jdk).gc(Gc.G1).heap("64m").flags("-XX:+ExitOnOutOfMemoryError");
+    return tight(Fork.on(jdk), freeKb);
+  }
+
+  private static Child tight(Fork fork, int freeKb) {
+    fork.gc(Gc.G1).heap("64m").flags("-XX:+ExitOnOutOfMemoryError");
     Child child = fork.main(FillsHeap.class, "tight", Integer.toString(freeKb)).start();
     child.awaitLine("ready");
     return child;
