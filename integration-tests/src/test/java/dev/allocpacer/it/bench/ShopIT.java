@@ -6,24 +6,54 @@ import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
+/** Spring Boot with more heavy requests than its heap holds, and default options. */
+@Isolated
 class ShopIT {
-  @Test
-  void exportsThatFitAllSucceedUnderTheAgent() {
-    Jdk jdk = Jdk.newest();
-    Fork server =
-        Fork.on(jdk)
-            .gc(Gc.G1)
-            .flags("-Xmx512m", "-XX:TieredStopAtLevel=1")
-            .gcLog()
-            .agentWithReport();
-    List<String> load = List.of("-Dwarmup=1", "-Dexports=3", "-Drows=200", "-Dseconds=90");
+  private static final Jdk JDK = Jdk.newest();
 
-    ShopRun run = ShopRun.of(server, jdk, ShopRun.Phase.EXPORTS, load);
+  static Stream<Arguments> servers() {
+    Stream<Boolean> virtual = JDK.version() >= 21 ? Stream.of(false, true) : Stream.of(false);
+    return virtual.flatMap(each -> Stream.of(Gc.G1, Gc.SERIAL).map(gc -> Arguments.of(gc, each)));
+  }
 
-    assertThat(run.line().path("exports_done").asInt()).isEqualTo(3);
+  private static Fork shop(Gc gc) {
+    // The second compiler would take one of two processors for the whole of so short a run.
+    return Fork.on(JDK)
+        .gc(gc)
+        .flags(ShopRun.HEAP, "-XX:TieredStopAtLevel=1")
+        .gcLog()
+        .agentWithReport();
+  }
+
+  /** Unpaced, none ends, and there are dozens of full collections. */
+  @ParameterizedTest
+  @MethodSource("servers")
+  void nineExportsAtOnceAllSucceed(Gc gc, boolean virtualThreads) {
+    Fork shop = shop(gc).flags(virtualThreads ? List.of(ShopRun.VIRTUAL_THREADS) : List.of());
+
+    ShopRun run =
+        ShopRun.of(shop, JDK, ShopRun.Phase.EXPORTS, List.of("-Dwarmup=1", "-Dseconds=60"));
+
+    assertThat(run.line().path("exports_done").asInt()).isEqualTo(9);
     assertThat(run.errors()).isZero();
-    assertThat(run.fullCollections()).isZero();
+    // Serial has no other way to free what an export has left in the old generation.
+    assertThat(run.fullCollections()).isLessThanOrEqualTo(gc == Gc.SERIAL ? 9 : 2);
+  }
+
+  @Test
+  void constantOverloadOfThreeKindsFailsNobody() {
+    ShopRun run =
+        ShopRun.of(shop(Gc.G1), JDK, ShopRun.Phase.MIXED, List.of("-Dwarmup=2", "-Dseconds=6"));
+
+    assertThat(run.line().path("exports_done").asInt()).isPositive();
+    assertThat(run.errors()).isZero();
+    assertThat(run.fullCollections()).isLessThanOrEqualTo(2);
   }
 }
