@@ -94,6 +94,11 @@ public final class CycleForecast {
     return spells.count() > 1 ? Math.max(SHORTEST_SECONDS, longestMillis / 1e3) : cycleSeconds();
   }
 
+  /** Returns how long it usually does. */
+  public double usualDrySpellSeconds() {
+    return seconds(drySpell);
+  }
+
   /** Returns how long the collector has now worked without freeing anything. */
   public double drySeconds(long nowNanos) {
     return (nowNanos - dryStartNanos) / 1e9;

@@ -135,7 +135,7 @@ final class Engagement {
       payoff.blameCollector(0);
     }
     if (trouble) {
-      payoff.noteTrouble(room.warmingUp);
+      payoff.noteTrouble();
     }
     if (heap.collections() != collections || room.spareBytes() > 0) {
       collections = heap.collections();
@@ -237,6 +237,10 @@ final class Engagement {
     } else if (payoff.failed()) {
       afterFailure.failed(heap.nowNanos);
       enter(Stage.STOOD_DOWN, Reason.NOT_PAYING, heap);
+    } else if (payoff.couldBear(room.usualStallSeconds)
+        && !afterEarlyEnd.isResting(heap.nowNanos)) {
+      payoff.forgetSuffering();
+      endEarly(heap);
     } else if (lingered(heap.nowNanos - causeNanos, room)) {
       enter(Stage.IDLE, Reason.NONE, heap);
     } else if (demand.enforced
@@ -244,6 +248,12 @@ final class Engagement {
         && lingered((heap.nowNanos - collectedNanos) / 2, room)) {
       enter(Stage.STOOD_DOWN, Reason.STUCK, heap);
     }
+  }
+
+  /** If that is a mistake and pacing comes back, the next try is later. */
+  private void endEarly(HeapReading heap) {
+    afterEarlyEnd.failed(heap.nowNanos);
+    enter(Stage.IDLE, Reason.NONE, heap);
   }
 
   private void beginDraining(HeapReading heap, boolean forGrowth) {
@@ -351,14 +361,8 @@ final class Engagement {
     } else if (holding && !futile && cycle.freedTooLittle(room) && !demand.tasksHoldMuch) {
       beginDraining(heap, false);
 
-    } else if (((needless && lastCycleNeedless) || (holding && payoff.isDoubtful()))
-        && !afterEarlyEnd.isResting(heap.nowNanos)) {
-      // If that was a mistake and pacing comes back, the next try is later.
-      afterEarlyEnd.failed(heap.nowNanos);
-      if (payoff.isDoubtful()) {
-        payoff.forgetSuffering();
-      }
-      enter(Stage.IDLE, Reason.NONE, heap);
+    } else if (needless && lastCycleNeedless && !afterEarlyEnd.isResting(heap.nowNanos)) {
+      endEarly(heap);
     }
     lastCycleNeedless = needless;
     lastCycleFutile = futile;

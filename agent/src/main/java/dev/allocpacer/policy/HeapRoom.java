@@ -42,9 +42,6 @@ final class HeapRoom extends Room {
   /** Shenandoah frees memory as a cycle ends, so haste gains little and takes the processors. */
   private static final double SHENANDOAH_SPEND_CYCLES = 0.06;
 
-  /** Both collectors begin by guessing when to start, and word of a stall comes a cycle late. */
-  private static final int WARM_UP_CYCLES = 5;
-
   private final Forecasts forecasts;
   private final SustainedSurvival sustained = new SustainedSurvival();
   private final RegionWaste waste = new RegionWaste();
@@ -98,7 +95,7 @@ final class HeapRoom extends Room {
     barrenBytes = Math.min(2 * (MARGIN * heap.maxBytes + pages + light), maxHeadroom / 2);
     cramped = heap.maxBytes - heap.reserveBytes - heap.oldUsedBytes < 2 * barrenBytes;
     waitingHelps = true;
-    warmingUp = heap.cycles < WARM_UP_CYCLES;
+    usualStallSeconds = forecasts.cycles().usualDrySpellSeconds();
     forecast = forecast(heap, sustained.update(forecasts.generations(), demand.alone));
   }
 

@@ -58,6 +58,7 @@ final class OldGenerationRoom extends Room {
     // Unless asked, G1 starts the collections that free the old generation only by allocation.
     waitingHelps = steered || heap.oldCycleRunning;
     stallSeconds = heap.oldUsedBytes / FULL_BYTES_PER_SECOND;
+    usualStallSeconds = stallSeconds;
     forecast = warnings.update(heap, demand, this, survival);
     stallIsSure = forecast != Reason.NONE && spareBytes() < 0 && warnings.isOldOverfull(heap);
     request =

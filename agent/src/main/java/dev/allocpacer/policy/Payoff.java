@@ -24,14 +24,11 @@ final class Payoff {
   /** A forecast of this many times the tolerance is believed without the evidence of a stall. */
   private static final double UNAFFORDABLE = 40;
 
-  /** Delays under this many times the tolerance are cheap enough to risk again, as a test. */
+  /** A forecast of this many times the tolerance is believed once, if it is all but certain. */
   private static final double AFFORDABLE = 4;
 
   /** A trial ends early once this many times too many requests have been late. */
   private static final double HOPELESS = 10;
-
-  /** Trouble from before the collector had warmed up is believed for this long. */
-  private static final double WARM_UP_GUESS_SECONDS = 60;
 
   /** Written when the options change. */
   private volatile double toleranceSeconds;
@@ -51,14 +48,13 @@ final class Payoff {
   private double pacedLateSeconds;
   private double trialSeconds;
   // Pacing is a guess until trouble has borne it out. One on a forecast lasts for one trial.
-  private double guessSeconds = TRIAL_SECONDS;
+  private boolean borneOut;
   private long believedNanos;
   private boolean guessEnded;
   private boolean hasGuessed;
 
   private boolean suffers;
   private boolean failed;
-  private boolean doubtful;
 
   void setTolerance(Duration tolerance) {
     toleranceSeconds = tolerance.toNanos() / 1e9;
@@ -98,8 +94,9 @@ final class Payoff {
     judge();
     guessEnded =
         suffered
+            && !borneOut
             && !believesAlways(unpacedSeconds)
-            && (nowNanos - believedNanos) / 1e9 > guessSeconds;
+            && (nowNanos - believedNanos) / 1e9 > TRIAL_SECONDS;
     if (guessEnded) {
       hasGuessed = true;
       forgetSuffering();
@@ -111,7 +108,6 @@ final class Payoff {
     // Far too many late requests need no full trial.
     boolean over = trialSeconds > TRIAL_SECONDS || pacedLateSeconds > HOPELESS * allowedSeconds;
     failed = over && !isUnconditional() && pacedLateSeconds > allowedSeconds;
-    doubtful |= over && unpacedSeconds < AFFORDABLE * toleranceSeconds;
     if (over) {
       trialSeconds = failed ? 0 : SETTLING_SECONDS;
       pacedLateSeconds = 0;
@@ -147,8 +143,8 @@ final class Payoff {
   }
 
   /** Takes a stall, or a degenerated or full collection. */
-  void noteTrouble(boolean warmingUp) {
-    guessSeconds = warmingUp ? WARM_UP_GUESS_SECONDS : Double.POSITIVE_INFINITY;
+  void noteTrouble() {
+    borneOut = true;
   }
 
   /** Tells whether pacing has just used up the time for a guess that no trouble has borne out. */
@@ -161,19 +157,16 @@ final class Payoff {
     return failed;
   }
 
-  /**
-   * Tells whether a whole trial has passed on the evidence of delays that are cheap to try again.
-   */
-  boolean isDoubtful() {
-    return doubtful;
+  /** Tells whether threads have waited a while for a collector whose stalls would be bearable. */
+  boolean couldBear(double stallSeconds) {
+    return trialSeconds > SETTLING_SECONDS && stallSeconds < toleranceSeconds;
   }
 
   /** Asks for fresh evidence before pacing begins again. */
   void forgetSuffering() {
     suffered = false;
-    guessSeconds = TRIAL_SECONDS;
+    borneOut = false;
     suffers = false;
-    doubtful = false;
     unpacedSeconds = 0;
     unpacedLateSeconds = 0;
     trialSeconds = 0;

@@ -50,8 +50,8 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Whether it is all but certain, so that there is no need to see it happen first. */
   boolean stallIsSure;
 
-  /** Whether the collector has yet to learn when to start, so that a stall now predicts none. */
-  boolean warmingUp;
+  /** How long light work would usually be held up if the room ran out. */
+  double usualStallSeconds;
 
   /** What to ask of the collector, if pacing is on. */
   CollectorRequest request = CollectorRequest.NONE;
