@@ -158,16 +158,8 @@ public final class GenerationForecast {
     return flow.allocatedBytes() - allocatedAtLast;
   }
 
-  public double secondsUntilFull(HeapReading heap) {
+  private double secondsUntilFull(HeapReading heap) {
     return statistics.secondsUntilFull(oldFreeBytes(heap));
-  }
-
-  /** Returns the predicted time until the running old cycle ends; a whole one's if none runs. */
-  public double oldCycleRemainingSeconds(HeapReading heap) {
-    return oldRunning
-        ? Math.max(
-            0, statistics.oldCycleSeconds(oldUsedAtStart) - (heap.nowNanos - oldStartNanos) / 1e9)
-        : statistics.oldCycleSeconds(heap.oldUsedBytes);
   }
 
   private static long oldFreeBytes(HeapReading heap) {

@@ -32,14 +32,11 @@ public final class AdaptivePolicy implements Policy {
   /** What may be saved up covers a late tick, or a waiter's sleep. */
   private static final double BURST_SECONDS = 0.02;
 
-  /** It is less than all that is spare, since threads hold credit that the heap does not show. */
-  private static final double BURST_SHARE = 0.75;
-
   private final Forecasts forecasts;
   private final @Nullable Room room;
   private final Engagement engagement;
   private final TurnCount turns = new TurnCount();
-  private final @Nullable OldGenerationSweep sweep;
+
   private long troubles = -1;
 
   public AdaptivePolicy(Forecasts forecasts, Collector collector) {
@@ -53,8 +50,6 @@ public final class AdaptivePolicy implements Policy {
           // Nothing is concurrent, so there is nothing to wait for.
           case SERIAL, PARALLEL, OTHER -> null;
         };
-    // G1's room asks for its own collections.
-    sweep = collector == Collector.G1 ? null : new OldGenerationSweep();
   }
 
   /** Takes the delay of light work that is not worth any throughput. Any thread may call it. */
@@ -103,13 +98,10 @@ public final class AdaptivePolicy implements Policy {
     allowance.arm(engagement.reason());
     allowance.request = room.request;
     allowance.feeding = true;
-    boolean tight = trouble || demand.waiting || demand.startLacksRoom || room.isTight();
+    boolean tight = trouble || demand.waiting || room.isTight();
     allowance.turns = turns.update(heap.nowNanos, tight, demand.queueing, room.cycleSeconds);
     if (room.waitingHelps) {
       hold(room, demand, allowance);
-    }
-    if (sweep != null) {
-      sweep.decide(heap, demand, allowance);
     }
   }
 
@@ -118,10 +110,8 @@ public final class AdaptivePolicy implements Policy {
     double crowdSeconds =
         Math.min(MAX_CROWD_SECONDS, (demand.waiters / demand.processors - 1) * SECONDS_PER_WAITER);
     double rate = spare / Math.max(room.spendSeconds, crowdSeconds);
-    double burst = Math.min(BURST_SHARE * spare, rate * BURST_SECONDS) + demand.largestBytes;
-    if (!room.collectorIdles) {
-      allowance.startBytes = spare;
-    }
+    double burst = Math.min(spare, rate * BURST_SECONDS) + demand.largestBytes;
+
     allowance.bound(engagement.reason(), rate, burst, floor(room, demand));
   }
 

@@ -24,11 +24,6 @@ public final class Allowance {
   /** How many heavy tasks may run at once, if what they hold fits. */
   public int turns;
 
-  /**
-   * A heavy task starts only if it is expected to allocate less, so that it need not stop midway.
-   */
-  public double startBytes;
-
   /** Whether to ask for a collection of the whole heap now. */
   public boolean collect;
 
@@ -68,7 +63,7 @@ public final class Allowance {
     burstBytes = Double.POSITIVE_INFINITY;
     floorBytesPerSecond = 0;
     turns = ANY_NUMBER;
-    startBytes = Double.POSITIVE_INFINITY;
+
     collect = false;
     hurry = false;
     measuring = false;

@@ -23,14 +23,8 @@ public final class Demand {
   /** Whether any heavy task waits for its turn at this moment. */
   public boolean queueing;
 
-  /** Whether the first of those waits for room, and not for another task to end. */
-  public boolean startLacksRoom;
-
   /** Whether any heavy task is held back because the older ones need the room. */
   public boolean taskLacksRoom;
-
-  /** The heavy tasks that have their turn and are making use of it. */
-  public int tasksRunning;
 
   /** Whether any heavy task is in flight, running or not. */
   public boolean heavyTasks;

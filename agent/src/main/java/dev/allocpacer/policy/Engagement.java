@@ -77,7 +77,7 @@ final class Engagement {
   private int cyclesSinceCause;
   private int drainedCycles;
   private boolean drainedInCycle;
-  private boolean drainMeasured;
+
   private boolean growthTested;
   private boolean testsGrowth;
   private double ceilingBytes;
@@ -155,8 +155,7 @@ final class Engagement {
         && demand.liveDataGrows
         && demand.liveBytes > testedAboveHeaps(heap) * heap.maxBytes) {
       growthTested = true;
-      ceilingBytes =
-          Math.min(demand.liveBytes, (BACKLOG_HEAPS + BACKLOG_OVER_HEAPS) * heap.maxBytes);
+      ceilingBytes = demand.liveBytes;
       beginDraining(heap, true);
     }
     switch (stage) {
@@ -164,7 +163,7 @@ final class Engagement {
       case PACING -> pace(heap, demand, room, trouble);
       case DRAINING -> drain(heap, demand, room);
       case BACKLOG -> followBacklog(heap, room);
-      case STOOD_DOWN -> rest(heap, room, suffers);
+      case STOOD_DOWN -> rest(heap, suffers);
     }
   }
 
@@ -260,7 +259,7 @@ final class Engagement {
     enter(Stage.DRAINING, Reason.GROWING, heap);
     testsGrowth = forGrowth;
     drainedCycles = 0;
-    drainMeasured = false;
+
     drainedInCycle = false;
   }
 
@@ -278,6 +277,7 @@ final class Engagement {
       endBacklog(heap);
     } else if (testsGrowth && drainedCycles > 2) {
       // The first collections free garbage whatever the live data does.
+      ceilingBytes = Math.min(ceilingBytes, (BACKLOG_HEAPS + BACKLOG_OVER_HEAPS) * heap.maxBytes);
       enter(Stage.BACKLOG, Reason.GROWING, heap);
     } else if (!testsGrowth && room.hasSpare()) {
       enter(Stage.PACING, Reason.GROWING, heap);
@@ -320,11 +320,11 @@ final class Engagement {
     }
   }
 
-  private void rest(HeapReading heap, Room room, boolean suffers) {
+  private void rest(HeapReading heap, boolean suffers) {
     boolean over =
         switch (reason) {
           case STUCK -> collectedNanos == heap.nowNanos;
-          case LEAK -> !room.cramped && room.spareBytes() > room.barrenBytes;
+          case LEAK -> false; // Only a cycle that frees plenty ends it.
           case EVENT_LOOPS -> !afterFailure.isResting(heap.nowNanos);
           default -> suffers || !afterFailure.isResting(heap.nowNanos);
         };
@@ -347,12 +347,7 @@ final class Engagement {
         holding
             && demand.loopsAllocateMost
             && (cycle.troubledDespitePacing() || cycle.freedTooLittle(room));
-    if (stage == Stage.DRAINING && !drainMeasured) {
-      // Use after a cycle includes what was allocated during it, so only two such can be compared.
-      drainMeasured = true;
-      lowestUsedBytes = heap.usedBytes;
-      sawCause(heap);
-    }
+
     if (reason == Reason.LEAK && cycle.freedPlenty(room)) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (futile && lastCycleFutile) {

@@ -1,7 +1,6 @@
 package dev.allocpacer.policy;
 
 import dev.allocpacer.forecast.Forecasts;
-import dev.allocpacer.forecast.GenerationForecast;
 import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 
@@ -33,9 +32,6 @@ final class HeapRoom extends Room {
   /** Beyond this share of the heap, headroom would starve heavy allocators for little gain. */
   private static final double MAX_HEADROOM = 0.25;
 
-  /** A collector that stays idle is waiting for the heap to fill, so only this share is kept. */
-  private static final double IDLE_HEADROOM = 0.6;
-
   /** Two ticks, so that what is granted in one shows in the heap before the rest is. */
   private static final double MIN_SPEND_SECONDS = 0.004;
 
@@ -43,7 +39,7 @@ final class HeapRoom extends Room {
   private static final double SHENANDOAH_SPEND_CYCLES = 0.06;
 
   private final Forecasts forecasts;
-  private final SustainedSurvival sustained = new SustainedSurvival();
+
   private final RegionWaste waste = new RegionWaste();
   private final boolean shenandoah;
   private double wastedBytes;
@@ -88,18 +84,18 @@ final class HeapRoom extends Room {
             MAX_LIGHT_SHARE * Math.max(0, heap.maxBytes - heap.reserveBytes - demand.liveBytes));
     boolean manyArrays = shenandoah || (heap.oldMaxBytes > 0 && idleSeconds < MIN_SPEND_SECONDS);
     double arrays = (manyArrays ? ARRAYS : 1) * demand.largestBytes;
-    double kept = idleSeconds > Math.max(REACTION_SECONDS, cycleSeconds / 4) ? IDLE_HEADROOM : 1;
+
     double maxHeadroom = MAX_HEADROOM * heap.maxBytes;
-    headroomBytes = kept * Math.min(maxHeadroom, caution * (error + pages) + light + arrays);
+    headroomBytes = Math.min(maxHeadroom, caution * (error + pages) + light + arrays);
 
     barrenBytes = Math.min(2 * (MARGIN * heap.maxBytes + pages + light), maxHeadroom / 2);
     cramped = heap.maxBytes - heap.reserveBytes - heap.oldUsedBytes < 2 * barrenBytes;
     waitingHelps = true;
     usualStallSeconds = forecasts.cycles().usualDrySpellSeconds();
-    forecast = forecast(heap, sustained.update(forecasts.generations(), demand.alone));
+    forecast = forecast(heap);
   }
 
-  private Reason forecast(HeapReading heap, double survival) {
+  private Reason forecast(HeapReading heap) {
     // While Shenandoah copies, part of what is in use has come out of its reserve.
     boolean copying = heap.phase == GcPhase.EVACUATION || heap.phase == GcPhase.UPDATE_REFS;
     surelyFreeBytes = copying ? heap.maxBytes - heap.usedBytes - wastedBytes : freeBytes;
@@ -107,17 +103,8 @@ final class HeapRoom extends Room {
     double relief = forecasts.cycles().secondsUntilRelief(heap.nowNanos);
     stallSeconds = Math.max(0, relief - runway);
     // A shortfall by half is beyond the error of the forecast.
-    if (runway < Math.max(REACTION_SECONDS, relief / 2) || surelyFreeBytes < heap.granuleBytes) {
-      return Reason.RUNWAY;
-    }
-    GenerationForecast generations = forecasts.generations();
-    double remaining = generations.oldCycleRemainingSeconds(heap);
-    double promotion = survival * forecasts.flow().bytesPerSecond();
-    return heap.oldCycleRunning
-            && generations.statistics().valid()
-            && generations.secondsUntilFull(heap) < remaining
-            && runway(heap.maxBytes - heap.oldUsedBytes, promotion) < remaining
-        ? Reason.OLD_FILLING
+    return runway < Math.max(REACTION_SECONDS, relief / 2) || surelyFreeBytes < heap.granuleBytes
+        ? Reason.RUNWAY
         : Reason.NONE;
   }
 

@@ -27,9 +27,6 @@ final class Payoff {
   /** A forecast of this many times the tolerance is believed once, if it is all but certain. */
   private static final double AFFORDABLE = 4;
 
-  /** A trial ends early once this many times too many requests have been late. */
-  private static final double HOPELESS = 10;
-
   /** Written when the options change. */
   private volatile double toleranceSeconds;
 
@@ -105,8 +102,8 @@ final class Payoff {
 
   private void judge() {
     double allowedSeconds = LATE_SHARE * TRIAL_SECONDS;
-    // Far too many late requests need no full trial.
-    boolean over = trialSeconds > TRIAL_SECONDS || pacedLateSeconds > HOPELESS * allowedSeconds;
+
+    boolean over = trialSeconds > TRIAL_SECONDS;
     failed = over && !isUnconditional() && pacedLateSeconds > allowedSeconds;
     if (over) {
       trialSeconds = failed ? 0 : SETTLING_SECONDS;

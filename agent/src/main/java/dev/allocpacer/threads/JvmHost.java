@@ -57,11 +57,6 @@ public final class JvmHost implements Host {
   }
 
   @Override
-  public boolean isRunnable(Thread thread) {
-    return thread.getState() == Thread.State.RUNNABLE;
-  }
-
-  @Override
   public void unpark(Thread thread) {
     LockSupport.unpark(thread);
   }

@@ -102,11 +102,19 @@ class NestingTest {
     running =
         new RunningPacer("limit=nobody:1MB/s", Collector.SERIAL, MAX_BYTES, MAX_BYTES * 9 / 10);
     AtomicReference<Thread> younger = new AtomicReference<>();
+    AtomicBoolean held = new AtomicBoolean();
     AtomicBoolean done = new AtomicBoolean();
     Runnable second =
         () -> {
           younger.set(Thread.currentThread());
-          inRequest(() -> RunningPacer.allocate(8 * HEAVY_KB));
+          inRequest(
+              () -> {
+                RunningPacer.allocate(8 * HEAVY_KB);
+                // It must not end before the controller's first look at the two.
+                while (!held.get()) {
+                  step();
+                }
+              });
           done.set(true);
         };
     Runnable first =
@@ -116,6 +124,7 @@ class NestingTest {
           while (younger.get() == null || LockSupport.getBlocker(younger.get()) != WaitCause.TURN) {
             step();
           }
+          held.set(true);
           for (int i = 0; i < 100; i++) {
             inner.run.run();
             step();

@@ -151,7 +151,7 @@ public final class Admission {
     olderHolds = false;
     boolean guessed = false;
     runaways.decide(rules, demand);
-    turns.beginTick(nowNanos, rules, allowance, demand);
+    turns.beginTick(nowNanos, rules, demand);
     for (int i = 0; i < claims.count(); i++) {
       Claim claim = claims.get(i);
       Identity identity = claim.thread().lastIdentity();
@@ -239,9 +239,11 @@ public final class Admission {
     }
     claimedBytes += fits ? growth : 0;
     olderHolds |= matters;
-    // Nobody waits for a task that is blocked, or has run for longer than anybody would wait.
+    // Nobody waits for a task that streams, is blocked, or has run for longer than anybody would
+    // wait.
     olderRuns |=
         matters
+            && !claim.streams()
             && claim.idleNanos(nowNanos) < BLOCKED_NANOS
             && claim.runningNanos() < rules.maxQueueNanos();
     return fits;

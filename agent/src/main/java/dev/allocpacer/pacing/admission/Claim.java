@@ -21,14 +21,16 @@ final class Claim {
   /** A task that holds more than its kind ever has may allocate this many times the excess. */
   private static final double UNKNOWN_GROWTH = 3;
 
-  /** Growth is expected only of a task that has grown within about this time of running. */
-  private static final double GROWTH_SECONDS = 10;
-
   /**
    * Small tasks do not all peak at once, and where most of their bytes die, garbage swells the
    * estimate. This share of it is set aside, at which all of them still fit at their peaks.
    */
   private static final double ONE_OF_MANY = 0.6;
+
+  /**
+   * A task that keeps less than this share of its bytes needs no more room, however long it runs.
+   */
+  private static final double STREAMING_SURVIVAL = 0.05;
 
   private @Nullable ThreadState thread;
   private @Nullable Task task;
@@ -53,8 +55,7 @@ final class Claim {
 
   private double peakBytes;
   private double kindPeakBytes;
-  private double recentGrowthBytes;
-  private double lastHeldBytes;
+
   private long progressNanos;
   private long runningNanos;
   private long queuedNanos;
@@ -76,8 +77,7 @@ final class Claim {
     survival = sizes.survival(kind);
     ownSurvival = 0;
     peakBytes = 0;
-    recentGrowthBytes = 0;
-    lastHeldBytes = 0;
+
     progressNanos = nowNanos;
     runningNanos = 0;
     queuedNanos = 0;
@@ -125,9 +125,7 @@ final class Claim {
     runningNanos += goes ? nanos : 0;
     queuedNanos += goes ? 0 : nanos;
     task().setHeldNanos(queuedNanos);
-    double kept = goes ? GROWTH_SECONDS / (GROWTH_SECONDS + nanos / 1e9) : 1;
-    recentGrowthBytes = Math.max(0, recentGrowthBytes * kept + heldBytes() - lastHeldBytes);
-    lastHeldBytes = heldBytes();
+
     task().setPeakHeldBytes((long) peakBytes());
     return true;
   }
@@ -183,8 +181,8 @@ final class Claim {
   /** Returns what it may need on top of what it holds. */
   double growthBytes() {
     double excess = heldBytes() + task().arrayBytes() - kindPeakBytes;
-    double recent = recentGrowthBytes + task().arrayBytes();
-    return Math.max(knownGrowthBytes(), UNKNOWN_GROWTH * survival * Math.min(excess, recent));
+
+    return Math.max(knownGrowthBytes(), UNKNOWN_GROWTH * survival * excess);
   }
 
   /** Notes that a collection began when the task had allocated all but this much. */
@@ -220,8 +218,8 @@ final class Claim {
     return heldBytes() > kindPeakBytes;
   }
 
-  double survival() {
-    return survival;
+  boolean streams() {
+    return survival < STREAMING_SURVIVAL;
   }
 
   /** Takes what the collection found alive of all the bytes that it looked at. */

@@ -9,29 +9,18 @@ import dev.allocpacer.threads.Host;
 import java.util.Objects;
 
 /**
- * While the rate is paced, few heavy tasks run at a time, and each starts with room to allocate in.
- * Tasks that are far smaller than the largest have turns of their own, so as not to wait for its
- * end.
+ * While the rate is paced, few heavy tasks run at a time. Tasks that are far smaller than the
+ * largest have turns of their own, so as not to wait for its end.
  */
 final class Turns {
   /** A task that allocates less than this share of what the largest does is far smaller. */
   private static final double FAR_SMALLER = 0.2;
 
-  /** A task need not wait for more room to allocate in than this share of the heap. */
-  private static final double MAX_START_HEAPS = 0.1;
-
-  /**
-   * After this long without allocating a task frees its turn. A runnable one has six times as long.
-   */
+  /** After this long without allocating a task frees its turn. */
   private static final long IDLE_NANOS = 10_000_000;
-
-  private static final int RUNNABLE_PATIENCE = 6;
 
   /** After this many times max-delay, a task neither waits for a turn nor keeps others waiting. */
   private static final int TURN_DELAYS = 4;
-
-  /** A task that keeps less than this share of its bytes gains nothing by taking turns. */
-  private static final double STREAMING_SURVIVAL = 0.05;
 
   private final Host host;
   private final Claims claims;
@@ -39,7 +28,6 @@ final class Turns {
   private final Line large = new Line();
   private final Line small = new Line();
   private double largestBytes;
-  private double startBytes;
 
   private static final class Line {
     int running;
@@ -58,11 +46,9 @@ final class Turns {
   }
 
   /** Counts the turns that are in use. */
-  void beginTick(long nowNanos, Rules rules, Allowance allowance, Demand demand) {
-    startBytes = allowance.startBytes;
+  void beginTick(long nowNanos, Rules rules, Demand demand) {
     demand.queueing = false;
-    demand.startLacksRoom = false;
-    demand.tasksRunning = 0;
+
     large.clear();
     small.clear();
     largestBytes = 0;
@@ -72,7 +58,6 @@ final class Turns {
     for (int i = 0; i < claims.count(); i++) {
       if (usesTurn(claims.get(i), rules, nowNanos)) {
         lineOf(claims.get(i)).running++;
-        demand.tasksRunning++;
       }
     }
   }
@@ -83,20 +68,16 @@ final class Turns {
       return true;
     }
     Line line = lineOf(claim);
-    double bytes =
-        Math.min(MAX_START_HEAPS * host.maxHeapBytes(), sizes.allocatedBytes(claim.kind()));
-    boolean next = !line.queueing && line.running < allowance.turns;
     Identity identity = Objects.requireNonNull(claim.thread().lastIdentity());
-    if ((next && bytes <= startBytes && startBytes > 0)
+
+    if ((!line.queueing && line.running < allowance.turns)
         || claim.queuedNanos() / TURN_DELAYS > rules.maxDelayNanos()
         || claim.thread().inbox().servesLightWork()
         || (!line.queueing && identity.pool().tasks().isCrowdedOut())) {
-      startBytes -= bytes;
       line.running++;
-      demand.tasksRunning++;
       return true;
     }
-    demand.startLacksRoom |= next;
+
     demand.queueing = true;
     line.queueing = true;
     return false;
@@ -113,18 +94,16 @@ final class Turns {
 
   /** A light task that is followed as one of a crowd needs room, but no turn. */
   private boolean needsTurn(Claim claim) {
-    return claim.survival() >= STREAMING_SURVIVAL
+    return !claim.streams()
         && (claim.hasAsked() || claim.allocatedBytes() > Task.HEAVY_HEAPS * host.maxHeapBytes());
   }
 
   private boolean usesTurn(Claim claim, Rules rules, long nowNanos) {
-    long idleNanos = claim.idleNanos(nowNanos);
+
     return claim.hasTurn()
         && claim.goes()
         && needsTurn(claim)
         && claim.runningNanos() / TURN_DELAYS < rules.maxDelayNanos()
-        && (idleNanos < IDLE_NANOS
-            || (idleNanos < RUNNABLE_PATIENCE * IDLE_NANOS
-                && host.isRunnable(claim.thread().thread())));
+        && claim.idleNanos(nowNanos) < IDLE_NANOS;
   }
 }

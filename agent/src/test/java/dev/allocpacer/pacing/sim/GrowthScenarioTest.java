@@ -19,6 +19,13 @@ class GrowthScenarioTest {
     return world;
   }
 
+  private static void runUntilGrowing(World world, boolean growing) {
+    double end = world.seconds() + 5;
+    while (world.isIn(Reason.GROWING) != growing) {
+      assertThat(world.run(0.01).seconds()).isLessThan(end);
+    }
+  }
+
   private static double secondsToError(World world) {
     while (world.outOfMemoryErrors == 0 && world.seconds() < 60) {
       world.run(0.05);
@@ -63,9 +70,7 @@ class GrowthScenarioTest {
     // Early cycles find the growth while there is still room.
     heap.startsAtFreeShare = 0.9;
     World paced = growing(new World(heap, 1).paced(""), 0);
-    while (!paced.isIn(Reason.GROWING)) {
-      assertThat(paced.run(0.01).seconds()).isLessThan(5);
-    }
+    runUntilGrowing(paced, true);
     producer.keeps = 0;
     producer.kept.drop(producer.kept.total());
     while (paced.heap.reading.usedBytes > 150 * ModelHeap.MB) {
@@ -80,5 +85,25 @@ class GrowthScenarioTest {
     World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
     paced.heap.softlyHeld.add(producer.kept);
     assertThat(paced.run(30).waitedSeconds("producer")).isLessThan(4);
+  }
+
+  @Test
+  void whatOnlySeemedToGrowIsNoBacklogAlthoughItTakesSeveralCyclesToFree() {
+    ConcurrentHeap heap = (ConcurrentHeap) Heaps.ZGC.of(640, 100);
+    heap.processors = 32;
+    heap.startsAtFreeShare = 0.9;
+    World paced = growing(new World(heap, 1).paced(""), 0);
+    // After growth that has passed, the next is tested late.
+    runUntilGrowing(paced, true);
+    producer.kept.drop(producer.kept.total());
+    runUntilGrowing(paced, false);
+    runUntilGrowing(paced, true);
+    producer.keeps = 0;
+    while (heap.live() > 380 * ModelHeap.MB) {
+      producer.kept.drop(25 * ModelHeap.MB);
+      paced.run(0.1);
+    }
+
+    assertThat(paced.run(1).measureFromHere().run(10).waitedSeconds("")).isZero();
   }
 }

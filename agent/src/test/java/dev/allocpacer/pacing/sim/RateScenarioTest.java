@@ -196,6 +196,13 @@ class RateScenarioTest {
   }
 
   @Test
+  void headroomForHugeArraysDoesNotStarveThoseWhoMakeThem() {
+    World paced = paced(Heaps.SHENANDOAH.of(640, 200), Load.STEADY.demand);
+    batch.forEach(thread -> thread.arrayMb = 80);
+    assertThat(measured(paced).mbPerSecond("batch")).isGreaterThan(300);
+  }
+
+  @Test
   void aCollectorThatWaitsForTheHeapToFillIsNotStarved() {
     ConcurrentHeap heap = zgc();
     heap.startsAtFreeShare = 0.02;
@@ -282,11 +289,13 @@ class RateScenarioTest {
     World paced = with(new World(zgc(), 1).paced("tolerance=2s"), 2, 16, Load.STEADY.demand);
     assertThat(measured(paced).stalledSeconds("request")).isPositive();
     assertThat(paced.waitedSeconds("")).isZero();
+    assertThat(paced.armedSeconds).isLessThan(5);
   }
 
-  @Test
-  void aThreadThatIsAloneDoesNotWait() {
-    World paced = with(new World(zgc(), 1).paced(""), 1, 0, Load.STEADY.demand);
+  @ParameterizedTest
+  @ValueSource(strings = {"", "tolerance=0ms"})
+  void aThreadThatIsAloneDoesNotWait(String options) {
+    World paced = with(new World(zgc(), 1).paced(options), 1, 0, Load.STEADY.demand);
     assertThat(paced.run(10).waitedSeconds("")).isZero();
   }
 
@@ -306,8 +315,10 @@ class RateScenarioTest {
     World paced = new World(new G1Heap(640, 0), 1).paced("");
     Looper main = new Looper(paced, "main", seconds -> paced.heap.live() < 530 * MB ? 1500 : 0);
     main.keeps = 1;
-    paced.run(3);
-    assertThat(paced.heap.live()).isGreaterThan(520 * MB);
+    while (paced.heap.live() < 529 * MB) {
+      assertThat(paced.run(0.01).seconds()).isLessThan(3);
+    }
+    paced.run(0.2);
     assertThat(with(paced, 1, 16, seconds -> 50).run(20).waitedSeconds("")).isZero();
   }
 

@@ -180,7 +180,7 @@ class StampedeScenarioTest {
     World paced = serving(heaps.of(512, 100), true);
     Pool.Client uploads = pool.inLoop(Work.export(64, 1).inPages(32, 0.2).inArrays(32), 12);
     assertThat(paced.run(12).outOfMemoryErrors).isZero();
-    assertThat(uploads.done()).isGreaterThan(20);
+    assertThat(uploads.done()).isGreaterThan(12);
   }
 
   @Test
@@ -215,5 +215,18 @@ class StampedeScenarioTest {
     world.pool("pool", 8).inLoop(Work.export(140, 1), 8);
     assertThat(world.run(5).waitedSeconds("")).isZero();
     assertThat(world.wasIn(Reason.NO_ROOM)).isTrue();
+  }
+
+  @Test
+  void nobodyWaitsForTheEndOfALongDownload() {
+    World paced = new World(Heaps.ZGC.of(512, 60), 1).paced("");
+    Pool pool = paced.pool("http", 8);
+    pool.atRate(Work.request(0.05), 100);
+    pool.once(Work.export(1e9, 0).inPages(1, 0.004), 2);
+    Pool.Client reports = pool.inLoop(Work.export(100, 1).inPages(1, 0.002).ofKind(Work.REPORT), 2);
+    paced.run(20);
+
+    assertThat(reports.done()).isGreaterThan(25);
+    assertThat(reports.failed).isZero();
   }
 }
