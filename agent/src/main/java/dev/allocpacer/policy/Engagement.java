@@ -70,6 +70,8 @@ final class Engagement {
   private long enteredNanos;
   private long troubleNanos;
   private boolean troubled;
+  private long grewNanos;
+  private boolean grew;
 
   private long collections;
   private long collectedNanos;
@@ -78,6 +80,7 @@ final class Engagement {
   private int drainedCycles;
   private boolean drainedInCycle;
 
+  private boolean drainMeasured;
   private boolean growthTested;
   private boolean testsGrowth;
   private double ceilingBytes;
@@ -127,6 +130,8 @@ final class Engagement {
     boolean holding = stage == Stage.PACING && hasSomebodyToProtect(demand);
     troubleNanos = trouble ? heap.nowNanos : troubleNanos;
     troubled = trouble || (troubled && !lingered(heap.nowNanos - troubleNanos, room));
+    grewNanos = demand.liveDataGrows ? heap.nowNanos : grewNanos;
+    grew = demand.liveDataGrows || (grew && !lingered(heap.nowNanos - grewNanos, room));
     payoff.update(heap.nowNanos, demand, holding && demand.enforced);
 
     // Word of a stall comes only when its cycle has ended.
@@ -150,7 +155,7 @@ final class Engagement {
     growthTested &= demand.liveBytes > BACKLOG_HEAPS * heap.maxBytes;
     if (stage.compareTo(Stage.PACING) <= 0
         && !growthTested
-        && !growsForGood(heap, demand)
+        && !growsForGood(heap)
         && demand.canCollect
         && demand.liveDataGrows
         && demand.liveBytes > testedAboveHeaps(heap) * heap.maxBytes) {
@@ -182,8 +187,8 @@ final class Engagement {
   }
 
   /** Waiting cannot help with data that has just been seen not to drain, such as a soft cache. */
-  private boolean growsForGood(HeapReading heap, Demand demand) {
-    return demand.liveDataGrows && afterNoBacklog.isResting(heap.nowNanos);
+  private boolean growsForGood(HeapReading heap) {
+    return grew && afterNoBacklog.isResting(heap.nowNanos);
   }
 
   private boolean isAlone(HeapReading heap, Demand demand) {
@@ -204,7 +209,7 @@ final class Engagement {
             || (expected
                 && (demand.tasksProvedToHoldMuch
                     || payoff.believes(stallSeconds, room.stallIsSure)));
-    if (growsForGood(heap, demand)) {
+    if (growsForGood(heap)) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (worthIt && hasSomebodyToProtect(demand)) {
       if (trouble || suffers) {
@@ -231,7 +236,7 @@ final class Engagement {
 
     if (!hasSomebodyToProtect(demand) && heap.nowNanos - enteredNanos > ALONE_NANOS) {
       enter(Stage.WATCHING, demand.alone ? Reason.ALONE : Reason.NOBODY, heap);
-    } else if (growsForGood(heap, demand) || payoff.guessEnded()) {
+    } else if (growsForGood(heap) || payoff.guessEnded()) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (payoff.failed()) {
       afterFailure.failed(heap.nowNanos);
@@ -259,6 +264,7 @@ final class Engagement {
     enter(Stage.DRAINING, Reason.GROWING, heap);
     testsGrowth = forGrowth;
     drainedCycles = 0;
+    drainMeasured = false;
 
     drainedInCycle = false;
   }
@@ -348,6 +354,12 @@ final class Engagement {
             && demand.loopsAllocateMost
             && (cycle.troubledDespitePacing() || cycle.freedTooLittle(room));
 
+    if (stage == Stage.DRAINING && !drainMeasured) {
+      // Use after a cycle includes what was allocated during it, so only two such can be compared.
+      drainMeasured = true;
+      lowestUsedBytes = heap.usedBytes;
+      sawCause(heap);
+    }
     if (reason == Reason.LEAK && cycle.freedPlenty(room)) {
       enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (futile && lastCycleFutile) {

@@ -91,7 +91,9 @@ final class HeapRoom extends Room {
     barrenBytes = Math.min(2 * (MARGIN * heap.maxBytes + pages + light), maxHeadroom / 2);
     cramped = heap.maxBytes - heap.reserveBytes - heap.oldUsedBytes < 2 * barrenBytes;
     waitingHelps = true;
-    usualStallSeconds = forecasts.cycles().usualDrySpellSeconds();
+    // Shenandoah's stall is often a full collection, whose length its cycles do not tell.
+    usualStallSeconds =
+        shenandoah ? Double.POSITIVE_INFINITY : forecasts.cycles().usualDrySpellSeconds();
     forecast = forecast(heap);
   }
 
