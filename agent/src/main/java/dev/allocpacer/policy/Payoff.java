@@ -51,6 +51,7 @@ final class Payoff {
   private boolean hasGuessed;
 
   private boolean suffers;
+  private boolean tried;
   private boolean failed;
 
   void setTolerance(Duration tolerance) {
@@ -103,9 +104,9 @@ final class Payoff {
   private void judge() {
     double allowedSeconds = LATE_SHARE * TRIAL_SECONDS;
 
-    boolean over = trialSeconds > TRIAL_SECONDS;
-    failed = over && !isUnconditional() && pacedLateSeconds > allowedSeconds;
-    if (over) {
+    tried = trialSeconds > TRIAL_SECONDS;
+    failed = tried && !isUnconditional() && pacedLateSeconds > allowedSeconds;
+    if (tried) {
       trialSeconds = failed ? 0 : SETTLING_SECONDS;
       pacedLateSeconds = 0;
     }
@@ -154,9 +155,9 @@ final class Payoff {
     return failed;
   }
 
-  /** Tells whether threads have waited a while for a collector whose stalls would be bearable. */
+  /** Tells whether a trial has just ended, on a collector whose stalls would be bearable. */
   boolean couldBear(double stallSeconds) {
-    return trialSeconds > SETTLING_SECONDS && stallSeconds < toleranceSeconds;
+    return tried && stallSeconds < toleranceSeconds;
   }
 
   /** Asks for fresh evidence before pacing begins again. */
