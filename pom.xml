@@ -20,7 +20,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- What the agent opens to itself at start-up, for unit tests that run the hook in place. -->
-    <argLine>--add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.util.concurrent=ALL-UNNAMED --add-opens java.base/java.util.stream=ALL-UNNAMED --add-opens java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
+    <!-- A hot method of the JDK would otherwise throw without the stack trace that tests compare. -->
+    <argLine>-XX:-OmitStackTraceInFastThrow --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.util.concurrent=ALL-UNNAMED --add-opens java.base/java.util.stream=ALL-UNNAMED --add-opens java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
     <asm.version>9.11.1</asm.version>
     <jackson.version>2.23.0</jackson.version>
     <micrometer.version>1.18.0</micrometer.version>
