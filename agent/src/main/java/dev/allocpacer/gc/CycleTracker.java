@@ -5,6 +5,9 @@ final class CycleTracker {
   /** A cycle shows another pause well within this many times the length of the one before. */
   private static final int MAX_CYCLES_WITHOUT_PAUSE = 2;
 
+  /** The pauses that a second collection of the young generation adds to a cycle. */
+  private static final int YOUNG_PAUSES = 3;
+
   private final GcPhase[] phaseAfterPause;
   private long cycles = -1;
   private long pauses;
@@ -44,16 +47,21 @@ final class CycleTracker {
     } else if (guessed && nowNanos - guessExpiresNanos > 0) {
       pausesInCycle = 0;
     }
-    return update(cyclesNow, pausesNow);
+    return advance(cyclesNow, pausesNow, YOUNG_PAUSES);
   }
 
   GcPhase update(long cyclesNow, long pausesNow) {
+    return advance(cyclesNow, pausesNow, 0);
+  }
+
+  private GcPhase advance(long cyclesNow, long pausesNow, int optionalPauses) {
     if (cycles >= 0) {
       long fresh = pausesNow - pauses;
       pausesInCycle += fresh;
       if (cyclesNow != cycles) {
         // Fresh pauses beyond those that the ended cycles account for belong to the next one.
         long surplus = pausesInCycle - (cyclesNow - cycles) * phaseAfterPause.length;
+        surplus -= surplus >= optionalPauses ? optionalPauses : 0;
         pausesInCycle = Math.max(0, Math.min(fresh, surplus));
       }
     }

@@ -42,4 +42,14 @@ class CycleTrackerTest {
     tracker.update(1, 5, 30, 120 * MILLI);
     assertThat(tracker.update(1, 5, 30, 9000 * MILLI)).isEqualTo(GcPhase.MARK);
   }
+
+  @Test
+  void aCycleThatCollectsTheYoungGenerationTwiceLeavesNoneRunning() {
+    CycleTracker tracker = CycleTracker.forZgc();
+    tracker.update(0, 0, 0, 0);
+    tracker.update(0, 5, 0, 100 * MILLI);
+    assertThat(tracker.update(1, 6, 100, 102 * MILLI)).isEqualTo(GcPhase.IDLE);
+    tracker.update(1, 11, 100, 300 * MILLI);
+    assertThat(tracker.update(2, 13, 200, 302 * MILLI)).as("the next").isEqualTo(GcPhase.MARK);
+  }
 }

@@ -52,7 +52,7 @@ public final class Admission {
   private final RefillStats stats;
   private final HeapFlow flow;
   private final Claims claims = new Claims();
-  private final KindSizes sizes = new KindSizes();
+  private final KindSizes sizes;
   private final Survivors survivors;
   private final Turns turns;
   private final TaskScan scan;
@@ -82,6 +82,7 @@ public final class Admission {
       Entrance entrance,
       RefillStats stats,
       HeapFlow flow) {
+    sizes = new KindSizes(collector);
     turns = new Turns(host, claims, sizes);
     this.entrance = entrance;
     this.stats = stats;
@@ -90,7 +91,7 @@ public final class Admission {
     lastNanos = host.nanoTime();
     crowdedNanos = lastNanos - LINGER_NANOS;
     lackedRoomNanos = crowdedNanos;
-    survivors = new Survivors(claims, sizes, flow, collector);
+    survivors = new Survivors(claims, sizes, flow);
     scan = new TaskScan(threads, claims, sizes, heavyBytes, lastNanos);
   }
 
@@ -180,7 +181,7 @@ public final class Admission {
     }
     if (runaways.isChecking()) {
       allowance.arm(Reason.NO_ROOM);
-      runaways.askForCollection(survivors.areConcurrent(), allowance, demand);
+      runaways.askForCollection(sizes.collectionsAreConcurrent(), allowance, demand);
     } else if (lackedRoomNanos == nowNanos && demand.maySteer) {
       askForCollection(guessed, allowance, demand);
     }
@@ -198,7 +199,7 @@ public final class Admission {
   /** A collector that sees no need yet is asked to make room, or to show what is really held. */
   private void askForCollection(boolean guessed, Allowance allowance, Demand demand) {
     boolean littered = survivors.deadBytes() > roomBytes / 2;
-    if (survivors.areConcurrent()) {
+    if (sizes.collectionsAreConcurrent()) {
       allowance.collect |=
           demand.canCollect && (littered || guessed) && !demand.collecting && !cycleRunning;
     } else if (guessed) {

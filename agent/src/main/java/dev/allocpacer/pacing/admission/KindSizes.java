@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.admission;
 
+import dev.allocpacer.gc.Collector;
 import java.util.Arrays;
 
 /** What the heavy tasks of each kind have needed. The kinds that were seen last are remembered. */
@@ -21,12 +22,27 @@ final class KindSizes {
   private final double[] inFlightBytes = new double[KINDS];
   private final long[] collectionsSeen = new long[KINDS];
   private final boolean[] seenInCollection = new boolean[KINDS];
+  private final boolean concurrent;
   private long uses;
 
-  /** Returns the share of its bytes that stay alive: all of them, until a collection has shown. */
+  KindSizes(Collector collector) {
+    concurrent =
+        switch (collector) {
+          case ZGC, ZGC_GENERATIONAL, SHENANDOAH, SHENANDOAH_GENERATIONAL -> true;
+          case G1, SERIAL, PARALLEL, OTHER -> false;
+        };
+  }
+
+  /** Tells whether collections run beside the application from start to end. */
+  boolean collectionsAreConcurrent() {
+    return concurrent;
+  }
+
+  /** Returns the share of its bytes that stay alive: all of them, until collections have shown. */
   double survival(int kind) {
     int slot = find(kind);
-    return slot < 0 ? 1 : survival[slot];
+    // The first concurrent cycle may compact older data too, which hides what the tasks hold.
+    return slot < 0 || (concurrent && isGuessed(kind)) ? 1 : survival[slot];
   }
 
   /** Tells whether that is little more than a guess. One collection alone is often ambiguous. */

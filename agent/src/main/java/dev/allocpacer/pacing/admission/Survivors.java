@@ -1,7 +1,6 @@
 package dev.allocpacer.pacing.admission;
 
 import dev.allocpacer.forecast.HeapFlow;
-import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 
@@ -62,15 +61,11 @@ final class Survivors {
   private boolean oldWasTouched;
   private boolean collecting;
 
-  Survivors(Claims claims, KindSizes sizes, HeapFlow flow, Collector collector) {
+  Survivors(Claims claims, KindSizes sizes, HeapFlow flow) {
     this.claims = claims;
     this.sizes = sizes;
     this.flow = flow;
-    concurrent =
-        switch (collector) {
-          case ZGC, ZGC_GENERATIONAL, SHENANDOAH, SHENANDOAH_GENERATIONAL -> true;
-          case G1, SERIAL, PARALLEL, OTHER -> false;
-        };
+    concurrent = sizes.collectionsAreConcurrent();
   }
 
   /** Returns the data that no heavy task holds or has left. It may include promoted garbage. */
@@ -97,11 +92,6 @@ final class Survivors {
 
   double deadBytes() {
     return deadBytes;
-  }
-
-  /** Tells whether collections run beside the application from start to end. */
-  boolean areConcurrent() {
-    return concurrent;
   }
 
   /** All that it held may survive a young collection, if the old generation points to it. */
@@ -152,6 +142,8 @@ final class Survivors {
     wholeCollections = wholeCount;
     mixedCollections = heap.mixedCollections;
     oldBytes = heap.oldUsedBytes;
+    // The sensor may take a cycle back. What has been allocated since is not the next one's.
+    collecting &= heap.phase != GcPhase.IDLE;
     if (concurrent && !collecting && heap.phase != GcPhase.IDLE) {
       collecting = true;
       begin(0);

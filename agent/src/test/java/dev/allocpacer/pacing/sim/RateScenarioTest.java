@@ -343,7 +343,7 @@ class RateScenarioTest {
     World paced = with(new World(zgc(), 1).paced("tolerance=1s"), 2, 16, Load.STEADY.demand);
     paced.run(0.2).heap.pause(5);
     assertThat(paced.run(10).waitedSeconds("batch")).isPositive();
-    assertThat(paced.run(10).measureFromHere().run(5).waitedSeconds("")).isZero();
+    assertThat(paced.run(15).measureFromHere().run(5).waitedSeconds("")).isZero();
   }
 
   @Test
