@@ -99,6 +99,7 @@ public final class Launcher {
             startsAgent(args) ? RoomToLoad.AGENT_BYTES : RoomToLoad.REQUEST_BYTES);
     long freeBytes = RoomToLoad.await(neededBytes);
     if (freeBytes >= neededBytes) {
+      openJdkImage();
       return true;
     }
     String why =
@@ -113,6 +114,18 @@ public final class Launcher {
       System.err.println("[allocpacer] " + why);
     }
     return false;
+  }
+
+  /**
+   * The JDK does this once, and if the heap is full then, it can load no more of its own modules'
+   * classes. The agent would bring it about later, when the room may be gone.
+   */
+  private static void openJdkImage() {
+    try {
+      Class.forName("jdk.internal.module.SystemModuleFinders$SystemImage", true, null);
+    } catch (ClassNotFoundException absent) {
+      // Another JDK opens it in another way.
+    }
   }
 
   /** The file's name and form are those of {@code ReplyFile} and {@code Reply}. */
