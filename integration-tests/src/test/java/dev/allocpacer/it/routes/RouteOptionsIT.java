@@ -4,6 +4,7 @@ import static dev.allocpacer.it.routes.Served.route;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +26,10 @@ class RouteOptionsIT {
 
   @Test
   void aRequestThatFindsNoRoomWithinMaxQueueTimeIsRefused() {
-    try (Served served = start("shed=GET /*/heavy", "state-dir=state")) {
+    // In the usual heap two just fit, and the second may pass the first once that has been blocked.
+    Fork fork = Served.fork(Jdk.oldest()).heap("200m");
+    try (Served served =
+        Served.start(fork.agentWithReport("shed=GET /*/heavy,state-dir=state", "log=debug"))) {
       int port = open(served);
       Client second = new Client(SERVER, port);
       CompletableFuture<Boolean> holding = served.occupy(new Client(SERVER, port));
