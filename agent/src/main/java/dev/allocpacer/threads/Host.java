@@ -23,6 +23,9 @@ public interface Host {
 
   boolean isAlive(Thread thread);
 
+  /** Tells whether the thread runs, or only waits for a processor. */
+  boolean isRunnable(Thread thread);
+
   void unpark(Thread thread);
 
   /** Has the allocation sites count, or not. */

@@ -57,6 +57,11 @@ public final class JvmHost implements Host {
   }
 
   @Override
+  public boolean isRunnable(Thread thread) {
+    return thread.getState() == Thread.State.RUNNABLE;
+  }
+
+  @Override
   public void unpark(Thread thread) {
     LockSupport.unpark(thread);
   }

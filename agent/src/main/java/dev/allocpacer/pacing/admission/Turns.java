@@ -19,6 +19,9 @@ final class Turns {
   /** After this long without allocating a task frees its turn. */
   private static final long IDLE_NANOS = 10_000_000;
 
+  /** One that only lacks a processor has this many times as long. */
+  private static final int RUNNABLE_PATIENCE = 6;
+
   /** After this many times max-delay, a task neither waits for a turn nor keeps others waiting. */
   private static final int TURN_DELAYS = 4;
 
@@ -100,10 +103,13 @@ final class Turns {
 
   private boolean usesTurn(Claim claim, Rules rules, long nowNanos) {
 
+    long idleNanos = claim.idleNanos(nowNanos);
     return claim.hasTurn()
         && claim.goes()
         && needsTurn(claim)
         && claim.runningNanos() / TURN_DELAYS < rules.maxDelayNanos()
-        && claim.idleNanos(nowNanos) < IDLE_NANOS;
+        && (idleNanos < IDLE_NANOS
+            || (idleNanos < RUNNABLE_PATIENCE * IDLE_NANOS
+                && host.isRunnable(claim.thread().thread())));
   }
 }

@@ -282,6 +282,11 @@ final class World implements Host {
   }
 
   @Override
+  public boolean isRunnable(Thread thread) {
+    return running.contains(byId.get(AllocPacerHook.idOf(thread)));
+  }
+
+  @Override
   public void unpark(Thread thread) {
     byId.get(AllocPacerHook.idOf(thread)).unpark();
   }
