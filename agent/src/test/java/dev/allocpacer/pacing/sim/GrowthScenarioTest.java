@@ -82,6 +82,13 @@ class GrowthScenarioTest {
 
   @Test
   void aSoftCacheThatFillsTheHeapAgainAndAgainIsTestedOnlyRarely() {
+    World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
+    paced.heap.softlyHeld.add(producer.kept);
+    assertThat(paced.run(30).waitedSeconds("producer")).isLessThan(4);
+  }
+
+  @Test
+  void clearingASoftCacheStartsNoNewWaits() {
     World paced = new World(Heaps.G1.of(512, 60), 1).paced("");
     new Looper(paced, "request", seconds -> 16).catchesUp = true;
     for (int i = 0; i < 4; i++) {
@@ -91,7 +98,7 @@ class GrowthScenarioTest {
     }
 
     assertThat(paced.run(4).wasIn(Reason.GROWING)).isTrue();
-    // Nobody waits again each time that the cache has been cleared.
+
     assertThat(paced.measureFromHere().run(25).waitedSeconds("")).isZero();
   }
 

@@ -180,7 +180,7 @@ class StampedeScenarioTest {
     World paced = serving(heaps.of(512, 100), true);
     Pool.Client uploads = pool.inLoop(Work.export(64, 1).inPages(32, 0.2).inArrays(32), 12);
     assertThat(paced.run(12).outOfMemoryErrors).isZero();
-    assertThat(uploads.done()).isGreaterThan(12);
+    assertThat(uploads.done()).isGreaterThan(20);
   }
 
   @Test
