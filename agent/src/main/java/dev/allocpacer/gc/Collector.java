@@ -42,4 +42,12 @@ public enum Collector {
   public String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
+
+  /** Tells whether collections run beside the application from start to end. */
+  public boolean isConcurrent() {
+    return switch (this) {
+      case ZGC, ZGC_GENERATIONAL, SHENANDOAH, SHENANDOAH_GENERATIONAL -> true;
+      case G1, SERIAL, PARALLEL, OTHER -> false;
+    };
+  }
 }

@@ -63,7 +63,6 @@ public final class Allowance {
     burstBytes = Double.POSITIVE_INFINITY;
     floorBytesPerSecond = 0;
     turns = ANY_NUMBER;
-
     collect = false;
     hurry = false;
     measuring = false;

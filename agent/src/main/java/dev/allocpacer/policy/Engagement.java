@@ -68,10 +68,8 @@ final class Engagement {
   private long causeNanos;
 
   private long enteredNanos;
-  private long troubleNanos;
-  private boolean troubled;
-  private long grewNanos;
-  private boolean grew;
+  private final Sighting troubled = new Sighting();
+  private final Sighting grew = new Sighting();
 
   private long collections;
   private long collectedNanos;
@@ -79,7 +77,6 @@ final class Engagement {
   private int cyclesSinceCause;
   private int drainedCycles;
   private boolean drainedInCycle;
-
   private boolean drainMeasured;
   private boolean growthTested;
   private boolean testsGrowth;
@@ -87,6 +84,17 @@ final class Engagement {
 
   private boolean lastCycleNeedless;
   private boolean lastCycleFutile;
+
+  /** Something that goes on counting for one lingering after it was last seen. */
+  private static final class Sighting {
+    boolean lately;
+    private long seenNanos;
+
+    void update(boolean seen, long nowNanos, Room room) {
+      seenNanos = seen ? nowNanos : seenNanos;
+      lately = seen || (lately && !lingered(nowNanos - seenNanos, room));
+    }
+  }
 
   Engagement(HeapFlow flow) {
     this.flow = flow;
@@ -128,14 +136,12 @@ final class Engagement {
 
   void update(HeapReading heap, Demand demand, Room room, boolean trouble) {
     boolean holding = stage == Stage.PACING && hasSomebodyToProtect(demand);
-    troubleNanos = trouble ? heap.nowNanos : troubleNanos;
-    troubled = trouble || (troubled && !lingered(heap.nowNanos - troubleNanos, room));
-    grewNanos = demand.liveDataGrows ? heap.nowNanos : grewNanos;
-    grew = demand.liveDataGrows || (grew && !lingered(heap.nowNanos - grewNanos, room));
+    troubled.update(trouble, heap.nowNanos, room);
+    grew.update(demand.liveDataGrows, heap.nowNanos, room);
     payoff.update(heap.nowNanos, demand, holding && demand.enforced);
 
     // Word of a stall comes only when its cycle has ended.
-    boolean suffers = payoff.suffers() && (troubled || room.isExhausted());
+    boolean suffers = payoff.suffers() && (troubled.lately || room.isExhausted());
     if (suffers) {
       payoff.blameCollector(0);
     }
@@ -188,7 +194,7 @@ final class Engagement {
 
   /** Waiting cannot help with data that has just been seen not to drain, such as a soft cache. */
   private boolean growsForGood(HeapReading heap) {
-    return grew && afterNoBacklog.isResting(heap.nowNanos);
+    return grew.lately && afterNoBacklog.isResting(heap.nowNanos);
   }
 
   private boolean isAlone(HeapReading heap, Demand demand) {
@@ -265,7 +271,6 @@ final class Engagement {
     testsGrowth = forGrowth;
     drainedCycles = 0;
     drainMeasured = false;
-
     drainedInCycle = false;
   }
 
@@ -367,7 +372,6 @@ final class Engagement {
       enter(Stage.STOOD_DOWN, Reason.EVENT_LOOPS, heap);
     } else if (holding && !futile && cycle.freedTooLittle(room) && !demand.tasksHoldMuch) {
       beginDraining(heap, false);
-
     } else if (needless && lastCycleNeedless && !afterEarlyEnd.isResting(heap.nowNanos)) {
       endEarly(heap);
     }

@@ -39,7 +39,6 @@ final class HeapRoom extends Room {
   private static final double SHENANDOAH_SPEND_CYCLES = 0.06;
 
   private final Forecasts forecasts;
-
   private final RegionWaste waste = new RegionWaste();
   private final boolean shenandoah;
   private double wastedBytes;

@@ -103,7 +103,6 @@ final class Payoff {
 
   private void judge() {
     double allowedSeconds = LATE_SHARE * TRIAL_SECONDS;
-
     tried = trialSeconds > TRIAL_SECONDS;
     failed = tried && !isUnconditional() && pacedLateSeconds > allowedSeconds;
     if (tried) {

@@ -52,6 +52,7 @@ public final class Admission {
   private final RefillStats stats;
   private final HeapFlow flow;
   private final Claims claims = new Claims();
+  private final boolean concurrent;
   private final KindSizes sizes;
   private final Survivors survivors;
   private final Turns turns;
@@ -82,6 +83,7 @@ public final class Admission {
       Entrance entrance,
       RefillStats stats,
       HeapFlow flow) {
+    concurrent = collector.isConcurrent();
     sizes = new KindSizes(collector);
     turns = new Turns(host, claims, sizes);
     this.entrance = entrance;
@@ -91,7 +93,7 @@ public final class Admission {
     lastNanos = host.nanoTime();
     crowdedNanos = lastNanos - LINGER_NANOS;
     lackedRoomNanos = crowdedNanos;
-    survivors = new Survivors(claims, sizes, flow);
+    survivors = new Survivors(claims, sizes, flow, concurrent);
     scan = new TaskScan(threads, claims, sizes, heavyBytes, lastNanos);
   }
 
@@ -181,7 +183,7 @@ public final class Admission {
     }
     if (runaways.isChecking()) {
       allowance.arm(Reason.NO_ROOM);
-      runaways.askForCollection(sizes.collectionsAreConcurrent(), allowance, demand);
+      runaways.askForCollection(concurrent, allowance, demand);
     } else if (lackedRoomNanos == nowNanos && demand.maySteer) {
       askForCollection(guessed, allowance, demand);
     }
@@ -199,7 +201,7 @@ public final class Admission {
   /** A collector that sees no need yet is asked to make room, or to show what is really held. */
   private void askForCollection(boolean guessed, Allowance allowance, Demand demand) {
     boolean littered = survivors.deadBytes() > roomBytes / 2;
-    if (sizes.collectionsAreConcurrent()) {
+    if (concurrent) {
       allowance.collect |=
           demand.canCollect && (littered || guessed) && !demand.collecting && !cycleRunning;
     } else if (guessed) {

@@ -77,7 +77,6 @@ final class Claim {
     survival = sizes.survival(kind);
     ownSurvival = 0;
     peakBytes = 0;
-
     progressNanos = nowNanos;
     runningNanos = 0;
     queuedNanos = 0;
@@ -125,7 +124,6 @@ final class Claim {
     runningNanos += goes ? nanos : 0;
     queuedNanos += goes ? 0 : nanos;
     task().setHeldNanos(queuedNanos);
-
     task().setPeakHeldBytes((long) peakBytes());
     return true;
   }
@@ -181,7 +179,6 @@ final class Claim {
   /** Returns what it may need on top of what it holds. */
   double growthBytes() {
     double excess = heldBytes() + task().arrayBytes() - kindPeakBytes;
-
     return Math.max(knownGrowthBytes(), UNKNOWN_GROWTH * survival * excess);
   }
 

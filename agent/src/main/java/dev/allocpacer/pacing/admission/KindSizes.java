@@ -26,16 +26,7 @@ final class KindSizes {
   private long uses;
 
   KindSizes(Collector collector) {
-    concurrent =
-        switch (collector) {
-          case ZGC, ZGC_GENERATIONAL, SHENANDOAH, SHENANDOAH_GENERATIONAL -> true;
-          case G1, SERIAL, PARALLEL, OTHER -> false;
-        };
-  }
-
-  /** Tells whether collections run beside the application from start to end. */
-  boolean collectionsAreConcurrent() {
-    return concurrent;
+    concurrent = collector.isConcurrent();
   }
 
   /** Returns the share of its bytes that stay alive: all of them, until collections have shown. */

@@ -61,11 +61,11 @@ final class Survivors {
   private boolean oldWasTouched;
   private boolean collecting;
 
-  Survivors(Claims claims, KindSizes sizes, HeapFlow flow) {
+  Survivors(Claims claims, KindSizes sizes, HeapFlow flow, boolean concurrent) {
     this.claims = claims;
     this.sizes = sizes;
     this.flow = flow;
-    concurrent = sizes.collectionsAreConcurrent();
+    this.concurrent = concurrent;
   }
 
   /** Returns the data that no heavy task holds or has left. It may include promoted garbage. */

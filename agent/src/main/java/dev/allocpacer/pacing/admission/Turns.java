@@ -51,7 +51,6 @@ final class Turns {
   /** Counts the turns that are in use. */
   void beginTick(long nowNanos, Rules rules, Demand demand) {
     demand.queueing = false;
-
     large.clear();
     small.clear();
     largestBytes = 0;
@@ -72,11 +71,10 @@ final class Turns {
     }
     Line line = lineOf(claim);
     Identity identity = Objects.requireNonNull(claim.thread().lastIdentity());
-
-    if ((!line.queueing && line.running < allowance.turns)
+    if ((!line.queueing
+            && (line.running < allowance.turns || identity.pool().tasks().isCrowdedOut()))
         || claim.queuedNanos() / TURN_DELAYS > rules.maxDelayNanos()
-        || claim.thread().inbox().servesLightWork()
-        || (!line.queueing && identity.pool().tasks().isCrowdedOut())) {
+        || claim.thread().inbox().servesLightWork()) {
       line.running++;
       return true;
     }
@@ -102,7 +100,6 @@ final class Turns {
   }
 
   private boolean usesTurn(Claim claim, Rules rules, long nowNanos) {
-
     long idleNanos = claim.idleNanos(nowNanos);
     return claim.hasTurn()
         && claim.goes()
