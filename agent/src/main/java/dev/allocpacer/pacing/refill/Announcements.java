@@ -49,6 +49,10 @@ public final class Announcements {
   void rename(Task task, int kind) {
     kinds.noteLight(task.kind());
     task.setKind(kind);
+    // One that loads its framework may be heavy before it has a route.
+    if (task.hasAsked()) {
+      kinds.noteHeavy(kind);
+    }
   }
 
   boolean isLight(long taskBytes) {

@@ -88,6 +88,12 @@ public final class Scouts {
     return scout.isHeavy() || route.heavyNanos() != heavyNanosBefore;
   }
 
+  /** Tells whether the route's scout has turned out heavy, and is still running. */
+  boolean isHeavyOneOut(RouteAccount route) {
+    Scout scout = scouts.get(route);
+    return scout != null && scout.isHeavy();
+  }
+
   /** Returns the request that has gone ahead, or null if that is now this one. */
   private @Nullable Scout scoutOf(RouteAccount route, Task task) {
     Scout own = new Scout(task, host.nanoTime());

@@ -61,8 +61,9 @@ public final class Shedding {
     try {
       long expectedNanos = ahead * route.heavyNanos() / Math.max(1, pool.running());
       long maxNanos = identity.rules().maxQueueNanos();
-      boolean impatient =
-          expectedNanos > maxNanos || takesLastThreads(state, ahead + pool.running());
+      // A scout began before anybody knew it to be heavy, and so is not among the running ones.
+      int others = ahead + pool.running() + (scouts.isHeavyOneOut(route) ? 1 : 0);
+      boolean impatient = expectedNanos > maxNanos || takesLastThreads(state, others);
       if (isRefused(state, identity, task, impatient)) {
         return Math.max(
             1, Math.min(maxNanos, expectedNanos > 0 ? expectedNanos : maxNanos) / SECOND);

@@ -8,6 +8,8 @@ import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
 import org.junit.jupiter.api.Test;
 
 class RouteOptionsIT {
@@ -93,6 +95,25 @@ class RouteOptionsIT {
       assertThat(route(report, SERVER.heavyRoute()).get("waitedMillis").asDouble()).isZero();
       assertThat(route(report, Server.TOMCAT10.lightRoute()).get("waitedMillis").asDouble())
           .isZero();
+    }
+  }
+
+  @Test
+  void theFirstRequestOfARouteCountsTowardsThePoolsHeavyOnes() throws Exception {
+    try (Served served =
+        Served.start(
+            Served.fork(Jdk.oldest()).heap("200m").agentWithReport("shed=*", "log=debug"))) {
+      int port = open(served);
+      CompletableFuture<Boolean> holding = served.hold(new Client(SERVER, port));
+      CompletionService<Boolean> burst = new ExecutorCompletionService<>(Served.OWN_THREAD);
+      for (int i = 1; i < Servers.THREADS; i++) {
+        burst.submit(new Client(SERVER, port)::heavy);
+      }
+      assertThat(burst.take().get()).isFalse();
+      served.release();
+      assertThat(holding.get()).isTrue();
+      assertThat(burst.take().get()).isTrue();
+      assertThat(burst.take().get()).isTrue();
     }
   }
 }

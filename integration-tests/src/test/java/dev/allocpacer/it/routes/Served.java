@@ -40,6 +40,11 @@ record Served(Child jvm) implements AutoCloseable {
   /** Shows the agent that the route is heavy, and leaves one request in its handler. */
   CompletableFuture<Boolean> occupy(Client client) {
     assertThat(client.heavy()).isTrue();
+    return hold(client);
+  }
+
+  /** Leaves one request in its handler. */
+  CompletableFuture<Boolean> hold(Client client) {
     int told = jvm.linesAfter("told to hold").size();
     jvm.send("hold");
     jvm.awaitThat("the order", () -> jvm.linesAfter("told to hold").size() > told);

@@ -1,0 +1,27 @@
+package dev.allocpacer.pacing.refill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allocpacer.pacing.signal.Entrance;
+import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.task.TaskKinds;
+import org.junit.jupiter.api.Test;
+
+class AnnouncementsTest {
+  private static final long HEAP = 1 << 28;
+
+  @Test
+  void aRequestThatIsHeavyBeforeItHasARouteTeachesThatRoutesKind() {
+    Announcements announcements = new Announcements(new Entrance(() -> {}), HEAP);
+    int export = TaskKinds.keyOfRoute("GET /export", null);
+    Task first = new Task();
+    first.begin(0, TaskKinds.keyOfRoute("GET /", "/export"), true, null);
+    announcements.askForAnswer(first);
+    announcements.rename(first, export);
+    announcements.ending(first, HEAP / 2);
+
+    Task second = new Task();
+    second.begin(0, export, true, null);
+    assertThat(announcements.began(second)).isTrue();
+  }
+}
