@@ -42,6 +42,9 @@ public final class Admission {
   /** A task that has allocated nothing for this long may be waiting for one that is held. */
   private static final long BLOCKED_NANOS = 1_000_000_000;
 
+  /** One that has run this many times as long as another needs will not end soon enough for it. */
+  private static final int FAR_LONGER = 10;
+
   /** One that has allocated this many heaps is a loop, whose end would free nothing. */
   private static final int ENDLESS_HEAPS = 8;
 
@@ -73,7 +76,10 @@ public final class Admission {
   private double heldBytes;
   private double claimedBytes;
   private double smallClaimedBytes;
-  private boolean olderRuns;
+
+  /** The shortest time for which any older task that is worth waiting for has run. */
+  private long olderRanNanos;
+
   private boolean olderHolds;
 
   public Admission(
@@ -150,7 +156,7 @@ public final class Admission {
     claimedBytes = heldBytes;
     smallClaimedBytes = 0;
     sizes.beginTick();
-    olderRuns = false;
+    olderRanNanos = Long.MAX_VALUE;
     olderHolds = false;
     boolean guessed = false;
     runaways.decide(rules, demand);
@@ -233,7 +239,7 @@ public final class Admission {
     double growth = claim.trust(sizes, roomBytes) * (need - claim.heldBytes());
     boolean matters = need > heavyBytes;
     boolean fits = free || !matters || claimedBytes + growth <= roomBytes;
-    if (!fits && !olderRuns) {
+    if (!fits && olderRanNanos >= patienceNanos(claim, rules)) {
       fits = !olderHolds || heldBytes + claim.knownGrowthBytes() <= MAX_SHARE * freeBytes;
     }
     if (!fits && smallClaimedBytes + need <= SMALL_SHARE * freeBytes) {
@@ -242,13 +248,17 @@ public final class Admission {
     }
     claimedBytes += fits ? growth : 0;
     olderHolds |= matters;
-    // Nobody waits for a task that streams, is blocked, or has run for longer than anybody would
-    // wait.
-    olderRuns |=
-        matters
-            && !claim.streams()
-            && claim.idleNanos(nowNanos) < BLOCKED_NANOS
-            && claim.runningNanos() < rules.maxQueueNanos();
+    // Nobody waits for a task that streams or is blocked.
+    if (matters && !claim.streams() && claim.idleNanos(nowNanos) < BLOCKED_NANOS) {
+      olderRanNanos = Math.min(olderRanNanos, claim.runningNanos());
+    }
     return fits;
+  }
+
+  /** Returns how long an older task may have run and still be worth this one's waiting. */
+  private long patienceNanos(Claim claim, Rules rules) {
+    long usualNanos = sizes.runningNanos(claim.kind());
+    return Math.min(
+        rules.maxQueueNanos(), usualNanos > 0 ? FAR_LONGER * usualNanos : Long.MAX_VALUE);
   }
 }

@@ -163,11 +163,11 @@ final class Claim {
       return;
     }
     if (peakBytes > heldBytes()) {
-      sizes.ended(kind, peakBytes, 0, bytes);
+      sizes.ended(kind, peakBytes, 0, bytes, runningNanos);
     }
     // One that was refused before its first line says nothing.
     else if (hasTurn || bytes > kindPeakBytes / 2) {
-      sizes.ended(kind, survivedBytes, bytes - judgedBytes, bytes);
+      sizes.ended(kind, survivedBytes, bytes - judgedBytes, bytes, runningNanos);
     }
   }
 

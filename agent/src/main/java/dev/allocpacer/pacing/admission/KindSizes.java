@@ -19,6 +19,7 @@ final class KindSizes {
   private final double[] unjudgedBytes = new double[KINDS];
 
   private final double[] allocatedBytes = new double[KINDS];
+  private final long[] runningNanos = new long[KINDS];
   private final double[] inFlightBytes = new double[KINDS];
   private final long[] collectionsSeen = new long[KINDS];
   private final boolean[] seenInCollection = new boolean[KINDS];
@@ -77,6 +78,14 @@ final class KindSizes {
     return slot < 0 ? 0 : allocatedBytes[slot];
   }
 
+  /**
+   * Returns how long one of its tasks runs, waits in the queue left out, or 0 until one has ended.
+   */
+  long runningNanos(int kind) {
+    int slot = find(kind);
+    return slot < 0 ? 0 : runningNanos[slot];
+  }
+
   /** Forgets what was in flight at the last tick. */
   void beginTick() {
     Arrays.fill(inFlightBytes, 0);
@@ -115,12 +124,14 @@ final class KindSizes {
     }
   }
 
-  /** A larger task is believed at once, and a smaller one by half. */
-  void ended(int kind, double survived, double unjudged, double allocated) {
+  /** A larger or longer task is believed at once, and any other by half. */
+  void ended(int kind, double survived, double unjudged, double allocated, long nanos) {
     int slot = claim(kind);
+
     double weight = survived + survival[slot] * unjudged >= peakAt(slot) ? 1 : 0.5;
     survivedBytes[slot] += weight * (survived - survivedBytes[slot]);
     unjudgedBytes[slot] += weight * (unjudged - unjudgedBytes[slot]);
+    runningNanos[slot] = Math.max(nanos, (runningNanos[slot] + nanos) / 2);
     allocatedBytes[slot] =
         allocatedBytes[slot] == 0 ? allocated : (allocatedBytes[slot] + allocated) / 2;
   }
@@ -148,6 +159,7 @@ final class KindSizes {
       survivedBytes[slot] = 0;
       unjudgedBytes[slot] = 0;
       allocatedBytes[slot] = 0;
+      runningNanos[slot] = 0;
     }
     usedAt[slot] = ++uses;
     return slot;

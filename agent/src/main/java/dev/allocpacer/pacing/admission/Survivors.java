@@ -212,7 +212,8 @@ final class Survivors {
           claim.expectedBytes() / (1 + expected + restBytes / 4));
     }
     // Where the rest is in doubt, a small shortfall is more likely its error than the tasks'.
-    double doubt = exact || guessed ? 0 : DOUBT * restBytes;
+    // That excuses only new bytes, or a task that keeps nothing would slowly seem to hold them all.
+    double doubt = exact || guessed ? 0 : Math.min(DOUBT * restBytes, expected - before);
     shareAmongClaims(expected, Math.max(held, Math.min(expected, held + doubt)));
     deadBytes = Math.max(0, Math.min(maxDead, survivors - held - restBytes));
     // A task that is shorter than a cycle is judged by what it has left.

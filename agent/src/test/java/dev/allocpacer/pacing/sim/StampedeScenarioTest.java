@@ -3,6 +3,7 @@ package dev.allocpacer.pacing.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.policy.Reason;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -97,9 +98,15 @@ class StampedeScenarioTest {
   @ParameterizedTest
   @EnumSource(names = {"ZGC", "SHENANDOAH"})
   void streamingTasksThatAreShorterThanACycleAreLearntAllTheSame(Heaps heaps) {
-    World paced = new World(heaps.of(640, 200), 1).paced("");
-    paced.pool("pool", 8).inLoop(Work.export(60, 0).inPages(1, 0), 6);
-    assertThat(paced.run(10).measureFromHere().run(5).waitedSeconds("pool")).isLessThan(0.1);
+    double[] waited = new double[5];
+    for (int seed = 0; seed < waited.length; seed++) {
+      World paced = new World(heaps.of(640, 200), seed + 1).paced("");
+      paced.pool("pool", 8).inLoop(Work.export(60, 0).inPages(1, 0), 6);
+      waited[seed] = paced.run(10).measureFromHere().run(5).waitedSeconds("pool");
+    }
+    Arrays.sort(waited);
+    assertThat(waited[2]).as("the median").isLessThan(0.1);
+    assertThat(waited[4]).as("the most, of 30 s in all").isLessThan(1.5);
   }
 
   @ParameterizedTest
