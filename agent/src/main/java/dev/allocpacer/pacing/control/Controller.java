@@ -78,6 +78,8 @@ public final class Controller {
     heap.nowNanos = host.nanoTime();
     decidedNanos = heap.nowNanos;
     demand.processors = host.processors();
+    // Until the sites have counted, no second thread has been seen.
+    demand.alone = true;
     lightWork = new LightWork(shared.threads, heap.nowNanos);
     meter = new DemandMeter(lightWork, shared.shares, shared.stats, shared.waiters, heap.nowNanos);
     canary = new Canary(host);

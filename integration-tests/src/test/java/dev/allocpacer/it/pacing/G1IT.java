@@ -155,14 +155,15 @@ class G1IT {
   @MethodSource(JDKS)
   void aFullHeapThatCopesIsLeftAlone(Jdk jdk) {
     Fork fork = Fork.on(jdk).gc(Gc.G1).heap("640m").gcLog().agentWithReport();
-    fork.property("warmup", 0).property("seconds", 5);
+    fork.property("warmup", 0).property("seconds", 6);
     Outcome outcome = fork.main(HardCases.class, "full-but-fine").run().succeeded();
     // Data that has only just been loaded may be tested, once, for being a backlog.
     assertThat(outcome.report().get("episodes").findValuesAsText("reason"))
         .hasSizeLessThanOrEqualTo(2)
         .isSubsetOf("live data was filling the heap", "");
     assertThat(outcome.report().at("/status/state").asText()).isNotEqualTo("pacing");
-    assertThat(outcome.report().at("/pacing/waitedMillis").asDouble()).isLessThan(3500);
+    // That test allows 3 s for a marking, and then 1.5 s for the data to shrink.
+    assertThat(outcome.report().at("/pacing/waitedMillis").asDouble()).isLessThan(4600);
     assertThat(outcome.report().findValues("pausedMillis"))
         .isNotEmpty()
         .allMatch(millis -> millis.asLong() < outcome.report().get("atMillis").asLong());
