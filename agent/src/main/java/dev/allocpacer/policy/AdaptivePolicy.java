@@ -130,8 +130,8 @@ public final class AdaptivePolicy implements Policy {
   /** Takes how much the live data may grow, as if all that is allocated stayed alive. */
   private static void drain(
       HeapReading heap, Demand demand, Room room, double spareBytes, Allowance allowance) {
-    if (demand.alone) {
-      allowance.arm(Reason.ALONE);
+    if (demand.alone || !demand.counted) {
+      allowance.arm(demand.alone ? Reason.ALONE : Reason.WATCHING);
       return;
     }
     // Only a collection shows whether live data shrinks. Unless we can ask, allocation starts it.

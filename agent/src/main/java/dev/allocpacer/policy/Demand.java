@@ -50,6 +50,9 @@ public final class Demand {
   /** Whether one that the policy asked for has yet to end. */
   public boolean collecting;
 
+  /** Whether the sites have counted since the last decision. If not, nobody seems alone. */
+  public boolean counted = true;
+
   /** Whether one thread does all the allocating, so that there is nobody to protect. */
   public boolean alone;
 

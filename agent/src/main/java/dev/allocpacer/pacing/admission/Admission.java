@@ -31,6 +31,12 @@ public final class Admission {
    */
   private static final double ROOM_SHARE = 0.5;
 
+  /**
+   * Tasks of known size that all fit in this share are left alone, for as long as the collector
+   * copes.
+   */
+  private static final double ALL_FIT_SHARE = 0.75;
+
   /** Up to this share, a task may go past older ones that are waiting for something else. */
   private static final double MAX_SHARE = 0.85;
 
@@ -44,6 +50,9 @@ public final class Admission {
 
   /** One that has run this many times as long as another needs will not end soon enough for it. */
   private static final int FAR_LONGER = 10;
+
+  /** Held tasks bring no cycle about, and only a cycle can show that they need not be held. */
+  private static final long STALE_NANOS = 1_000_000_000;
 
   /** One that has allocated this many heaps is a loop, whose end would free nothing. */
   private static final int ENDLESS_HEAPS = 8;
@@ -69,6 +78,7 @@ public final class Admission {
   private long lackedRoomNanos;
   private boolean wasArmed;
   private boolean cycleRunning;
+  private long cycleNanos;
 
   // Of the pass over the claims that is under way.
   private double freeBytes;
@@ -77,10 +87,14 @@ public final class Admission {
   private double claimedBytes;
   private double smallClaimedBytes;
 
+  /** What the older tasks that are running are known to need on top of what they hold. */
+  private double promisedBytes;
+
   /** The shortest time for which any older task that is worth waiting for has run. */
   private long olderRanNanos;
 
   private boolean olderHolds;
+  private boolean allFit;
 
   public Admission(
       Host host,
@@ -99,6 +113,7 @@ public final class Admission {
     lastNanos = host.nanoTime();
     crowdedNanos = lastNanos - LINGER_NANOS;
     lackedRoomNanos = crowdedNanos;
+    cycleNanos = lastNanos;
     survivors = new Survivors(claims, sizes, flow, concurrent);
     scan = new TaskScan(threads, claims, sizes, heavyBytes, lastNanos);
   }
@@ -120,6 +135,7 @@ public final class Admission {
     observeClaims(known, heap, 0);
     survivors.update(heap);
     cycleRunning = heap.oldCycleRunning || heap.phase != GcPhase.IDLE;
+    cycleNanos = cycleRunning ? heap.nowNanos : cycleNanos;
     freeBytes = Math.max(0, heap.maxBytes - heap.reserveBytes - survivors.restBytes());
     roomBytes = ROOM_SHARE * freeBytes;
     peaks.update(claims, sizes, survivors.restBytes());
@@ -155,9 +171,14 @@ public final class Admission {
     heldBytes = claims.heldBytes(sizes, roomBytes);
     claimedBytes = heldBytes;
     smallClaimedBytes = 0;
+    promisedBytes = 0;
     sizes.beginTick();
     olderRanNanos = Long.MAX_VALUE;
     olderHolds = false;
+
+    allFit =
+        allowance.turns == Allowance.ANY_NUMBER
+            && claims.knownNeedBytes(sizes) <= ALL_FIT_SHARE * freeBytes;
     boolean guessed = false;
     runaways.decide(rules, demand);
     turns.beginTick(nowNanos, rules, demand);
@@ -208,8 +229,8 @@ public final class Admission {
   private void askForCollection(boolean guessed, Allowance allowance, Demand demand) {
     boolean littered = survivors.deadBytes() > roomBytes / 2;
     if (concurrent) {
-      allowance.collect |=
-          demand.canCollect && (littered || guessed) && !demand.collecting && !cycleRunning;
+      boolean due = littered || guessed || lastNanos - cycleNanos > STALE_NANOS;
+      allowance.collect |= demand.canCollect && due && !demand.collecting && !cycleRunning;
     } else if (guessed) {
       allowance.hurry = true;
     } else if (littered) {
@@ -231,6 +252,7 @@ public final class Admission {
 
   /** Returns whether the task can finish beside the older ones, and if so sets its room aside. */
   private boolean takeRoom(Claim claim, boolean free, Rules rules, long nowNanos) {
+    long patienceNanos = patienceNanos(claim, rules);
     double need = claim.heldBytes() + claim.growthBytes();
     if (sizes.peakBytes(claim.kind()) == 0) {
       // Until one of them has ended, each is taken to be like the older ones of its kind.
@@ -238,9 +260,11 @@ public final class Admission {
     }
     double growth = claim.trust(sizes, roomBytes) * (need - claim.heldBytes());
     boolean matters = need > heavyBytes;
-    boolean fits = free || !matters || claimedBytes + growth <= roomBytes;
-    if (!fits && olderRanNanos >= patienceNanos(claim, rules)) {
-      fits = !olderHolds || heldBytes + claim.knownGrowthBytes() <= MAX_SHARE * freeBytes;
+    boolean fits = free || allFit || !matters || claimedBytes + growth <= roomBytes;
+    if (!fits && olderRanNanos >= patienceNanos) {
+      fits =
+          !olderHolds
+              || heldBytes + promisedBytes + claim.knownGrowthBytes() <= MAX_SHARE * freeBytes;
     }
     if (!fits && smallClaimedBytes + need <= SMALL_SHARE * freeBytes) {
       smallClaimedBytes += need;
@@ -251,6 +275,7 @@ public final class Admission {
     // Nobody waits for a task that streams or is blocked.
     if (matters && !claim.streams() && claim.idleNanos(nowNanos) < BLOCKED_NANOS) {
       olderRanNanos = Math.min(olderRanNanos, claim.runningNanos());
+      promisedBytes += fits ? claim.knownGrowthBytes() : 0;
     }
     return fits;
   }
@@ -258,7 +283,11 @@ public final class Admission {
   /** Returns how long an older task may have run and still be worth this one's waiting. */
   private long patienceNanos(Claim claim, Rules rules) {
     long usualNanos = sizes.runningNanos(claim.kind());
-    return Math.min(
-        rules.maxQueueNanos(), usualNanos > 0 ? FAR_LONGER * usualNanos : Long.MAX_VALUE);
+    if (usualNanos > 0) {
+      return Math.min(rules.maxQueueNanos(), FAR_LONGER * usualNanos);
+    }
+    // An older one of its own kind is as likely to end as it is itself.
+    boolean first = sizes.mostNeededInFlight(claim.kind(), 0) == 0;
+    return rules.maxQueueNanos() / (first ? FAR_LONGER : 1);
   }
 }

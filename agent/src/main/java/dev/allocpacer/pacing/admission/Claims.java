@@ -55,4 +55,17 @@ final class Claims {
     }
     return bytes;
   }
+
+  /** Returns what all tasks hold at their peaks, or infinity if that is a guess for any of them. */
+  double knownNeedBytes(KindSizes sizes) {
+    double bytes = 0;
+    for (int i = 0; i < count; i++) {
+      Claim claim = claims[i];
+      bytes += claim.heldBytes() + claim.growthBytes();
+      if (sizes.peakBytes(claim.kind()) == 0 && !claim.streams()) {
+        return Double.POSITIVE_INFINITY;
+      }
+    }
+    return bytes;
+  }
 }

@@ -17,6 +17,9 @@ final class Survivors {
   /** The rest may be too high by this share, as when it was measured with garbage in it. */
   private static final double DOUBT = 0.4;
 
+  /** Doubt excuses this share of the tasks' new bytes at most, or a wrong guess would last. */
+  private static final double EXCUSED = 0.5;
+
   private final Claims claims;
   private final KindSizes sizes;
   private final HeapFlow flow;
@@ -212,8 +215,9 @@ final class Survivors {
           claim.expectedBytes() / (1 + expected + restBytes / 4));
     }
     // Where the rest is in doubt, a small shortfall is more likely its error than the tasks'.
-    // That excuses only new bytes, or a task that keeps nothing would slowly seem to hold them all.
-    double doubt = exact || guessed ? 0 : Math.min(DOUBT * restBytes, expected - before);
+
+    double doubt =
+        exact || guessed ? 0 : Math.min(DOUBT * restBytes, EXCUSED * (expected - before));
     shareAmongClaims(expected, Math.max(held, Math.min(expected, held + doubt)));
     deadBytes = Math.max(0, Math.min(maxDead, survivors - held - restBytes));
     // A task that is shorter than a cycle is judged by what it has left.

@@ -78,8 +78,7 @@ public final class Controller {
     heap.nowNanos = host.nanoTime();
     decidedNanos = heap.nowNanos;
     demand.processors = host.processors();
-    // Until the sites have counted, no second thread has been seen.
-    demand.alone = true;
+
     lightWork = new LightWork(shared.threads, heap.nowNanos);
     meter = new DemandMeter(lightWork, shared.shares, shared.stats, shared.waiters, heap.nowNanos);
     canary = new Canary(host);
@@ -144,6 +143,7 @@ public final class Controller {
     demand.canCollect = steers && gc.steering.canCollect();
     demand.collecting = gc.requests.pending();
     demand.maySteer = steers;
+    demand.counted = shared.control.armed();
     if (allowance.measuring) {
       lightWork.search(heap.nowNanos);
     }

@@ -78,7 +78,7 @@ public final class Refills {
     long taskBytes = task.bytes(state.bytes(counter)) + pendingBytes;
     double rate = task.measureRate(usedBytes, nowNanos);
     Lane lane = count(task, identity, taskBytes, rate, usedBytes, nowNanos);
-    boolean large = isLarge(identity, taskBytes);
+    boolean large = isLarge(task, identity, taskBytes);
 
     long creditBytes = Credit.sizeFor(large ? rate : 0, state.isVirtual());
     long forLooks = Math.min(CREDIT_PER_LOOK * state.lookBytes(), heavyBytes / 2);
@@ -104,9 +104,11 @@ public final class Refills {
     waiter.settle(state, identity, false, nowNanos);
   }
 
-  /** A task is large by the other tasks of its account, or else by the heap. */
-  private boolean isLarge(Identity identity, long taskBytes) {
-    return taskBytes > heavyBytes || identity.account().tasks().isLarge(taskBytes);
+  /** A task is large by its kind, by the heap, or by the other tasks of its account. */
+  private boolean isLarge(Task task, Identity identity, long taskBytes) {
+    return task.hasAsked()
+        || taskBytes > heavyBytes
+        || identity.account().tasks().isLarge(taskBytes);
   }
 
   /** Closes the books on the task so far: charges what it used, and refunds what it did not. */
@@ -124,7 +126,8 @@ public final class Refills {
       double rate = task.measureRate(usedBytes, nowNanos);
       Lane lane = count(task, identity, taskBytes, rate, usedBytes, nowNanos);
       long dueBytes = state.credit().prepay(usedBytes, 0);
-      gates.charge(state.debt(), identity, lane, isLarge(identity, taskBytes), dueBytes, nowNanos);
+      gates.charge(
+          state.debt(), identity, lane, isLarge(task, identity, taskBytes), dueBytes, nowNanos);
       state
           .credit()
           .extend(Math.min(Credit.sizeFor(0, state.isVirtual()), identity.maxCreditBytes()));
@@ -196,7 +199,7 @@ public final class Refills {
     long movedBytes = 0;
     if (identity.isExempt()) {
       lane = exempt;
-    } else if (!isLarge(identity, taskBytes)) {
+    } else if (!isLarge(task, identity, taskBytes)) {
       lane = account.smallLane();
       task.addSmallLaneBytes(usedBytes);
     } else if (identity.account().tasks().isSlow(rate, task.runningShare(), maxHeapBytes)) {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A job that polls in a loop, for good, and keeps nothing. It looks like an export at first. */
+/**
+ * Tasks that run for long. One that polls for good and keeps nothing looks like an export at first.
+ */
 class LongJobScenarioTest {
   private static int exportsDone(Heaps heaps, double pollerMbPerSecond) {
     World world = new World(heaps.of(256, 150), 1).paced("");
@@ -20,10 +22,36 @@ class LongJobScenarioTest {
 
   @ParameterizedTest
   @EnumSource
-  void exportsThatBeganWithItDoNotQueueBehindIt(Heaps heaps) {
+  void exportsThatBeganWithAPollerDoNotQueueBehindIt(Heaps heaps) {
     int withoutPoller = exportsDone(heaps, 0);
     for (double rate : new double[] {3, 12, 50, 150}) {
       assertThat(exportsDone(heaps, rate)).as("%s MB/s", rate).isGreaterThan(withoutPoller / 4);
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ZGC", "SHENANDOAH"})
+  void theFirstExportsEverWaitForAPollerOnlyBriefly(Heaps heaps) {
+    World world = new World(heaps.of(1024, 350), 1).paced("");
+    world.pool("poller", 1).once(Work.export(1e6, 0).inPages(0.09, 0.01).ofKind(Work.REPORT), 1);
+    Pool.Client exports = world.run(1).pool("pool", 8).once(Work.export(140, 1), 8);
+    assertThat(world.run(20).outOfMemoryErrors).isZero();
+    assertThat(exports.done()).isEqualTo(8);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aLongExportKeepsTheRoomThatItIsKnownToNeed(Heaps heaps) {
+    World world = new World(heaps.of(512, 60), 1).paced("");
+    Pool pool = world.pool("pool", 8);
+    pool.atRate(Work.request(0.1), 100);
+    Work slow = Work.export(280, 1).inPages(4, 0.15);
+    pool.once(slow, 1);
+    world.run(15);
+    Pool.Client second = pool.once(slow, 1);
+    world.run(1);
+    Pool.Client other = pool.once(Work.export(200, 1).inPages(4, 0.15).ofKind(Work.REPORT), 1);
+    assertThat(world.run(30).outOfMemoryErrors).isZero();
+    assertThat(second.done() + other.done()).isEqualTo(2);
   }
 }

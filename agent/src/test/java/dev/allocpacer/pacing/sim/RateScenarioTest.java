@@ -145,14 +145,16 @@ class RateScenarioTest {
   @ParameterizedTest
   @ValueSource(doubles = {0.02, 0.6, 2})
   void lightRequestsOfAnySizeAreSparedBesideLargeOnesInOnePool(double requestMb) {
-    World paced = new World(zgc(), 1).paced("tolerance=0ms");
-    Pool pool = paced.pool("http", 32);
-    Pool.Client requests = pool.atRate(Work.request(requestMb), 30);
-    pool.inLoop(Work.export(60, 0).inPages(1, 0), 4);
-    measured(paced);
-    assertThat(paced.waitedSeconds("http")).isPositive();
-    assertThat(requests.waited).isZero();
-    assertThat(requests.p99()).isLessThan(0.01);
+    for (int seed = 1; seed <= 3; seed++) {
+      World paced = new World(zgc(), seed).paced("tolerance=0ms");
+      Pool pool = paced.pool("http", 32);
+      Pool.Client requests = pool.atRate(Work.request(requestMb), 30);
+      pool.inLoop(Work.export(60, 0).inPages(1, 0), 4);
+      measured(paced);
+      assertThat(paced.waitedSeconds("http")).isPositive();
+      assertThat(requests.waited).isZero();
+      assertThat(requests.p99()).isLessThan(0.01);
+    }
   }
 
   @Test

@@ -236,4 +236,26 @@ class StampedeScenarioTest {
     assertThat(reports.done()).isGreaterThan(25);
     assertThat(reports.failed).isZero();
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ZGC, 256, 26, 4, 30, 1",
+    "ZGC, 256, 128, 3, 51, 0.3",
+    "ZGC, 512, 318, 10, 93, 0",
+    "SHENANDOAH, 256, 97, 6, 31, 0.3"
+  })
+  void slowTasksThatFitTogetherKeepMostOfTheirThroughput(
+      Heaps heaps, double maxMb, double liveMb, int clients, double mb, double keeps) {
+    double[] rates = new double[2];
+    for (int paced = 0; paced < 2; paced++) {
+      World world = new World(heaps.of(maxMb, liveMb), 1);
+      world.heap.processors = 4;
+      pool = (paced == 1 ? world.paced("") : world).pool("pool", 48);
+      pool.atRate(Work.request(0.3), 100);
+      world.run(1);
+      pool.inLoop(Work.export(mb, keeps).inPages(mb / 40, 0.125), clients);
+      rates[paced] = world.run(40).measureFromHere().run(30).mbPerSecond("pool") - 0.3 * 100;
+    }
+    assertThat(rates[1]).isGreaterThan(0.9 * rates[0]);
+  }
 }
