@@ -16,6 +16,8 @@
     <jmh.version>1.37</jmh.version>
     <!-- The JDKs that the tests fork. -->
     <jdks>${java.specification.version}</jdks>
+    <!-- A few tests are left to CI, to keep the default build under ten minutes. -->
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -447,6 +449,7 @@
       </activation>
       <properties>
         <jdks>17,21,25</jdks>
+        <excludedGroups/>
       </properties>
     </profile>
   </profiles>

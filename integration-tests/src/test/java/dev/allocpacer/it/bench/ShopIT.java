@@ -7,6 +7,7 @@ import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,7 @@ class ShopIT {
     assertThat(run.fullCollections()).isLessThanOrEqualTo(gc == Gc.SERIAL ? 9 : 2);
   }
 
+  @Tag("long")
   @Test
   void constantOverloadOfThreeKindsFailsNobody() {
     ShopRun run =

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 class DemoIT {
   private final Path temporary = Build.newFolder("demo");
 
+  @Tag("long")
   @Test
   void theJarAloneRunsBothSidesPacesTheBatchThreadsAndLeavesNothingBehind() throws IOException {
     Path jar = Files.copy(Build.agentJar(), Build.newFolder("a b=c").resolve("other name.jar"));

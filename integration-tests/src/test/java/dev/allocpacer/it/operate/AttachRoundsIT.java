@@ -12,6 +12,7 @@ import dev.allocpacer.state.Reply;
 import dev.allocpacer.state.Request;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class AttachRoundsIT {
@@ -24,6 +25,7 @@ class AttachRoundsIT {
   private final Jdk jdk = Jdk.newest();
   private int censuses;
 
+  @Tag("long")
   @Test
   void twentyRoundsLeaveNoThreadFileOrClassLoader() throws Exception {
     try (Child child = Operator.serve(Fork.on(jdk).flags("-XX:TieredStopAtLevel=1"))) {

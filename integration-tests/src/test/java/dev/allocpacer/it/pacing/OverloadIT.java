@@ -12,6 +12,7 @@ import dev.allocpacer.it.workload.HardCases;
 import dev.allocpacer.it.workload.NoisyNeighbour;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +113,7 @@ class OverloadIT {
     assertThat(Reports.shareOfWaiting(outcome.report(), "batch-#")).isGreaterThan(0.99);
   }
 
+  @Tag("long")
   @Test
   void aLeakEndsInItsOutOfMemoryErrorWithTheAgentStandingDown() {
     Fork fork = Fork.on(Jdk.oldest()).gc(Gc.ZGC).heap("320m").agentWithReport();
