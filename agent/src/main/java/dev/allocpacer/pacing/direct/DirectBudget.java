@@ -128,20 +128,12 @@ public final class DirectBudget {
     if (!wanted) {
       return true;
     }
-    long startNanos = host.nanoTime();
-    long freedBefore = freedBytes();
     long lightBefore = lightBytes.get();
-    collection.run();
-    cleanings.incrementAndGet();
-    for (int look = 0; look < SETTLE_LOOKS; look++) {
-      long freed = freedBytes();
-      LockSupport.parkNanos(SETTLE_NANOS);
-      if (freedBytes() == freed && freed - freedBefore >= headroomBytes) {
-        break;
-      }
+    // A dead buffer outlives a collection that moves its cleaner to the old generation.
+    boolean helped = false;
+    for (int tries = 0; tries < 2 && !helped; tries++) {
+      helped = clean(collection) >= maxBytes / MIN_HEADROOM_DIVISOR;
     }
-    cleaningNanos = host.nanoTime() - startNanos;
-    boolean helped = freedBytes() - freedBefore >= maxBytes / MIN_HEADROOM_DIVISOR;
     long light = 2 * (lightBytes.get() - lightBefore);
     headroomBytes =
         Math.max(maxBytes / MIN_HEADROOM_DIVISOR, Math.min(maxBytes / MAX_HEADROOM_DIVISOR, light));
@@ -152,6 +144,23 @@ public final class DirectBudget {
     }
     wanted = false;
     return helped;
+  }
+
+  /** Returns how many bytes it freed. */
+  private long clean(Runnable collection) {
+    long startNanos = host.nanoTime();
+    long freedBefore = freedBytes();
+    collection.run();
+    cleanings.incrementAndGet();
+    for (int look = 0; look < SETTLE_LOOKS; look++) {
+      long freed = freedBytes();
+      LockSupport.parkNanos(SETTLE_NANOS);
+      if (freedBytes() == freed && freed - freedBefore >= headroomBytes) {
+        break;
+      }
+    }
+    cleaningNanos = host.nanoTime() - startNanos;
+    return freedBytes() - freedBefore;
   }
 
   private long freedBytes() {

@@ -10,6 +10,7 @@ import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.Rules;
 import dev.allocpacer.threads.Host;
 import dev.allocpacer.threads.JvmHost;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class DirectBudgetTest {
@@ -60,6 +61,19 @@ class DirectBudgetTest {
     assertThat(budget.admits(MB)).isFalse();
     assertThat(budget.cleanIfWanted(() -> {})).isFalse();
     assertThat(budget.admits(MB)).isTrue();
+  }
+
+  @Test
+  void deadBuffersThatOutliveOneCollectionAreNotTakenToBeInUse() {
+    copy(95);
+    assertThat(budget.admits(MB)).isFalse();
+    AtomicInteger collections = new AtomicInteger();
+    assertThat(
+            budget.cleanIfWanted(() -> usedBytes = collections.incrementAndGet() < 2 ? 95 * MB : 0))
+        .isTrue();
+    assertThat(collections).hasValue(2);
+    copy(95);
+    assertThat(budget.admits(MB)).isFalse();
   }
 
   @Test
