@@ -2,11 +2,12 @@ package dev.allocpacer.it.pacing;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * Batch threads that allocate flat out. Prints the rate of their arrays, and the controller's
- * bytes.
+ * Batch threads that allocate flat out. Prints the rate of their arrays, and the controller's bytes
+ * in the median quarter of a second.
  */
 public final class Capped {
   private static final int ARRAY_HEADER_BYTES = 16;
@@ -28,10 +29,15 @@ public final class Capped {
     long[] controller = {idOf("allocpacer-controller")};
     long start = System.nanoTime();
     long arrays = -ARRAYS.sum();
-    long controllerBytes = -threads.getThreadAllocatedBytes(controller)[0];
-    Thread.sleep(1000 * Long.parseLong(args[2]));
+    long[] spans = new long[4 * Integer.parseInt(args[2])];
+    for (int i = 0; i < spans.length; i++) {
+      long before = threads.getThreadAllocatedBytes(controller)[0];
+      Thread.sleep(250);
+      spans[i] = threads.getThreadAllocatedBytes(controller)[0] - before;
+    }
     long bytes = (arrays + ARRAYS.sum()) * (ARRAY_HEADER_BYTES + size);
-    controllerBytes += threads.getThreadAllocatedBytes(controller)[0];
+    Arrays.sort(spans);
+    long controllerBytes = spans[spans.length / 2];
     double mbPerSecond = bytes * 1e9 / (1 << 20) / (System.nanoTime() - start);
     System.out.println(
         "{\"mbPerSecond\":" + mbPerSecond + ",\"controllerBytes\":" + controllerBytes + "}");

@@ -30,9 +30,8 @@ class LimitIT {
     Fork fork = Fork.on(Jdk.oldest()).gc(gc).heap("64m");
     fork.agent("policy=" + policy, "limit=batch-*:200MB/s", "report=none");
     JsonNode result = fork.main(Capped.class, "2", "100", "2").run().succeeded().jsonLine();
-    // The JVM may link a call once. The ticks come to hundreds, and an object takes 16 bytes or
-    // more.
-    assertThat(result.get("controllerBytes").asLong()).isLessThan(3000);
+    // The median leaves out a call that the JVM links once.
+    assertThat(result.get("controllerBytes").asLong()).isZero();
   }
 
   @Test
