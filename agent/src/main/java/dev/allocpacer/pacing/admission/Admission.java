@@ -190,7 +190,8 @@ public final class Admission {
               || identity == null
               || identity.isExempt()
               || claim.queuedNanos() >= rules.maxQueueNanos();
-      guessed |= sizes.isGuessed(claim.kind()) && claim.allocatedBytes() > heavyBytes;
+      // A collection learns nothing from a held task that has no new bytes to show.
+      guessed |= sizes.isGuessed(claim.kind()) && claim.unjudgedBytes() > heavyBytes;
       boolean fits = takeRoom(claim, free, rules, nowNanos);
       lackedRoomNanos = fits ? lackedRoomNanos : nowNanos;
       claim.answer(

@@ -132,13 +132,18 @@ final class Claim {
     return bytes;
   }
 
+  /** Returns the bytes that no collection has looked at. */
+  double unjudgedBytes() {
+    return bytes - judgedBytes;
+  }
+
   double allocatedInLastTick() {
     return bytes - bytesBefore;
   }
 
   /** Returns the estimate of what it keeps alive now. */
   double heldBytes() {
-    return survivedBytes + survival * (bytes - judgedBytes);
+    return survivedBytes + survival * unjudgedBytes();
   }
 
   /** Returns the share of its bytes that collections have found alive. */
@@ -167,7 +172,7 @@ final class Claim {
     }
     // One that was refused before its first line says nothing.
     else if (hasTurn || bytes > kindPeakBytes / 2) {
-      sizes.ended(kind, survivedBytes, bytes - judgedBytes, bytes, runningNanos);
+      sizes.ended(kind, survivedBytes, unjudgedBytes(), bytes, runningNanos);
     }
   }
 

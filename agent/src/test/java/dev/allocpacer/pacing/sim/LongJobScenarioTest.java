@@ -2,6 +2,7 @@ package dev.allocpacer.pacing.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -53,5 +54,21 @@ class LongJobScenarioTest {
     Pool.Client other = pool.once(Work.export(200, 1).inPages(4, 0.15).ofKind(Work.REPORT), 1);
     assertThat(world.run(30).outOfMemoryErrors).isZero();
     assertThat(second.done() + other.done()).isEqualTo(2);
+  }
+
+  @Test
+  void heldTasksOfANewKindDoNotKeepTheAgentMakingGarbage() {
+    World world = new World(Heaps.G1.of(512, 60), 1).paced("");
+    Pool pool = world.pool("pool", 8);
+    pool.atRate(Work.request(0.1), 100);
+    Work slow = Work.export(250, 1).inPages(4, 0.15);
+    pool.once(slow, 2);
+    int beforeMb = world.run(25).hurriedMb;
+    pool.once(slow, 2);
+    world.run(0.5);
+    Pool.Client others = pool.once(Work.export(150, 1).ofKind(Work.REPORT), 3);
+    assertThat(world.run(30).outOfMemoryErrors).isZero();
+    assertThat(others.done()).isEqualTo(3);
+    assertThat(world.hurriedMb - beforeMb).isLessThan(512);
   }
 }

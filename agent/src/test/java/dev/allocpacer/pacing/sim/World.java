@@ -38,6 +38,10 @@ final class World implements Host {
   double armedSeconds;
   double pausedSeconds;
   int ticks;
+
+  /** The garbage with which the agent has brought young collections forward. */
+  int hurriedMb;
+
   final Set<String> reasons = new HashSet<>();
 
   private final SplittableRandom random;
@@ -209,6 +213,7 @@ final class World implements Host {
     if (canary.hurries()) {
       for (int i = 0; i < 4 && heap.pauseSeconds == 0; i++) {
         heap.allocate(ModelHeap.MB);
+        hurriedMb++;
       }
     }
     if (canary.isMeasuring() && nanoTime() >= canaryDueNanos && heap.hasRoomForCanary()) {
