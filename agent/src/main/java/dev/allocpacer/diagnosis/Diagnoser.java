@@ -12,6 +12,9 @@ public final class Diagnoser {
   /** This share is enough for one that the pacer suspected, since queued tasks held the rest. */
   private static final double SUSPECT_SHARE = 0.55;
 
+  /** A task is as good as alone if all together want less than this many times what it holds. */
+  private static final double ALONE_FACTOR = 1.5;
+
   /** Tasks that want this share of the free heap leave none for their own garbage. */
   private static final double CROWD_SHARE = 0.5;
 
@@ -82,7 +85,10 @@ public final class Diagnoser {
   private static boolean ranAway(TaskMemory tasks, long maxBytes, Symptoms symptoms) {
     double share = (double) tasks.largestBytes() / (maxBytes - tasks.restBytes());
     boolean suspected = tasks.runaways() > 0 && symptoms.collectorFellBehind();
-    return tasks.aborted() > 0 || share >= (suspected ? SUSPECT_SHARE : RUNAWAY_SHARE);
+    // In a crowd, the others' garbage is put down to the oldest, so only a failure is proof.
+    boolean proven =
+        symptoms.heapErrors() > 0 || wantedBytes(tasks) < ALONE_FACTOR * tasks.largestBytes();
+    return tasks.aborted() > 0 || (proven && share >= (suspected ? SUSPECT_SHARE : RUNAWAY_SHARE));
   }
 
   /**

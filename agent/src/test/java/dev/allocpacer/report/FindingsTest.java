@@ -78,6 +78,15 @@ class FindingsTest {
   }
 
   @Test
+  void oneOfACrowdThatSeemsToTakeTheHeapIsARunawayOnlyIfTheHeapRanOut() {
+    example.stampede("export").tasks =
+        new TaskMemory(7, 800 * MB, 260 * MB, 340 * MB, "export", 2, 0);
+    assertThat(diagnosis().cause()).isEqualTo("concurrent-tasks");
+    runOutOfHeap();
+    assertThat(diagnosis().cause()).isEqualTo("runaway-task");
+  }
+
+  @Test
   void aSuspectThatFittedIsOneOfAStampedeUnlessItWasAborted() {
     example.stampede("export").tasks =
         new TaskMemory(9, 2700 * MB, 80 * MB, 300 * MB, "export", 1, 0);
