@@ -54,13 +54,15 @@ public final class Diagnoser {
     TaskMemory tasks = snapshot.taskMemory();
     LiveData live = new LiveData(snapshot);
     boolean ranOut = symptoms.heapErrors() > 0;
-    if (live.grew(ranOut)) {
+    boolean ranAway = ranAway(tasks, maxBytes, symptoms);
+    // What a task held passes for other data if a collection comes just as it ends.
+    if (live.grew(ranOut) && !(ranAway && live.peakedOnce())) {
       return new Diagnosis(Diagnosis.GROWING_LIVE_DATA, null, null);
     }
     if (live.staysHigh()) {
       return new Diagnosis(Diagnosis.HEAP_TOO_SMALL, null, heapFor(live.peakBytes(), maxBytes));
     }
-    if (ranAway(tasks, maxBytes, symptoms)) {
+    if (ranAway) {
       return new Diagnosis(Diagnosis.RUNAWAY_TASK, Culprits.named(tasks.largestOwner()), null);
     }
     long wantedBytes = wantedBytes(tasks);

@@ -64,6 +64,16 @@ public final class LiveData {
     return peakBytes >= CROWDED * maxBytes && settledBytes() >= CROWDED * maxBytes;
   }
 
+  /** Tells whether no more than one measurement found the heap crowded. */
+  boolean peakedOnce() {
+    int crowded = 0;
+    for (TimelinePoint point : points) {
+      Long live = point.liveBytes();
+      crowded += live != null && live >= CROWDED * maxBytes ? 1 : 0;
+    }
+    return crowded <= 1;
+  }
+
   /** Tells whether it rose until the heap was crowded, and did not level off. */
   boolean grew(boolean heapRanOut) {
     if (heapRanOut && peakBytes >= CEILING * maxBytes) {

@@ -78,6 +78,16 @@ class FindingsTest {
   }
 
   @Test
+  void whatARunawayLeavesAsItEndsIsNoLeak() {
+    example.live(second -> second == 59 ? 610 : 80).tasks =
+        new TaskMemory(6, 1000 * MB, 80 * MB, 500 * MB, "export", 1, 0);
+    runOutOfHeap();
+    assertThat(diagnosis().cause()).isEqualTo("runaway-task");
+    example.live(second -> 80 + 9 * second);
+    assertThat(diagnosis().cause()).isEqualTo("growing-live-data");
+  }
+
+  @Test
   void oneOfACrowdThatSeemsToTakeTheHeapIsARunawayOnlyIfTheHeapRanOut() {
     example.stampede("export").tasks =
         new TaskMemory(7, 800 * MB, 260 * MB, 340 * MB, "export", 2, 0);
