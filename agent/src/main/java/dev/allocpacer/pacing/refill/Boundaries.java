@@ -192,7 +192,8 @@ public final class Boundaries {
       if (taskBytes > Credit.MAX_BYTES) {
         refills.close(state);
       }
-      if (!task.hadInner()) {
+      // A heavy one that has waited may be small only because it gave up.
+      if (!task.hadInner() && !(task.isHeavy() && task.hasWaited())) {
         refills.identify(state).pool().tasks().taskEnded(taskBytes);
       }
     }

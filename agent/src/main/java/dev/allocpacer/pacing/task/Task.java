@@ -45,6 +45,7 @@ public final class Task {
   private long smallLaneBytes;
   private boolean hadInner;
   private boolean aborted;
+  private boolean waited;
   private boolean rated;
   private long windowBytes;
   private long windowStartNanos;
@@ -72,6 +73,7 @@ public final class Task {
     smallLaneBytes = 0;
     hadInner = false;
     aborted = false;
+    waited = false;
     rated = false;
     if (within != null) {
       within.hadInner = true;
@@ -303,5 +305,10 @@ public final class Task {
   public void leaveOutOfRate(long nanos) {
     windowStartNanos += nanos;
     windowWaitedNanos += nanos;
+    waited = true;
+  }
+
+  public boolean hasWaited() {
+    return waited;
   }
 }

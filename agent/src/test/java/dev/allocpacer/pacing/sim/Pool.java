@@ -21,6 +21,10 @@ final class Pool {
     int waited;
 
     int queuedEarly;
+
+    /** A task that has had to wait for this long gives up. */
+    double timeoutSeconds = Double.POSITIVE_INFINITY;
+
     private Work work;
     private double intervalSeconds;
     private double dueSeconds;
@@ -147,6 +151,10 @@ final class Pool {
     void run(double bytes) {
       if (!begun && connections > 0) {
         begin();
+      }
+      if (begun && waitedSeconds - waitedBefore > task.client.timeoutSeconds) {
+        fail();
+        return;
       }
       Work work = task.client.work;
       if (begun && pageLeftBytes <= 0) {

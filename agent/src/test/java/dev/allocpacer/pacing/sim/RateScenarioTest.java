@@ -398,4 +398,13 @@ class RateScenarioTest {
     paced.run(0.5).measureFromHere().run(2);
     assertThat(paced.mbPerSecond("batch")).isGreaterThan(45);
   }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ZGC", "SHENANDOAH", "G1"})
+  void heavyTasksThatTimeOutDoNotMakeTheirPoolPassForOneWithLightWork(Heaps heaps) {
+    World world = new World(heaps.of(512, 150), 1).paced("");
+    world.pool("web", 2).atRate(Work.request(0.1), 100);
+    world.pool("batch", 8).inLoop(Work.export(600, 0.2).inPages(4, 0), 8).timeoutSeconds = 0.4;
+    assertThat(world.run(10).measureFromHere().run(20).troubles()).isLessThan(8);
+  }
 }
