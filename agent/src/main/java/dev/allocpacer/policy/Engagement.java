@@ -239,7 +239,9 @@ final class Engagement {
     if (trouble || room.forecast != Reason.NONE || demand.waiting || demand.queueing) {
       sawCause(heap);
     }
-
+    if (payoff.paid()) {
+      afterFailure.succeeded();
+    }
     if (!hasSomebodyToProtect(demand) && heap.nowNanos - enteredNanos > ALONE_NANOS) {
       enter(Stage.WATCHING, demand.alone ? Reason.ALONE : Reason.NOBODY, heap);
     } else if (growsForGood(heap) || payoff.guessEnded()) {

@@ -9,6 +9,9 @@ import java.time.Duration;
 final class Payoff {
   private static final double LATE_SHARE = 0.01;
 
+  /** A change of load may cost one stall, so below this share it takes two poor trials in a row. */
+  private static final double PLAIN_LATE_SHARE = 0.1;
+
   /** Delays without pacing are judged over about this long. */
   private static final double UNPACED_SECONDS = 10;
 
@@ -53,6 +56,7 @@ final class Payoff {
   private boolean suffers;
   private boolean tried;
   private boolean failed;
+  private boolean lastWasPoor;
 
   void setTolerance(Duration tolerance) {
     toleranceSeconds = tolerance.toNanos() / 1e9;
@@ -102,10 +106,12 @@ final class Payoff {
   }
 
   private void judge() {
-    double allowedSeconds = LATE_SHARE * TRIAL_SECONDS;
+    double lateShare = pacedLateSeconds / TRIAL_SECONDS;
+    boolean poor = lateShare > LATE_SHARE;
     tried = trialSeconds > TRIAL_SECONDS;
-    failed = tried && !isUnconditional() && pacedLateSeconds > allowedSeconds;
+    failed = tried && !isUnconditional() && poor && (lastWasPoor || lateShare > PLAIN_LATE_SHARE);
     if (tried) {
+      lastWasPoor = poor && !failed;
       trialSeconds = failed ? 0 : SETTLING_SECONDS;
       pacedLateSeconds = 0;
     }
@@ -152,6 +158,11 @@ final class Payoff {
   /** Tells whether a trial has just ended in which pacing bought nothing. */
   boolean failed() {
     return failed;
+  }
+
+  /** Tells whether a trial has just ended in which pacing halved the delays. */
+  boolean paid() {
+    return tried && !failed && !lastWasPoor;
   }
 
   /** Tells whether a trial has just ended, on a collector whose stalls would be bearable. */
