@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
     description = {
       "Runs changing load under the agent, with threads, scopes and class loaders coming and going.",
       "Fails if memory grows, a loader stays, a thread hangs or the agent fails,",
-      "and if nobody waits or the agent mostly stands down."
+      "and if nobody waits or the agent stands down for a third of it."
     })
 public final class Soak extends ToolCommand {
   private static final int FEWEST_ROUNDS = 4;
@@ -117,8 +117,8 @@ public final class Soak extends ToolCommand {
       faults.add("nobody ever waited");
     }
     double stoodDown = Verdict.stoodDownShare(report);
-    if (stoodDown > 0.5) {
-      faults.add("the agent stood down for most of the run");
+    if (stoodDown > 1 / 3.0) {
+      faults.add("the agent stood down for over a third of the run");
     }
     if (report.at("/status/state").asText().equals("failed")) {
       faults.add("the agent failed: " + report.at("/status/reason").asText());
