@@ -11,6 +11,7 @@ import java.util.Random;
 final class Churn {
   static final String HEAP = "128m";
 
+  static final String RESTED = "rested=";
   private static final int LIVE_OBJECTS = 50_000;
   private static final int ROUNDS = 500_000;
 
@@ -25,6 +26,7 @@ final class Churn {
       before = collections();
       Thread.sleep(150);
     } while (collections() != before);
+    System.out.println(RESTED + System.currentTimeMillis());
   }
 
   static void turnOver(int rounds) {

@@ -28,6 +28,13 @@ record PhaseRun(Outcome outcome, JsonNode report, LoggedPhases log) {
     return outcome.jsonLine().get("startedMillis").asLong();
   }
 
+  /** Later collections run beside the making of the report, which may or may not have them. */
+  long restedMillis() {
+    String stdout = outcome.stdout();
+    return Long.parseLong(
+        stdout.substring(stdout.indexOf(Churn.RESTED) + Churn.RESTED.length()).strip());
+  }
+
   /** Returns the rows for a name in the log. Shenandoah's table says Full GC for the log's Full. */
   List<JsonNode> rows(String name) {
     List<JsonNode> rows = new ArrayList<>();

@@ -41,11 +41,15 @@ class PhasesAgainstLogIT {
   void theBeansGiveTheLogsCountOfEachPause(Jdk jdk, Gc gc) {
     PhaseRun run = run(jdk, gc, "basic");
     GcLog log = run.outcome().gcLog();
-    long marking = log.pauses("Pause Remark") + log.pauses("Pause Cleanup");
-    long untold = jdk.version() < 20 ? marking : 0;
+    GcLog rested = log.between(0, run.restedMillis());
 
-    assertSameCount("all", run.count("Total Pauses (N)"), log.pauses().size() - untold);
-    assertSameCount("marking", run.count("Pause Remark or Cleanup"), marking - untold);
+    // A collection, of up to eight pauses, may have begun just as the application came to rest.
+    assertThat(run.count("Total Pauses (N)"))
+        .isBetween(toldPauses(jdk, rested) - 8, toldPauses(jdk, log));
+    assertThat(run.count("Pause Remark or Cleanup"))
+        .isBetween(
+            jdk.version() < 20 ? 0 : markingPauses(rested) - 1,
+            jdk.version() < 20 ? 0 : markingPauses(log));
     if (!gc.reportedAs(jdk).equals("zgc-generational")) {
       run.log().pauseNames().stream()
           .filter(name -> !name.equals("Pause Remark") && !name.equals("Pause Cleanup"))
@@ -74,19 +78,23 @@ class PhasesAgainstLogIT {
     }
   }
 
-  /** Allows for one collection after the report was made. */
-  private static void assertSameCount(String what, long reported, long logged) {
-    long mostPausesOfACollection = what.equals("all") ? 8 : 1;
-    assertThat(reported).as(what).isBetween(logged - mostPausesOfACollection, logged);
+  private static long markingPauses(GcLog log) {
+    return log.pauses("Pause Remark") + log.pauses("Pause Cleanup");
+  }
+
+  private static long toldPauses(Jdk jdk, GcLog log) {
+    return log.pauses().size() - (jdk.version() < 20 ? markingPauses(log) : 0);
   }
 
   /** A pause before {@code main} may have no name, and each end may have a cycle in flight. */
   private static void assertPauseCount(PhaseRun run, String name) {
-    long sinceMain = run.log().cyclesWith(name, run.mainStartedMillis());
+    long inMain =
+        run.log().cyclesWith(name, run.mainStartedMillis())
+            - run.log().cyclesWith(name, run.restedMillis());
     long unnamed = run.count("Pause Other") + run.count("Pause Remark or Cleanup");
     assertThat(run.count(name))
         .as(name)
-        .isBetween(sinceMain - 1 - unnamed, run.log().cyclesWith(name, 0) + 1);
+        .isBetween(inMain - 1 - unnamed, run.log().cyclesWith(name, 0) + 1);
   }
 
   private static void assertTrouble(PhaseRun run) {
