@@ -54,9 +54,13 @@ public final class QueueingServer {
     }
   }
 
+  /** Four exports do not fit beside the cache, and each keeps its rows while collections look. */
   private static void serve(String path) {
-    Object[] rows = new Object[path.endsWith("export") ? 20_000 : 20];
-    Arrays.setAll(rows, i -> new byte[1000]);
+    Object[] rows = new Object[path.endsWith("export") ? 36_000 : 20];
+    for (int i = 0; i < rows.length; i++) {
+      rows[i] = new byte[1000];
+      LockSupport.parkNanos(i % 1000 == 999 ? 10_000_000 : 0);
+    }
     sink = rows[rows.length - 1];
   }
 
