@@ -9,10 +9,12 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.catalina.Context;
 import org.apache.catalina.startup.Tomcat;
 import org.eclipse.jetty.server.Handler;
@@ -45,12 +47,15 @@ public final class QueueingServer {
   }
 
   private static void endIfQueuedEarly(Thread thread, StackTraceElement[] stack) {
-    for (int i = 0; i < stack.length - 1; i++) {
-      if (stack[i].getMethodName().equals("requestBegins")
-          && String.valueOf(LockSupport.getBlocker(thread)).equals("TURN")) {
-        System.out.println(stack[i + 1].getClassName());
-        Runtime.getRuntime().halt(0);
-      }
+    // A request queues as it begins, or once routes are read, as it gets its route.
+    List<String> methods = Arrays.stream(stack).map(StackTraceElement::getMethodName).toList();
+    if (methods.contains("queueIfHeavy")
+        && !methods.contains("startJob")
+        && String.valueOf(LockSupport.getBlocker(thread)).equals("TURN")) {
+      Stream<String> classes = Arrays.stream(stack).map(StackTraceElement::getClassName);
+      System.out.println(
+          classes.filter(name -> name.matches("(org|jakarta)[.].*")).findFirst().orElseThrow());
+      Runtime.getRuntime().halt(0);
     }
   }
 
@@ -91,7 +96,9 @@ public final class QueueingServer {
             serve(request.getRequestURI());
           }
         };
-    Tomcat.addServlet(context, "orders", servlet).addMapping("/*");
+    // A route with light requests too could not queue before their first line.
+    Tomcat.addServlet(context, "orders", servlet).addMapping("*.export");
+    context.addServletMappingDecoded("*.status", "orders");
     tomcat.start();
     return tomcat.getConnector().getLocalPort();
   }
@@ -99,7 +106,7 @@ public final class QueueingServer {
   private static void request(int port, String what) {
     try {
       while (true) {
-        String path = "/orders/" + ThreadLocalRandom.current().nextInt() + "/" + what;
+        String path = "/orders/" + ThreadLocalRandom.current().nextInt() + "/all." + what;
         URI.create("http://127.0.0.1:" + port + path).toURL().openStream().close();
         LockSupport.parkNanos(2_000_000);
       }
