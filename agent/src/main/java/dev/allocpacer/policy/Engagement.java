@@ -78,6 +78,7 @@ final class Engagement {
   private int drainedCycles;
   private boolean drainedInCycle;
   private boolean drainMeasured;
+  private boolean drainHeld;
   private boolean growthTested;
   private boolean testsGrowth;
   private double ceilingBytes;
@@ -273,6 +274,7 @@ final class Engagement {
     testsGrowth = forGrowth;
     drainedCycles = 0;
     drainMeasured = false;
+    drainHeld = false;
     drainedInCycle = false;
   }
 
@@ -284,8 +286,13 @@ final class Engagement {
       sawCause(heap);
     }
     long nanos = heap.nowNanos - causeNanos;
+    drainHeld |= demand.waiting;
     if (isAlone(heap, demand)) {
       enter(Stage.WATCHING, Reason.ALONE, heap);
+    } else if (testsGrowth && !drainHeld && !demand.liveDataGrows) {
+      // It has stopped by itself, as when a cache has been loaded.
+      growthTested = false;
+      enter(Stage.WATCHING, Reason.WATCHING, heap);
     } else if (testsGrowth && isFarBelowCeiling(heap)) {
       endBacklog(heap);
     } else if (testsGrowth && drainedCycles > 2) {

@@ -81,6 +81,31 @@ class GrowthScenarioTest {
   }
 
   @Test
+  void growthThatIsOverBeforeAnybodyHasWaitedIsNotTested() {
+    World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
+    // The sites that it allocates at have yet to be rewritten.
+    producer.safe = false;
+    runUntilGrowing(paced, true);
+    producer.keeps = 0;
+    paced.run(0.9);
+    producer.safe = true;
+
+    assertThat(paced.run(5).waitedSeconds("")).isZero();
+  }
+
+  @Test
+  void dataThatHasBeenLoadedHoldsUpItsLoaderOnceAndBriefly() {
+    World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
+    while (paced.waitedSeconds("producer") == 0) {
+      assertThat(paced.run(0.01).seconds()).isLessThan(5);
+    }
+    producer.keeps = 0;
+
+    assertThat(paced.run(5).isIn(Reason.GROWING)).isFalse();
+    assertThat(paced.measureFromHere().run(60).waitedSeconds("")).isZero();
+  }
+
+  @Test
   void aSoftCacheThatFillsTheHeapAgainAndAgainIsTestedOnlyRarely() {
     World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
     paced.heap.softlyHeld.add(producer.kept);

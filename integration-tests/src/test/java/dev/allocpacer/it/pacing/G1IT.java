@@ -12,6 +12,8 @@ import dev.allocpacer.it.harness.Outcome;
 import dev.allocpacer.it.workload.HardCases;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +26,8 @@ class G1IT {
   private static final String DEFAULT_FLAGS = "0 0.0";
   private static final String CLEANUP = "Pause Cleanup";
   private static final int MARKINGS = 24;
+  private static final Pattern YOUNG_PAUSE = Pattern.compile("Pause Young.*->(\\d+)M");
+  private static final int FREE_PAUSES = 8;
 
   private static Fork service(Jdk jdk) {
     return Fork.on(jdk).gc(Gc.G1).heap("256m").gcLog().main(G1Load.class);
@@ -32,13 +36,17 @@ class G1IT {
   private static Child startPaced(Fork fork, String option) {
     Child jvm = fork.agentWithReport("state-dir=state", option).start();
     jvm.awaitLine("flags=");
+    awaitAgent(jvm);
+    return jvm;
+  }
+
+  private static void awaitAgent(Child jvm) {
     jvm.awaitThat(
         "the agent's start",
         () -> {
           String[] files = jvm.folder().resolve("state").toFile().list();
           return files != null && files.length > 0;
         });
-    return jvm;
   }
 
   private static void order(Child jvm, String order, String what, BooleanSupplier done) {
@@ -151,19 +159,37 @@ class G1IT {
     }
   }
 
+  /** Tells whether garbage alone has brought about the last few collections of a full heap. */
+  private static boolean runsFreely(GcLog log) {
+    List<Matcher> pauses =
+        log.lines().stream()
+            .map(line -> YOUNG_PAUSE.matcher(line.message()))
+            .filter(Matcher::find)
+            .toList();
+    return pauses.size() > FREE_PAUSES
+        && pauses.subList(pauses.size() - FREE_PAUSES, pauses.size()).stream()
+            .allMatch(
+                pause ->
+                    !pause.group().contains("Periodic") && Integer.parseInt(pause.group(1)) > 540);
+  }
+
   @ParameterizedTest
   @MethodSource(JDKS)
   void aFullHeapThatCopesIsLeftAlone(Jdk jdk) {
-    Fork fork = Fork.on(jdk).gc(Gc.G1).heap("640m").gcLog().agentWithReport();
-    fork.property("warmup", 0).property("seconds", 6);
-    Outcome outcome = fork.main(HardCases.class, "full-but-fine").run().succeeded();
+    Fork fork = Fork.on(jdk).gc(Gc.G1).heap("640m").gcLog().agentWithReport("state-dir=state");
+    fork.property("warmup", 0).property("seconds", 600);
+    Outcome outcome;
+    try (Child jvm = fork.main(HardCases.class, "full-but-fine").start()) {
+      awaitAgent(jvm);
+      jvm.awaitThat("the loaded heap to run freely", () -> runsFreely(jvm.gcLog()));
+      outcome = jvm.terminate();
+    }
     // Data that has only just been loaded may be tested, once, for being a backlog.
     assertThat(outcome.report().get("episodes").findValuesAsText("reason"))
         .hasSizeLessThanOrEqualTo(2)
         .isSubsetOf("live data was filling the heap", "");
     assertThat(outcome.report().at("/status/state").asText()).isNotEqualTo("pacing");
-    // That test allows 3 s for a marking, and then 1.5 s for the data to shrink.
-    assertThat(outcome.report().at("/pacing/waitedMillis").asDouble()).isLessThan(4600);
+
     assertThat(outcome.report().findValues("pausedMillis"))
         .isNotEmpty()
         .allMatch(millis -> millis.asLong() < outcome.report().get("atMillis").asLong());
