@@ -76,6 +76,8 @@ public final class AdaptivePolicy implements Policy {
         turns.restart(heap.nowNanos);
         allowance.reason = engagement.reason();
         allowance.armed = allowance.measuring && engagement.watchesClosely(heap.nowNanos, demand);
+        // Only short ticks tell a job's own helpers from light work.
+        allowance.shortTicks = allowance.armed && allowance.reason == Reason.NOBODY;
       }
       case PACING -> pace(heap, demand, room, trouble, allowance);
       case DRAINING -> drain(heap, demand, room, 0, allowance);
@@ -97,7 +99,7 @@ public final class AdaptivePolicy implements Policy {
     }
     allowance.arm(engagement.reason());
     allowance.request = room.request;
-    allowance.feeding = true;
+    allowance.shortTicks = true;
     boolean tight = trouble || demand.waiting || room.isTight();
     allowance.turns = turns.update(heap.nowNanos, tight, demand.queueing, room.cycleSeconds);
     if (room.waitingHelps) {

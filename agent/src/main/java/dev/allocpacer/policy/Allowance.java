@@ -41,8 +41,8 @@ public final class Allowance {
   /** The time until that is gone at the present rate; may be infinite. */
   public double runwaySeconds;
 
-  /** Whether a budget is being fed, which needs the shortest ticks. */
-  public boolean feeding;
+  /** Whether the controller should tick as often as it can, as a budget that is being fed needs. */
+  public boolean shortTicks;
 
   /** Under the shenandoah policy: the set-up in force, and whether this tick began it. */
   public @Nullable TaxSetup tax;
@@ -69,7 +69,7 @@ public final class Allowance {
     request = CollectorRequest.NONE;
     roomBytes = Double.POSITIVE_INFINITY;
     runwaySeconds = Double.POSITIVE_INFINITY;
-    feeding = false;
+    shortTicks = false;
     tax = null;
     taxRestarts = false;
     progressUnits = 0;
@@ -95,7 +95,7 @@ public final class Allowance {
   /** Holds greedy lanes to a rate, unless they are held to a lower one already. */
   void bound(Reason why, double rate, double burst, double floor) {
     armed = true;
-    feeding = true;
+    shortTicks = true;
     if (Math.max(rate, floor) < bytesPerSecond) {
       reason = why;
       bytesPerSecond = Math.max(rate, floor);

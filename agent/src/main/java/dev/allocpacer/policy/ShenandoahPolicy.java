@@ -58,7 +58,7 @@ public final class ShenandoahPolicy implements Policy {
     waited &= heap.nowNanos - waitedNanos < PACING_SHOWN_NANOS;
     allowance.arm(waited ? Reason.TAXED : Reason.TAXING);
     allowance.setRoom((double) heap.freeBytes(), forecasts.flow().bytesPerSecond());
-    allowance.feeding = true;
+    allowance.shortTicks = true;
   }
 
   private void restart(HeapReading heap) {

@@ -110,6 +110,25 @@ public final class FairShares {
     return lightWork;
   }
 
+  /** Tells whether a greedy lane allocated or waited in the last tick. */
+  public boolean greedyRan() {
+    return ran(true);
+  }
+
+  /** Tells whether any other lane did. */
+  public boolean othersRan() {
+    return exempt.ran() || ran(false);
+  }
+
+  private boolean ran(boolean greedyLane) {
+    for (int i = 0; i < activeCount; i++) {
+      if (greedy[i] == greedyLane && active[i].ran()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void enlist(Lane lane, boolean spare) {
     if (lane.isActive()) {
       spared[activeCount] = spare;

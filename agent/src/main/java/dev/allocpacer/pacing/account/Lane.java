@@ -27,6 +27,7 @@ public final class Lane {
   private final DecayingRate overall = new DecayingRate(LONG_SECONDS);
   private final DecayingRate blocked = new DecayingRate(LONG_SECONDS);
   private double demandBytesPerSecond;
+  private boolean ran;
 
   Lane(Share share) {
     this.share = share;
@@ -63,6 +64,7 @@ public final class Lane {
   /** Folds in the last tick, and returns its bytes. */
   long measure(double seconds, double excusedBytes) {
     long bytes = share.takeCount();
+    ran = bytes > 0 || waiters.get() > 0;
     lately.add((double) bytes, seconds);
     overall.add((double) bytes, seconds);
     blocked.add(waiters.get() > 0 ? seconds : 0, seconds);
@@ -78,6 +80,11 @@ public final class Lane {
   boolean isSteady() {
     return lastingBytesPerSecond() > MIN_BYTES_PER_SECOND
         && lately.perSecond() < 2 * bytesPerSecond();
+  }
+
+  /** Tells whether it allocated or waited in the last tick. */
+  boolean ran() {
+    return ran;
   }
 
   boolean isActive() {

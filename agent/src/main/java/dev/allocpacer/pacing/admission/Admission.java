@@ -253,6 +253,7 @@ public final class Admission {
 
   /** Returns whether the task can finish beside the older ones, and if so sets its room aside. */
   private boolean takeRoom(Claim claim, boolean free, Rules rules, long nowNanos) {
+    // It asks what the older ones need, so it comes before this one's need is added.
     long patienceNanos = patienceNanos(claim, rules);
     double need = claim.heldBytes() + claim.growthBytes();
     if (sizes.peakBytes(claim.kind()) == 0) {

@@ -51,9 +51,7 @@ final class DemandMeter {
     counted.add((double) bytes, seconds);
     onEventLoops.add((double) stats.takeEventLoopBytes(), seconds);
     demand.loopsAllocateMost = onEventLoops.perSecond() > Math.max(1, counted.perSecond() / 2);
-    if (shares.sawLightWork()) {
-      lightWork.seen(nowNanos);
-    }
+    lightWork.update(shares, nowNanos, seconds, demand.heldUpNanos > 0);
     return bytes;
   }
 }

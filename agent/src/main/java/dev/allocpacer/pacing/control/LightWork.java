@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.control;
 
+import dev.allocpacer.pacing.account.FairShares;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.Lane;
 import dev.allocpacer.pacing.thread.ThreadState;
@@ -20,6 +21,7 @@ final class LightWork {
   private static final double LIGHT_SHARE = 0.2;
 
   private final ThreadTable threads;
+  private final Relay relay = new Relay();
   private final Consumer<ThreadState> reader = this::read;
   private final Consumer<ThreadState> judge = this::judge;
   private long seenNanos;
@@ -35,8 +37,12 @@ final class LightWork {
     lookedNanos = seenNanos;
   }
 
-  void seen(long nowNanos) {
-    seenNanos = nowNanos;
+  /** Takes what the fair shares found in a tick of this length, and whether it was in a stall. */
+  void update(FairShares shares, long nowNanos, double seconds, boolean stalled) {
+    if (!stalled) {
+      relay.update(seconds, shares.greedyRan(), shares.othersRan());
+    }
+    seenNanos = shares.sawLightWork() ? nowNanos : seenNanos;
   }
 
   /** Looks at the counters, if that is due. It is called while the heap is under pressure. */
@@ -56,7 +62,7 @@ final class LightWork {
       threads.forEach(judge);
     }
     if (lightBytes > Lane.MIN_BYTES_PER_SECOND * nanos / 1e9) {
-      seen(nowNanos);
+      seenNanos = nowNanos;
     }
   }
 
@@ -76,6 +82,6 @@ final class LightWork {
   }
 
   boolean ranLately(long nowNanos) {
-    return nowNanos - seenNanos < MEMORY_NANOS;
+    return nowNanos - seenNanos < MEMORY_NANOS && !relay.isSeen();
   }
 }

@@ -56,7 +56,7 @@ final class TickSchedule {
 
   /** Takes the room that could run out first, and returns how long to sleep. */
   long sleepNanos(long nowNanos, Allowance allowance, double roomBytes) {
-    if (allowance.feeding) {
+    if (allowance.shortTicks) {
       return MIN_NANOS;
     }
     if (!allowance.armed && isIdle(nowNanos)) {

@@ -268,7 +268,7 @@ public final class Waiter {
       count(-1);
       identity.pool().tasks().addWaiting(takesPoolThread ? -1 : 0);
       state.endWait(nanos);
-      state.tasks().current().leaveOutOfRate(nanos);
+      state.tasks().current().noteWait(nanos);
       gates.force(state.debt());
       ledger.waited(identity.account(), cause, nanos);
       events.waited(nanos);

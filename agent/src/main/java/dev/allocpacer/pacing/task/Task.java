@@ -301,8 +301,11 @@ public final class Task {
     rated = false;
   }
 
-  /** Leaves a wait out of the rate, which is to tell what the thread would do if left alone. */
-  public void leaveOutOfRate(long nanos) {
+  /**
+   * Notes a wait and leaves it out of the rate, which is to tell what the thread would do if left
+   * alone.
+   */
+  public void noteWait(long nanos) {
     windowStartNanos += nanos;
     windowWaitedNanos += nanos;
     waited = true;

@@ -286,6 +286,36 @@ class RateScenarioTest {
     assertThat(paced.wasIn(Reason.NOBODY)).isTrue();
   }
 
+  /** Heavy stages, between which a scheduler's thread hands out the next one. */
+  private World stagedJob(long seed, DoubleUnaryOperator requestMb) {
+    World world = new World(zgc(), seed).paced("");
+    for (int i = 0; i < 2; i++) {
+      batch.add(new Looper(world, "batch-" + i, seconds -> seconds % 0.3 < 0.25 ? 1500 : 0));
+    }
+    new Looper(
+        world,
+        "scheduler",
+        seconds -> seconds % 0.3 > 0.26 && batch.stream().noneMatch(Looper::isWaiting) ? 30 : 0);
+    new Looper(world, "request", requestMb).catchesUp = true;
+    return world;
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void aBatchJobsOwnSchedulerIsNobodyToProtect(long seed) {
+    World paced = stagedJob(seed, seconds -> 0).run(10).measureFromHere().run(60);
+    assertThat(paced.troubles()).isPositive();
+    assertThat(paced.waitedSeconds("")).isZero();
+    assertThat(paced.wasIn(Reason.NOBODY)).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void requestsThatBeginBesideSuchAJobAreProtected(long seed) {
+    World paced = stagedJob(seed, seconds -> seconds < 15 ? 0 : 2).run(40);
+    assertLightIsUntouched(paced.measureFromHere().run(20));
+  }
+
   @Test
   void stallsWithinTheToleranceAreNotWorthAnyThroughput() {
     World paced = with(new World(zgc(), 1).paced("tolerance=2s"), 2, 16, Load.STEADY.demand);
