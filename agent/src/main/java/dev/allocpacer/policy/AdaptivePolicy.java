@@ -76,8 +76,8 @@ public final class AdaptivePolicy implements Policy {
         turns.restart(heap.nowNanos);
         allowance.reason = engagement.reason();
         allowance.armed = allowance.measuring && engagement.watchesClosely(heap.nowNanos, demand);
-        // Only short ticks tell a job's own helpers from light work.
-        allowance.shortTicks = allowance.armed && allowance.reason == Reason.NOBODY;
+        // Only short ticks would show that light work has begun beside them.
+        allowance.shortTicks = allowance.armed && demand.helpersOnly;
       }
       case PACING -> pace(heap, demand, room, trouble, allowance);
       case DRAINING -> drain(heap, demand, room, 0, allowance);

@@ -62,6 +62,9 @@ public final class Demand {
   /** Whether any light work has run of late. */
   public boolean lightWork;
 
+  /** Whether what looks like light work is the heavy work's own helpers. */
+  public boolean helpersOnly;
+
   /** The delay of light work that has ended since the last decision, or 0. */
   public long delayNanos;
 

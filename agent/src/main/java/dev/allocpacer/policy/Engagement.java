@@ -289,12 +289,12 @@ final class Engagement {
     drainHeld |= demand.waiting;
     if (isAlone(heap, demand)) {
       enter(Stage.WATCHING, Reason.ALONE, heap);
+    } else if (testsGrowth && isFarBelowCeiling(heap)) {
+      endBacklog(heap);
     } else if (testsGrowth && !drainHeld && !demand.liveDataGrows) {
       // It has stopped by itself, as when a cache has been loaded.
       growthTested = false;
       enter(Stage.WATCHING, Reason.WATCHING, heap);
-    } else if (testsGrowth && isFarBelowCeiling(heap)) {
-      endBacklog(heap);
     } else if (testsGrowth && drainedCycles > 2) {
       // The first collections free garbage whatever the live data does.
       ceilingBytes = Math.min(ceilingBytes, (BACKLOG_HEAPS + BACKLOG_OVER_HEAPS) * heap.maxBytes);

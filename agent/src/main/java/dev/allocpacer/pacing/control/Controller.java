@@ -147,7 +147,7 @@ public final class Controller {
     if (allowance.measuring) {
       lightWork.search(heap.nowNanos);
     }
-    demand.lightWork = lightWork.ranLately(heap.nowNanos);
+    lightWork.report(heap.nowNanos, demand);
     delays.measure(heap, (long) (1e9 * seconds), demand);
     policy.decide(heap, demand, allowance);
     admission.decide(heap.nowNanos, rules, allowance, demand);

@@ -5,6 +5,7 @@ import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.Lane;
 import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.pacing.thread.ThreadTable;
+import dev.allocpacer.policy.Demand;
 import java.util.function.Consumer;
 
 /**
@@ -81,7 +82,9 @@ final class LightWork {
     lightBytes += thread.readings().bytesIfSlowTwice(looks, LIGHT_SHARE * mostBytes);
   }
 
-  boolean ranLately(long nowNanos) {
-    return nowNanos - seenNanos < MEMORY_NANOS && !relay.isSeen();
+  /** Tells the policy what has been found. */
+  void report(long nowNanos, Demand demand) {
+    demand.helpersOnly = relay.isSeen();
+    demand.lightWork = nowNanos - seenNanos < MEMORY_NANOS && !demand.helpersOnly;
   }
 }
