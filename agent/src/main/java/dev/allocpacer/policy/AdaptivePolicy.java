@@ -102,7 +102,7 @@ public final class AdaptivePolicy implements Policy {
     allowance.shortTicks = true;
     boolean tight = trouble || demand.waiting || room.isTight();
     allowance.turns = turns.update(heap.nowNanos, tight, demand.queueing, room.cycleSeconds);
-    if (room.waitingHelps) {
+    if (room.waitingHelps && !engagement.tasksFillHeap()) {
       hold(room, demand, allowance);
     }
   }

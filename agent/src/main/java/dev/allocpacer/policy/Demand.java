@@ -38,6 +38,9 @@ public final class Demand {
   /** What survived the last collection and belongs to no heavy task. */
   public double liveBytes;
 
+  /** Whether that and what the tasks hold have all but filled the heap. */
+  public boolean crammed;
+
   /** Whether most of what was allocated before that collection went to it. */
   public boolean liveDataGrows;
 

@@ -85,6 +85,7 @@ final class Engagement {
 
   private boolean lastCycleNeedless;
   private boolean lastCycleFutile;
+  private boolean tasksFillHeap;
 
   /** Something that goes on counting for one lingering after it was last seen. */
   private static final class Sighting {
@@ -131,6 +132,11 @@ final class Engagement {
     return ceilingBytes;
   }
 
+  /** Tells whether light work stalls in spite of the waits, until a task ends and makes room. */
+  boolean tasksFillHeap() {
+    return tasksFillHeap;
+  }
+
   double marginFactor() {
     return margin.factor();
   }
@@ -159,6 +165,7 @@ final class Engagement {
       cycleEnded(heap, demand, room, holding);
       cycle.restart();
     }
+    tasksFillHeap &= demand.tasksHoldMuch && !room.hasSpare();
     growthTested &= demand.liveBytes > BACKLOG_HEAPS * heap.maxBytes;
     if (stage.compareTo(Stage.PACING) <= 0
         && !growthTested
@@ -384,6 +391,7 @@ final class Engagement {
     } else if (needless && lastCycleNeedless && !afterEarlyEnd.isResting(heap.nowNanos)) {
       endEarly(heap);
     }
+    tasksFillHeap = cycle.freedTooLittle(room) && cycle.troubledDespitePacing();
     lastCycleNeedless = needless;
     lastCycleFutile = futile;
   }

@@ -203,6 +203,7 @@ public final class Admission {
     demand.tasksHoldMuch = heldBytes + survivors.deadBytes() > roomBytes / 2;
     demand.tasksProvedToHoldMuch = claims.provenBytes(2 * heavyBytes) > roomBytes / 2;
     demand.liveBytes = survivors.restBytes();
+    demand.crammed = survivors.crammed();
     demand.liveDataGrows = survivors.restGrows();
     boolean crowded = claims.count() > 1 && claimedBytes > roomBytes / 2;
     crowdedNanos = crowded || lackedRoomNanos == nowNanos ? nowNanos : crowdedNanos;

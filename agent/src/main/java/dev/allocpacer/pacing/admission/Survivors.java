@@ -20,6 +20,9 @@ final class Survivors {
   /** Doubt excuses this share of the tasks' new bytes at most, or a wrong guess would last. */
   private static final double EXCUSED = 0.5;
 
+  /** Past this share of the heap, a collection of all of it buys only a moment. */
+  private static final double CRAMMED_HEAPS = 0.9;
+
   private final Claims claims;
   private final KindSizes sizes;
   private final HeapFlow flow;
@@ -63,6 +66,7 @@ final class Survivors {
   private double growths;
   private boolean oldWasTouched;
   private boolean collecting;
+  private boolean crammed;
 
   Survivors(Claims claims, KindSizes sizes, HeapFlow flow, boolean concurrent) {
     this.claims = claims;
@@ -91,6 +95,11 @@ final class Survivors {
   /** Returns all that survived the last collection. */
   double lastSurvivorBytes() {
     return lastSurvivorBytes;
+  }
+
+  /** Tells whether live data, whoever's it is, has all but filled the heap. */
+  boolean crammed() {
+    return crammed;
   }
 
   double deadBytes() {
@@ -135,6 +144,7 @@ final class Survivors {
       boolean swept = whole || (!concurrent && heap.cycles != markings && !heap.mixedPending);
       markings = swept ? heap.cycles : markings;
       share(Math.max(survivors, whole ? 0 : (double) heap.oldUsedBytes), whole, swept);
+      crammed = (whole || crammed) && lastSurvivorBytes > CRAMMED_HEAPS * heap.maxBytes;
       collecting = false;
       oldWasTouched = false;
       youngBytes = (double) heap.survivorBytes;

@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.control;
 
+import dev.allocpacer.budget.Lease;
 import dev.allocpacer.threads.Host;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public final class Canary {
   private static final long HURRY_NANOS = 50_000_000;
 
   private final Host host;
+  private final Lease lease;
   private final AtomicLong longestNanos = new AtomicLong();
   private volatile Runnable wake = () -> {};
 
@@ -35,8 +37,9 @@ public final class Canary {
   @SuppressWarnings("unused") // Keeps the allocation from being optimised away.
   private volatile byte @Nullable [] sink;
 
-  Canary(Host host) {
+  Canary(Host host, Lease lease) {
     this.host = host;
+    this.lease = lease;
     hurriedNanos = host.nanoTime() - HURRY_NANOS;
   }
 
@@ -54,13 +57,18 @@ public final class Canary {
     if (!measuring) {
       return IDLE_NANOS;
     }
-    sink = allocates ? new byte[BYTES] : null;
+    sink = mayAllocate() ? new byte[BYTES] : null;
     return passed();
   }
 
   /** Tells whether it is filling eden with garbage, the only way to ask for a young collection. */
   public boolean hurries() {
     return host.nanoTime() - hurriedNanos < HURRY_NANOS;
+  }
+
+  /** A heap that keeps the controller from running may have run out since its last word. */
+  public boolean mayAllocate() {
+    return allocates && lease.holds(host.nanoTime());
   }
 
   public boolean isMeasuring() {

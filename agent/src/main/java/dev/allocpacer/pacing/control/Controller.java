@@ -81,7 +81,7 @@ public final class Controller {
 
     lightWork = new LightWork(shared.threads, heap.nowNanos);
     meter = new DemandMeter(lightWork, shared.shares, shared.stats, shared.waiters, heap.nowNanos);
-    canary = new Canary(host);
+    canary = new Canary(host, shared.budget.lease());
     delays = new DelayMeter(canary, heap.nowNanos);
     schedule = new TickSchedule(demand.processors);
     policy = ActivePolicy.of(shared.control.rules().settings(), forecasts, gc.collector, null);
@@ -151,6 +151,7 @@ public final class Controller {
     delays.measure(heap, (long) (1e9 * seconds), demand);
     policy.decide(heap, demand, allowance);
     admission.decide(heap.nowNanos, rules, allowance, demand);
+    shared.control.setCrammed(demand.crammed);
     delays.decided(heap, demand, allowance);
     gc.steering.apply(steers ? allowance.request : CollectorRequest.NONE);
     if (allowance.collect) {

@@ -65,7 +65,7 @@ final class DelayMeter {
     boolean pacing = allowance.reason.state() == State.PACING;
     inForceSinceNanos = inForce ? inForceSinceNanos : heap.nowNanos;
     inForce = pacing && demand.enforced;
-    boolean roomy = demand.liveBytes < (1 - MIN_FREE_HEAPS) * heap.maxBytes;
+    boolean roomy = !demand.crammed && demand.liveBytes < (1 - MIN_FREE_HEAPS) * heap.maxBytes;
     canary.set(
         pacing || allowance.measuring || heap.nowNanos - troubleNanos < AFTER_TROUBLE_NANOS,
         roomy && allowance.reason != Reason.LEAK,

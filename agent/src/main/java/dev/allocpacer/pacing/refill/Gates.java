@@ -75,6 +75,15 @@ public final class Gates {
     heapGate().force(debt);
   }
 
+  /**
+   * Tells whether the heap can spare memory for the agent's own ends. In one that has run out, the
+   * agent would catch the error that should have ended the task. Such a heap may also keep the
+   * controller from running.
+   */
+  boolean canSpareMemory(long nowNanos) {
+    return !control.crammed() && lease.holds(nowNanos);
+  }
+
   /** Returns what the thread must wait for, or null if it may go on. */
   @Nullable WaitCause blocking(ThreadState state, long nowNanos) {
     Debt debt = state.debt();

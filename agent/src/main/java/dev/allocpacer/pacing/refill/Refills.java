@@ -98,7 +98,10 @@ public final class Refills {
       stats.allocatedOnEventLoop(usedBytes);
     }
     announcements.refilled(state, state.bytes(counter), pendingBytes);
-    if (large && taskBytes > Credit.MAX_BYTES && sampler.sample(identity.account(), nowNanos)) {
+    if (large
+        && taskBytes > Credit.MAX_BYTES
+        && gates.canSpareMemory(nowNanos)
+        && sampler.sample(identity.account(), nowNanos)) {
       state.excuseSince(counter);
     }
     waiter.settle(state, identity, false, nowNanos);

@@ -15,6 +15,7 @@ public final class ControlState {
   // Written by the controller.
   private volatile int epoch;
   private volatile boolean armed;
+  private volatile boolean crammed;
   private volatile WaitCause shareCause = WaitCause.HEAP;
 
   public ControlState(Rules rules, Host host) {
@@ -58,6 +59,17 @@ public final class ControlState {
   public void setShareCause(WaitCause cause) {
     if (cause != shareCause) {
       shareCause = cause;
+    }
+  }
+
+  /** Tells whether live data has all but filled the heap. */
+  public boolean crammed() {
+    return crammed;
+  }
+
+  public void setCrammed(boolean now) {
+    if (now != crammed) {
+      crammed = now;
     }
   }
 
