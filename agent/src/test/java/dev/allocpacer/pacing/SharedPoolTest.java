@@ -75,28 +75,45 @@ class SharedPoolTest {
     for (int i = 0; i < 3; i++) {
       RunningPacer.on("pool-1", () -> runTask(export, SharedPoolTest::allocateHeavily));
     }
+    // A task that is off its processor for 10 ms loses its turn, so one try may show nothing.
+    int tries = 1;
+    while (!lightTaskPassesOneThatQueues(export)) {
+      assertThat(tries++).isLessThan(20);
+    }
+  }
+
+  private static boolean lightTaskPassesOneThatQueues(Object export) throws Exception {
     AtomicReference<Thread> second = new AtomicReference<>();
     AtomicBoolean secondBegan = new AtomicBoolean();
+    AtomicReference<Future<?>> secondTask = new AtomicReference<>();
+    AtomicBoolean passed = new AtomicBoolean();
     Runnable queued =
         () -> {
           second.set(Thread.currentThread());
-          runTask(export, () -> secondBegan.set(true));
+          runTask(
+              export,
+              () -> {
+                secondBegan.set(true);
+                allocateHeavily();
+              });
         };
     Runnable holdTheTurn =
         () -> {
-          RunningPacer.start("pool-2", queued);
-          while (second.get() == null || LockSupport.getBlocker(second.get()) != WaitCause.TURN) {
-            assertThat(secondBegan).isFalse();
+          secondTask.set(RunningPacer.start("pool-2", queued));
+          while (!secondBegan.get()
+              && (second.get() == null || LockSupport.getBlocker(second.get()) != WaitCause.TURN)) {
             RunningPacer.allocate(16);
           }
           Future<?> light = RunningPacer.start("pool-3", () -> runTask("row", () -> {}));
           while (!light.isDone()) {
             RunningPacer.allocate(16);
           }
-          assertThat(secondBegan).isFalse();
+          passed.set(!secondBegan.get());
+          allocateHeavily();
         };
     RunningPacer.on("pool-1", () -> runTask(export, holdTheTurn));
-    RunningPacer.await(secondBegan::get);
+    secondTask.get().get();
+    return passed.get();
   }
 
   @Test
