@@ -44,8 +44,9 @@ class ShopIT {
 
     assertThat(run.line().path("exports_done").asInt()).isEqualTo(9);
     assertThat(run.errors()).isZero();
-    // Serial has no other way to free what an export has left in the old generation.
-    assertThat(run.fullCollections()).isLessThanOrEqualTo(gc == Gc.SERIAL ? 9 : 2);
+    // Serial has no other way to free what an export has left in the old generation. It needs more
+    // when queued exports have grown under a lock, where they could not wait.
+    assertThat(run.fullCollections()).isLessThanOrEqualTo(gc == Gc.SERIAL ? 2 * 9 : 2);
   }
 
   @Tag("long")
