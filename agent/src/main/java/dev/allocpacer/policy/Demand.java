@@ -2,6 +2,10 @@ package dev.allocpacer.policy;
 
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
+  /**
+   * Once live data fills this share of the heap, the agent takes no memory that it can do without.
+   */
+  public static final double CRAMMED_HEAPS = 0.9;
 
   /** The rate of those who do not wait, for whom headroom is kept. */
   public double lightBytesPerSecond;

@@ -3,6 +3,7 @@ package dev.allocpacer.pacing.admission;
 import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.policy.Demand;
 
 /**
  * Works out whose are the bytes that survive each collection:
@@ -19,9 +20,6 @@ final class Survivors {
 
   /** Doubt excuses this share of the tasks' new bytes at most, or a wrong guess would last. */
   private static final double EXCUSED = 0.5;
-
-  /** Past this share of the heap, a collection of all of it buys only a moment. */
-  private static final double CRAMMED_HEAPS = 0.9;
 
   private final Claims claims;
   private final KindSizes sizes;
@@ -144,7 +142,7 @@ final class Survivors {
       boolean swept = whole || (!concurrent && heap.cycles != markings && !heap.mixedPending);
       markings = swept ? heap.cycles : markings;
       share(Math.max(survivors, whole ? 0 : (double) heap.oldUsedBytes), whole, swept);
-      crammed = (whole || crammed) && lastSurvivorBytes > CRAMMED_HEAPS * heap.maxBytes;
+      crammed = (whole || crammed) && lastSurvivorBytes > Demand.CRAMMED_HEAPS * heap.maxBytes;
       collecting = false;
       oldWasTouched = false;
       youngBytes = (double) heap.survivorBytes;

@@ -12,9 +12,6 @@ final class DelayMeter {
   /** After trouble the heap counts as under pressure for this long, whatever the policy says. */
   private static final long AFTER_TROUBLE_NANOS = 3_000_000_000L;
 
-  /** The canary takes no memory when live data leaves less than this share of the heap. */
-  private static final double MIN_FREE_HEAPS = 0.1;
-
   private final Canary canary;
 
   private final DelayTimes paced = new DelayTimes();
@@ -65,7 +62,7 @@ final class DelayMeter {
     boolean pacing = allowance.reason.state() == State.PACING;
     inForceSinceNanos = inForce ? inForceSinceNanos : heap.nowNanos;
     inForce = pacing && demand.enforced;
-    boolean roomy = !demand.crammed && demand.liveBytes < (1 - MIN_FREE_HEAPS) * heap.maxBytes;
+    boolean roomy = !demand.crammed && demand.liveBytes < Demand.CRAMMED_HEAPS * heap.maxBytes;
     canary.set(
         pacing || allowance.measuring || heap.nowNanos - troubleNanos < AFTER_TROUBLE_NANOS,
         roomy && allowance.reason != Reason.LEAK,
