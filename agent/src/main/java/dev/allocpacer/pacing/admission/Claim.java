@@ -111,11 +111,13 @@ final class Claim {
   boolean observe(long nowNanos, long nanos, double virtualScale, KindSizes sizes) {
     question = task().question();
     double seen = task().bytes(thread().observedBytes());
-    if (task().serial() != serial || !thread().isAlive()) {
-      return false;
-    }
+    boolean ended = task().serial() != serial || !thread().isAlive();
+    seen = ended ? task().lastBytes() : seen;
     bytesBefore = bytes;
     bytes = Math.max(bytes, thread().isVirtual() ? seen * virtualScale : seen);
+    if (ended) {
+      return false;
+    }
     kindPeakBytes = sizes.peakBytes(kind);
     survival = Math.max(ownSurvival, sizes.survival(kind));
     if (bytes > bytesBefore || !goes || thread().isWaiting()) {

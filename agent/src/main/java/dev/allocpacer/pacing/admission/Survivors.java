@@ -36,6 +36,9 @@ final class Survivors {
 
   private double doomedBytes;
 
+  /** The part of it that has died since the last tick, and so perhaps after a collection. */
+  private double justDiedBytes;
+
   /** What survived the last collection, and how much of that has died with its task since. */
   private double lastSurvivorBytes;
 
@@ -107,6 +110,7 @@ final class Survivors {
   /** All that it held may survive a young collection, if the old generation points to it. */
   void ended(Claim claim) {
     deadBytes += claim.heldBytes();
+    justDiedBytes += claim.heldBytes();
     diedSinceBytes += claim.survivedBytes();
     if (collecting && claim.bytesAtCollection() > 0) {
       endedBytes = claim.bytesAtCollection() + (claim.kind() == endedKind ? endedBytes : 0);
@@ -145,10 +149,12 @@ final class Survivors {
       crammed = (whole || crammed) && lastSurvivorBytes > Demand.CRAMMED_HEAPS * heap.maxBytes;
       collecting = false;
       oldWasTouched = false;
-      youngBytes = (double) heap.survivorBytes;
+      // What was allocated between a full collection and this tick passes for its survivors.
+      youngBytes = whole ? survivors - heap.oldUsedBytes : (double) heap.survivorBytes;
       arrayBytes = 0;
     }
     arrayBytes = Math.max(arrayBytes, (double) heap.largeArrayBytes);
+    justDiedBytes = 0;
     collections = count;
     wholeCollections = wholeCount;
     mixedCollections = heap.mixedCollections;
@@ -187,7 +193,7 @@ final class Survivors {
       guessed |= sizes.isGuessed(claim.kind());
     }
     // A concurrent cycle is sure to free only what was dead when the one before it ended.
-    double freedBytes = whole && !concurrent ? deadBytes : swept ? doomedBytes : 0;
+    double freedBytes = whole && !concurrent ? deadBytes - justDiedBytes : swept ? doomedBytes : 0;
     double maxDead = Math.max(0, deadBytes - freedBytes);
     // Tasks hold more if the heap has grown, or if what was put down to ended ones has not died.
     double grown = Math.max(0, survivors - lastSurvivorBytes + freedBytes);
@@ -239,7 +245,7 @@ final class Survivors {
     cleanRestBytes = whole ? restBytes : Math.min(cleanRestBytes, restBytes);
     doomedBytes = swept ? deadBytes : Math.min(doomedBytes, deadBytes);
     lastSurvivorBytes = survivors;
-    diedSinceBytes = 0;
+    diedSinceBytes = Math.min(justDiedBytes, deadBytes);
     sizes.endCollection();
   }
 

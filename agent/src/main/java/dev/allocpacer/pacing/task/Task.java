@@ -24,6 +24,7 @@ public final class Task {
   private volatile long arrayBytes;
   private volatile int kind;
   private volatile boolean bounded;
+  private volatile long lastBytes;
 
   // Written by the controller.
   private volatile long answered;
@@ -87,6 +88,9 @@ public final class Task {
     if (around != null && holder == this) {
       around.startBytes = around.startBytes + bytes(threadBytes);
     }
+    if (isFollowed()) {
+      lastBytes = bytes(threadBytes);
+    }
     bounded = false;
     serial = serial + 1;
     outer = null;
@@ -120,6 +124,11 @@ public final class Task {
 
   public long bytes(long threadBytes) {
     return Math.max(0, threadBytes - startBytes);
+  }
+
+  /** Returns all that the task which the controller follows had allocated at its end, or 0. */
+  public long lastBytes() {
+    return lastBytes;
   }
 
   /** Tells whether it began at a boundary, and has not ended. */
@@ -214,6 +223,7 @@ public final class Task {
   /** Notes that the controller has taken up the task of this number. */
   public void follow(long ofSerial) {
     peakHeldBytes = 0;
+    lastBytes = 0;
     heldNanos = 0;
     followedSerial = ofSerial;
   }

@@ -1,0 +1,42 @@
+package dev.allocpacer.pacing.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.allocpacer.snapshot.TaskMemory;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** On a busy host a task may fill the heap, see it collected and end between two ticks. */
+class LateControllerScenarioTest {
+  private static final int LIVE_MB = 30;
+  private static final Work EXPORT = Work.export(110, 1).inPages(110, 0);
+
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void whatAnEndedTaskHeldIsNotTakenForLiveData(Heaps heaps) {
+    double[] liveMb =
+        LongStream.rangeClosed(1, 21)
+            .mapToDouble(seed -> liveMbAfterExports(heaps, seed))
+            .sorted()
+            .toArray();
+
+    // In a few seeds a task also begins between two ticks, and is never seen.
+    assertThat(liveMb[liveMb.length * 2 / 3]).isCloseTo(LIVE_MB, within(2.0));
+  }
+
+  private static double liveMbAfterExports(Heaps heaps, long seed) {
+    World paced = new World(heaps.of(256, LIVE_MB), seed).paced("");
+    Pool pool = paced.pool("pool", 4);
+    paced.run(1).controllerLateness = 0.95;
+    for (int i = 0; i < 8; i++) {
+      pool.once(EXPORT, 1);
+      paced.run(1);
+    }
+    // The report keeps the live data of the moment when tasks wanted the most.
+    pool.once(EXPORT, 4);
+    TaskMemory memory = paced.run(0.2).pacer().taskMemory();
+    return memory.restBytes() / ModelHeap.MB;
+  }
+}
