@@ -93,6 +93,22 @@ public final class Boundaries {
     Task task = state.tasks().leaveRequest();
     if (task != null && task.wasBegun()) {
       endInner(state, task);
+      restartServingJob(state);
+    }
+  }
+
+  /**
+   * What a server's job has allocated was for the request that has ended. Counted on, it would make
+   * the job heavy, and the connection's next requests would share its place and skip the queue.
+   */
+  private void restartServingJob(ThreadState state) {
+    Task job = state.tasks().current();
+    if (state.tasks().isInJobAlone() && job.wasBegun() && state.visit().route() == null) {
+      boolean heavy = job.isHeavy();
+      job.restart(state.bytes(state.counter()));
+      if (heavy) {
+        announcements.ended();
+      }
     }
   }
 

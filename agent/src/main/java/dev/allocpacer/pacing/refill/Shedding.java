@@ -47,7 +47,9 @@ public final class Shedding {
     RouteVisit visit = state.visit();
     RouteAccount route = Objects.requireNonNull(visit.route());
     visit.startClock(host.nanoTime());
+    HeavyRequests pool = identity.pool().heavyRequests();
     if (task.holder().isHeavy()) {
+      visit.runIn(pool);
       return 0;
     }
     if (!announcements.isOfHeavyKind(task) && scouts.findHeavy(state, identity, route, task)) {
@@ -56,7 +58,6 @@ public final class Shedding {
     if (!announcements.isOfHeavyKind(task)) {
       return 0;
     }
-    HeavyRequests pool = identity.pool().heavyRequests();
     int ahead = pool.addQueued(1) - 1;
     try {
       long expectedNanos = ahead * route.heavyNanos() / Math.max(1, pool.running());

@@ -88,14 +88,28 @@ public final class Task {
     if (around != null && holder == this) {
       around.startBytes = around.startBytes + bytes(threadBytes);
     }
-    if (isFollowed()) {
-      lastBytes = bytes(threadBytes);
-    }
+    noteLastBytes(threadBytes);
     bounded = false;
     serial = serial + 1;
     outer = null;
     holder = this;
     return around;
+  }
+
+  /** Goes on as a new task of the same kind, which has allocated nothing. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only its own thread writes.
+  public void restart(long threadBytes) {
+    noteLastBytes(threadBytes);
+    startBytes = threadBytes;
+    serial = serial + 1;
+    needsAnswer = false;
+    queuedNanos = 0;
+  }
+
+  private void noteLastBytes(long threadBytes) {
+    if (isFollowed()) {
+      lastBytes = bytes(threadBytes);
+    }
   }
 
   /** Returns the task whose memory this one's counts as: itself, or a heavy one around it. */
