@@ -48,8 +48,24 @@ public final class RouteAdvice implements ClassFileTransformer {
   public void watch() {
     watcher = Thread.currentThread();
     instrumentation.addTransformer(this, true);
+    noticeLoaded();
+    if (!frameworkSeen) {
+      awaitDefinitions();
+      noticeLoaded();
+    }
+  }
+
+  private void noticeLoaded() {
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       notice(type.getName().replace('.', '/'));
+    }
+  }
+
+  /** Sleeps on when it is unparked, as by a framework that has been noticed. */
+  private static void awaitDefinitions() {
+    long dueNanos = System.nanoTime() + DEFINING_NANOS;
+    while (dueNanos - System.nanoTime() > 0) {
+      LockSupport.parkNanos(dueNanos - System.nanoTime());
     }
   }
 
@@ -69,7 +85,7 @@ public final class RouteAdvice implements ClassFileTransformer {
     weaver = new Weaver();
     List<Class<?>> first = loadedOwners();
     hooks.retransform(first);
-    LockSupport.parkNanos(DEFINING_NANOS);
+    awaitDefinitions();
     List<Class<?>> late = loadedOwners();
     late.removeAll(first);
     hooks.retransform(late);
