@@ -67,7 +67,7 @@ final class Claim {
     thread = of;
     task = began;
     serial = ofSerial;
-    kind = began.kind();
+    kind = began.servedKind();
     began.follow(ofSerial);
     bytes = 0;
     bytesBefore = 0;
@@ -110,6 +110,7 @@ final class Claim {
    */
   boolean observe(long nowNanos, long nanos, double virtualScale, KindSizes sizes) {
     question = task().question();
+    int servedKind = task().servedKind();
     double seen = task().bytes(thread().observedBytes());
     boolean ended = task().serial() != serial || !thread().isAlive();
     seen = ended ? task().lastBytes() : seen;
@@ -118,6 +119,7 @@ final class Claim {
     if (ended) {
       return false;
     }
+    kind = servedKind;
     kindPeakBytes = sizes.peakBytes(kind);
     survival = Math.max(ownSurvival, sizes.survival(kind));
     if (bytes > bytesBefore || !goes || thread().isWaiting()) {
@@ -126,7 +128,7 @@ final class Claim {
     runningNanos += goes ? nanos : 0;
     queuedNanos += goes ? 0 : nanos;
     task().setHeldNanos(queuedNanos);
-    task().setPeakHeldBytes((long) peakBytes());
+    task().setPeakHeldBytes((long) peakBytes(), (long) bytes, survival);
     return true;
   }
 

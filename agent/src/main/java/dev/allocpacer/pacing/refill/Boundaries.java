@@ -192,7 +192,7 @@ public final class Boundaries {
     RouteVisit visit = state.visit();
     boolean endsRoute = visit.endsWith(task);
     if (visit.route() != null) {
-      visit.include(task);
+      visit.include(task, threadBytes);
     }
     // A request that may be shed is judged with its scopes. A refused one says nothing of its kind.
     long judgedBytes = endsRoute && visit.isTimed() ? visit.bytes(threadBytes) : taskBytes;

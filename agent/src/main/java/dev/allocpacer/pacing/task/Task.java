@@ -23,6 +23,7 @@ public final class Task {
   private volatile long asked;
   private volatile long arrayBytes;
   private volatile int kind;
+  private volatile int servedKind;
   private volatile boolean bounded;
   private volatile long lastBytes;
 
@@ -34,6 +35,8 @@ public final class Task {
   private volatile long endlessSerial = -1;
   private volatile long condemnedSerial = -1;
   private volatile long peakHeldBytes;
+  private volatile long seenBytes;
+  private volatile double survival;
   private volatile long heldNanos;
 
   // Its thread's alone.
@@ -64,6 +67,7 @@ public final class Task {
   public void begin(long threadBytes, int ofKind, boolean willEnd, @Nullable Task within) {
     startBytes = threadBytes;
     kind = ofKind;
+    servedKind = ofKind;
     bounded = willEnd;
     serial = serial + 1;
     outer = within;
@@ -102,6 +106,7 @@ public final class Task {
     noteLastBytes(threadBytes);
     startBytes = threadBytes;
     serial = serial + 1;
+    servedKind = kind;
     needsAnswer = false;
     queuedNanos = 0;
   }
@@ -134,6 +139,12 @@ public final class Task {
   /** Takes a more exact kind than it began with. */
   public void setKind(int ofKind) {
     kind = ofKind;
+    holder.servedKind = ofKind;
+  }
+
+  /** Returns the kind that its memory speaks of: its own, or that of a request which it holds. */
+  public int servedKind() {
+    return servedKind;
   }
 
   public long bytes(long threadBytes) {
@@ -236,7 +247,7 @@ public final class Task {
 
   /** Notes that the controller has taken up the task of this number. */
   public void follow(long ofSerial) {
-    peakHeldBytes = 0;
+    setPeakHeldBytes(0, 0, 0);
     lastBytes = 0;
     heldNanos = 0;
     followedSerial = ofSerial;
@@ -250,9 +261,22 @@ public final class Task {
     answered = question;
   }
 
-  /** Takes the controller's estimate of the most that the task it follows has kept alive. */
-  public void setPeakHeldBytes(long bytes) {
+  /**
+   * Takes the controller's estimate of the most that the task it follows has kept alive.
+   *
+   * @param ofBytes what the task had allocated by then
+   * @param share how much of what it allocates from here on will stay alive
+   */
+  public void setPeakHeldBytes(long bytes, long ofBytes, double share) {
     peakHeldBytes = bytes;
+    seenBytes = ofBytes;
+    survival = share;
+  }
+
+  /** Returns that estimate, brought up to the thread's bytes. */
+  public long peakHeldBytes(long threadBytes) {
+    long unseenBytes = isFollowed() ? Math.max(0, bytes(threadBytes) - seenBytes) : 0;
+    return peakHeldBytes() + (long) (survival * unseenBytes);
   }
 
   /** Returns that estimate, or 0 for a task too light to be followed. */

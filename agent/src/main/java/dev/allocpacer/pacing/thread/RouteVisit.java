@@ -66,9 +66,10 @@ public final class RouteVisit {
   }
 
   /** Takes any task within it that is about to end. */
-  public void include(Task ending) {
-    if (ending.peakHeldBytes() > peakHeldBytes) {
-      peakHeldBytes = ending.peakHeldBytes();
+  public void include(Task ending, long threadBytes) {
+    long heldBytes = ending.holder().peakHeldBytes(threadBytes);
+    if (heldBytes > peakHeldBytes) {
+      peakHeldBytes = heldBytes;
     }
     aborted |= ending.wasAborted();
   }

@@ -24,4 +24,22 @@ class AnnouncementsTest {
     second.begin(0, export, true, null);
     assertThat(announcements.began(second)).isTrue();
   }
+
+  @Test
+  void aJobThatWasHeavyBeforeItsRequestShowsWhatThatRequestsRouteNeeds() {
+    Announcements announcements = new Announcements(new Entrance(() -> {}), HEAP);
+    int export = TaskKinds.keyOfRoute("GET /export", null);
+    Task job = new Task();
+    job.begin(0, 7, true, null);
+    announcements.askForAnswer(job);
+    Task request = new Task();
+    request.begin(0, 8, true, job);
+
+    announcements.rename(request, export);
+
+    assertThat(job.servedKind()).isEqualTo(export);
+    request.end(HEAP / 2);
+    job.restart(HEAP / 2);
+    assertThat(job.servedKind()).isEqualTo(7);
+  }
 }
