@@ -17,8 +17,9 @@ import java.util.concurrent.Executor;
 record Served(Child jvm) implements AutoCloseable {
   static final Executor OWN_THREAD = work -> new Thread(work).start();
 
+  /** Many small young collections show the agent exactly what a request holds. */
   static Fork fork(Jdk jdk) {
-    return Fork.on(jdk).gc(Gc.G1).heap(Work.HEAP).flags("-XX:TieredStopAtLevel=1");
+    return Fork.on(jdk).gc(Gc.SERIAL).heap(Work.HEAP).flags("-Xmn16m", "-XX:TieredStopAtLevel=1");
   }
 
   static Served start(Fork fork) {

@@ -30,6 +30,8 @@ public final class Work {
 
   /** Keeps all that it allocates, for as long as it is told to hold. */
   static String heavy() {
+    // Beside what earlier requests have left, the agent could only estimate what this one holds.
+    System.gc();
     List<byte[]> chunks = new ArrayList<>();
     while ((long) chunks.size() * CHUNK_BYTES < HEAVY_BYTES) {
       chunks.add(new byte[CHUNK_BYTES]);
