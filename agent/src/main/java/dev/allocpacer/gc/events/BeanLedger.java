@@ -3,6 +3,7 @@ package dev.allocpacer.gc.events;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records each pause and cycle that the beans count exactly once, whether its notification comes in
@@ -40,6 +41,11 @@ final class BeanLedger {
       setbacks.add(setback);
     } else if (setback != null) {
       setbacks.passOn(setback);
+    } else if (number > account.beforeAgent && number <= account.judged) {
+      Setback guessed = guessFor(notice.bean());
+      if (guessed != null) {
+        setbacks.takeBack(guessed);
+      }
     }
     account.judged = Math.max(account.judged, number);
     if (timedElsewhere(notice, number)) {
@@ -56,7 +62,7 @@ final class BeanLedger {
   synchronized void giveUpOn(String bean, long number) {
     Account account = accountOf(bean);
     if (number > account.judged) {
-      Setback setback = adapter.setbackOf(new Notice(bean, "", "", 0, false));
+      Setback setback = guessFor(bean);
       // Where only its notification tells what a pause was, that may still come.
       if (setback != null) {
         setbacks.addMissed(setback, number - account.judged);
@@ -65,9 +71,14 @@ final class BeanLedger {
     }
   }
 
+  private @Nullable Setback guessFor(String bean) {
+    return adapter.setbackOf(new Notice(bean, "", "", 0, false));
+  }
+
   /**
    * Takes a bean's count. In a spiral of full collections their notifications fall ever further
-   * behind, so those that are overdue are taken to be like the last one that came.
+   * behind, so those that are overdue are taken to be like the last one that came, until they tell
+   * otherwise.
    */
   synchronized void followSpiral(String bean, long count) {
     Account account = accountOf(bean);
@@ -79,6 +90,7 @@ final class BeanLedger {
   /** Leaves a bean's first collections out of the setbacks, because they came before the agent. */
   synchronized void beginAfter(String bean, long number) {
     Account account = accountOf(bean);
+    account.beforeAgent = number;
     account.judged = Math.max(account.judged, number);
   }
 
@@ -124,6 +136,7 @@ final class BeanLedger {
   synchronized void close() {
     adapter.flush(table);
     table.handover.settle(table);
+    setbacks.close();
     closed = true;
   }
 
@@ -151,6 +164,7 @@ final class BeanLedger {
   /** What has been seen of one bean. */
   private static final class Account {
     long latest;
+    long beforeAgent;
 
     /** Up to this number, collections have been counted as setbacks or not. */
     long judged;

@@ -8,8 +8,13 @@ import org.jspecify.annotations.Nullable;
 /** Counts setbacks from any thread, and passes each on. */
 final class Setbacks {
   private final AtomicLongArray counts = new AtomicLongArray(Setback.values().length);
+
+  /** Metrics read a count that falls as a restart, so only the final one may be below these. */
+  private final long[] told = new long[Setback.values().length];
+
   private final Set<Setback> possible;
   private final Runnable onTrouble;
+  private volatile boolean closed;
 
   Setbacks(Set<Setback> possible, Runnable onTrouble) {
     this.possible = possible;
@@ -33,7 +38,16 @@ final class Setbacks {
     counts.addAndGet(setback.ordinal(), count);
   }
 
-  Trouble trouble(boolean detailed, @Nullable Long outOfMemoryErrors) {
+  /** Corrects {@link #addMissed} for a collection that proved to be no setback. */
+  void takeBack(Setback setback) {
+    counts.decrementAndGet(setback.ordinal());
+  }
+
+  void close() {
+    closed = true;
+  }
+
+  synchronized Trouble trouble(boolean detailed, @Nullable Long outOfMemoryErrors) {
     return new Trouble(
         count(Setback.STALL, detailed),
         count(Setback.STALLED_CYCLE, detailed),
@@ -45,6 +59,12 @@ final class Setbacks {
 
   private @Nullable Long count(Setback setback, boolean detailed) {
     boolean known = possible.contains(setback) && (detailed || !setback.needsDetail());
-    return known ? counts.get(setback.ordinal()) : null;
+    if (!known) {
+      return null;
+    }
+    int index = setback.ordinal();
+    long count = counts.get(index);
+    told[index] = closed ? count : Math.max(told[index], count);
+    return told[index];
   }
 }

@@ -83,6 +83,27 @@ class BeanLedgerTest {
   }
 
   @Test
+  void aRequestedCollectionThatWasTakenForPartOfASpiralIsNotInTheFinalCount() {
+    String full = "G1 Old Generation";
+    g1.ledger.accept(notice(full, 1), 1);
+    g1.ledger.followSpiral(full, 3);
+    assertThat(g1.setbacks.trouble(false, 0L).full()).isEqualTo(3);
+
+    g1.ledger.accept(notice(full, 1), 2);
+    g1.ledger.accept(new Notice(full, "", "System.gc()", MS, false), 3);
+    assertThat(g1.setbacks.trouble(false, 0L).full()).as("a counter never falls").isEqualTo(3);
+    g1.ledger.accept(notice(full, 1), 4);
+    assertThat(g1.setbacks.trouble(false, 0L).full()).as("but it waits").isEqualTo(3);
+
+    g1.ledger.followSpiral(full, 6);
+    assertThat(g1.setbacks.trouble(false, 0L).full()).isEqualTo(5);
+    g1.ledger.accept(new Notice(full, "", "System.gc()", MS, false), 5);
+    g1.ledger.accept(new Notice(full, "", "System.gc()", MS, false), 6);
+    g1.ledger.close();
+    assertThat(g1.setbacks.trouble(false, 0L).full()).isEqualTo(3);
+  }
+
+  @Test
   void aCountThatTheJvmDoesNotTellIsNull() {
     assertThat(g1.setbacks.trouble(false, 0L))
         .isEqualTo(new Trouble(null, null, null, 0L, null, 0L));
