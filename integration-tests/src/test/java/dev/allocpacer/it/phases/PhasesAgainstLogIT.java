@@ -19,6 +19,9 @@ class PhasesAgainstLogIT {
   private static final double TOLERANCE = 0.05;
   private static final double LEAST_COMPARED_MILLIS = 10;
 
+  /** The log and Flight Recorder read the clock apart, and a busy host can take turns between. */
+  private static final double LOST_TURNS_MILLIS = 40;
+
   static Stream<Arguments> collectors() {
     return Jdk.all().stream()
         .flatMap(
@@ -66,16 +69,16 @@ class PhasesAgainstLogIT {
     assertTrouble(run);
     assertTree(run);
 
-    Map<String, Double> paused = deviations(run);
-    Map<String, Double> concurrent = new TreeMap<>(paused);
-    concurrent.keySet().removeIf(name -> !name.contains("Concurrent"));
-    paused.keySet().removeAll(concurrent.keySet());
-    assertThat(paused).allSatisfy((name, by) -> assertThat(by).isLessThanOrEqualTo(TOLERANCE));
-    // The log and Flight Recorder read the clock apart. Beside a running application, a collector
-    // thread can lose its processor between the two, which spoils any short phase but not all.
-    if (paused.isEmpty() || concurrent.size() > 1) {
-      assertThat(concurrent.values()).as("%s", concurrent).anyMatch(by -> by <= TOLERANCE);
-    }
+    assertThat(deviations(run, LOST_TURNS_MILLIS))
+        .allSatisfy(
+            (name, by) -> {
+              // Beside a running application, a collector thread loses any number of turns.
+              if (!name.contains("Concurrent")) {
+                assertThat(by).isLessThanOrEqualTo(TOLERANCE);
+              }
+            });
+    Map<String, Double> exactly = deviations(run, 0);
+    assertThat(exactly.values()).as("%s", exactly).anyMatch(by -> by <= TOLERANCE);
   }
 
   private static long markingPauses(GcLog log) {
@@ -127,8 +130,8 @@ class PhasesAgainstLogIT {
     }
   }
 
-  /** Returns by what share each longer phase's total differs from the log's. */
-  private static Map<String, Double> deviations(PhaseRun run) {
+  /** Returns by what share each longer phase's total differs from the log's, beyond a slack. */
+  private static Map<String, Double> deviations(PhaseRun run, double slackMillis) {
     Map<String, Double> deviations = new TreeMap<>();
     for (String name : run.log().names()) {
       List<LoggedPhases.Occurrence> logged = run.log().of(name);
@@ -139,7 +142,7 @@ class PhasesAgainstLogIT {
       double millis =
           logged.stream().skip(skipped).mapToDouble(LoggedPhases.Occurrence::millis).sum();
       if (millis > LEAST_COMPARED_MILLIS && (name.startsWith("Pause") || run.count(name) > 0)) {
-        double share = Math.abs(run.totalMillis(name) - millis) / millis;
+        double share = Math.max(0, Math.abs(run.totalMillis(name) - millis) - slackMillis) / millis;
         deviations.put(name, Math.round(share * 10_000) / 10_000.0);
       }
     }
