@@ -197,9 +197,14 @@ public final class Findings {
     if (unpaced.count() < MIN_SAMPLES) {
       return with + "; there is no time without them to compare";
     }
-    String verdict =
-        unpaced.p99Millis() > CLEAR_FACTOR * paced.p99Millis() ? "yes" : "no gain is seen";
-    return verdict + "; " + with + ", and " + Units.millis(unpaced.p99Millis()) + " without";
+    String both = with + ", and " + Units.millis(unpaced.p99Millis());
+    if (unpaced.p99Millis() > CLEAR_FACTOR * paced.p99Millis()) {
+      return "yes; " + both + " without";
+    }
+    // Waits that come before any trouble leave no bad time to compare with.
+    return symptoms.collectorFellBehind()
+        ? "no gain is seen; " + both + " without"
+        : "the collector never fell behind; " + both + " in the calm time without";
   }
 
   /** Returns a sentence if the heap and direct memory together can exceed the container's limit. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.snapshot.TimelinePoint;
@@ -58,6 +59,19 @@ class FindingsTest {
             "Next step: to run them all at once, raise the heap to -Xmx2688m.");
     assertThat(TextReport.render(example.snapshot()))
         .containsSubsequence("ROUTES:", "GET /export", "GET /light");
+  }
+
+  @Test
+  void aCalmTimeBeforeTheWaitsIsNoProofThatTheyBoughtNothing() {
+    example.stampede("GET /export").lightDelay =
+        new LightDelay(new LightDelay.Delays(8000, 0, 24), new LightDelay.Delays(1000, 0, 12));
+    assertThat(text()).contains("Did pacing help: no gain is seen; light work's p99 delay was 24");
+
+    example.trouble = new Trouble(null, null, null, 0L, null, 0L);
+    assertThat(text())
+        .contains(
+            "Did pacing help: the collector never fell behind; light work's p99 delay was 24 ms"
+                + " with waits, and 12 ms in the calm time without.");
   }
 
   @Test
