@@ -213,8 +213,15 @@
                   <globmapper from="*" to="hidden/*.data"/>
                 </unzip>
                 <!-- A zip holds local times, and Ant takes only this form as one: the jar is the same in every zone. -->
-                <jar destfile="${jar}" basedir="${staging}/entry" filesonly="true"
-                     modificationtime="01/01/2026 12:00 PM">
+                <property name="time" value="01/01/2026 12:00 PM"/>
+                <!-- HiddenEntries says why. An earlier release's launcher finds only the rest, which is enough to pace. -->
+                <property name="packed" value="hidden/net/bytebuddy/**,hidden/io/micrometer/**"/>
+                <zip destfile="${staging}/packed/packed.data" basedir="${staging}/entry" includes="${packed}"
+                     filesonly="true" modificationtime="${time}"/>
+                <zip destfile="${staging}/stored.zip" basedir="${staging}/packed" compress="false"/>
+                <jar destfile="${jar}" basedir="${staging}/entry" excludes="${packed}" filesonly="true"
+                     keepcompression="true" modificationtime="${time}">
+                  <zipfileset src="${staging}/stored.zip"/>
                   <manifest>
                     <attribute name="Main-Class" value="dev.allocpacer.entry.Launcher"/>
                     <attribute name="Premain-Class" value="dev.allocpacer.entry.Launcher"/>

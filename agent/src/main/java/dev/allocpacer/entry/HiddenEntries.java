@@ -20,6 +20,12 @@ final class HiddenEntries {
   private static final String PREFIX = "hidden/";
   private static final String SUFFIX = ".data";
 
+  /**
+   * A zip within the jar, not compressed again, with the largest libraries. The JDK keeps the jar's
+   * own directory in one array, and ZGC would keep a page of up to 32 MB for a large one.
+   */
+  private static final String PACKED = "packed.data";
+
   // Sizes of the zip format's fixed records. Their fields are read by offset below.
   private static final int END_BYTES = 22;
   private static final int MAX_COMMENT_BYTES = 0xffff;
@@ -32,8 +38,12 @@ final class HiddenEntries {
 
   HiddenEntries(JarBytes jar) throws IOException {
     this.jar = jar;
-    int tailBytes = (int) Math.min(jar.length(), END_BYTES + MAX_COMMENT_BYTES);
-    byte[] tail = jar.read(jar.length() - tailBytes, tailBytes);
+    index(0, Math.toIntExact(jar.length()));
+  }
+
+  private void index(int zipOffset, int zipBytes) throws IOException {
+    int tailBytes = Math.min(zipBytes, END_BYTES + MAX_COMMENT_BYTES);
+    byte[] tail = jar.read((long) zipOffset + zipBytes - tailBytes, tailBytes);
     int end = tailBytes - END_BYTES;
     while (end >= 0 && u4(tail, end) != END_SIGNATURE) {
       end--;
@@ -41,7 +51,7 @@ final class HiddenEntries {
     if (end < 0) {
       throw new ZipException("the jar is not whole");
     }
-    byte[] directory = jar.read(u4(tail, end + 16), u4(tail, end + 12));
+    byte[] directory = jar.read((long) zipOffset + u4(tail, end + 16), u4(tail, end + 12));
     for (int at = 0; at < directory.length; ) {
       int nameBytes = u2(directory, at + 28);
       String name =
@@ -49,7 +59,10 @@ final class HiddenEntries {
       if (name.startsWith(PREFIX) && name.endsWith(SUFFIX)) {
         entries.put(
             name.substring(PREFIX.length(), name.length() - SUFFIX.length()),
-            new Entry(directory, at));
+            new Entry(directory, at, zipOffset));
+      } else if (name.equals(PACKED)) {
+        Entry packed = new Entry(directory, at, zipOffset);
+        index(contentOffset(packed), packed.storedBytes);
       }
       at += DIRECTORY_ENTRY_BYTES + nameBytes + u2(directory, at + 30) + u2(directory, at + 32);
     }
@@ -66,9 +79,7 @@ final class HiddenEntries {
       return null;
     }
     try {
-      byte[] header = jar.read(entry.headerOffset, LOCAL_HEADER_BYTES);
-      int headerBytes = LOCAL_HEADER_BYTES + u2(header, 26) + u2(header, 28);
-      byte[] stored = jar.read((long) entry.headerOffset + headerBytes, entry.storedBytes);
+      byte[] stored = jar.read(contentOffset(entry), entry.storedBytes);
       byte[] content = entry.deflated ? inflate(stored, entry.contentBytes) : stored;
       CRC32 crc = new CRC32();
       crc.update(content, 0, content.length);
@@ -80,6 +91,11 @@ final class HiddenEntries {
       throw new UncheckedIOException(
           "the jar is damaged or was overwritten, at " + name, new IOException(e));
     }
+  }
+
+  private int contentOffset(Entry entry) throws IOException {
+    byte[] header = jar.read(entry.headerOffset, LOCAL_HEADER_BYTES);
+    return entry.headerOffset + LOCAL_HEADER_BYTES + u2(header, 26) + u2(header, 28);
   }
 
   private static byte[] inflate(byte[] stored, int contentBytes) throws DataFormatException {
@@ -111,12 +127,12 @@ final class HiddenEntries {
     final int contentBytes;
     final int headerOffset;
 
-    Entry(byte[] directory, int at) {
+    Entry(byte[] directory, int at, int zipOffset) {
       deflated = u2(directory, at + 10) == ZipEntry.DEFLATED;
       crc = u4(directory, at + 16);
       storedBytes = u4(directory, at + 20);
       contentBytes = u4(directory, at + 24);
-      headerOffset = u4(directory, at + 42);
+      headerOffset = zipOffset + u4(directory, at + 42);
     }
   }
 }

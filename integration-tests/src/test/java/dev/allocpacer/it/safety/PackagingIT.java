@@ -13,6 +13,8 @@ import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -34,13 +36,21 @@ class PackagingIT {
       for (JarEntry entry : Collections.list(jar.entries())) {
         assertThat(entry.getName())
             .matches(
-                "META-INF/(MANIFEST.MF|THIRD-PARTY)?|hidden/.*\\.data|dev/allocpacer/entry/[^/]*\\.class");
+                "META-INF/(MANIFEST.MF|THIRD-PARTY)?|hidden/.*\\.data|packed\\.data|dev/allocpacer/entry/[^/]*\\.class");
         if (entry.getName().endsWith(".class")) {
           assertThat(jar.getInputStream(entry).readAllBytes()[7] + 0)
               .isEqualTo(JAVA_8_CLASS_VERSION);
         }
       }
     }
+  }
+
+  /** The JDK keeps it in one array, and above this size ZGC keeps up to 32 MB for that alone. */
+  @Test
+  void theJarsDirectoryIsASmallObject() throws IOException {
+    ByteBuffer zip = ByteBuffer.wrap(Files.readAllBytes(Build.agentJar()));
+    int directoryBytes = zip.order(ByteOrder.LITTLE_ENDIAN).getInt(zip.limit() - 10);
+    assertThat(directoryBytes).isBetween(1, 250_000);
   }
 
   static final class AwaitsInput {
