@@ -42,6 +42,9 @@ interface Adapter {
 
   @Nullable Setback setbackOf(Notice notice);
 
+  /** Whether a bean never tells of a setback, and its totals can stand in for its notices. */
+  boolean mayGoUnheard(String bean);
+
   /** Returns the setbacks that this collector can have. */
   Set<Setback> setbacks();
 

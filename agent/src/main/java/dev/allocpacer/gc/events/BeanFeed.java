@@ -4,10 +4,13 @@ import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;
 import dev.allocpacer.gc.PlatformBeans;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import javax.management.ListenerNotFoundException;
 import javax.management.Notification;
 import javax.management.NotificationEmitter;
@@ -16,21 +19,30 @@ import javax.management.openmbean.CompositeData;
 import javax.management.openmbean.TabularData;
 import org.jspecify.annotations.Nullable;
 
-/** Subscribes to the collector's beans and hands what they say to a {@link BeanLedger}. */
+/**
+ * Hands what the collector's beans say to a {@link BeanLedger}, or in a {@link Flood} their totals.
+ */
 final class BeanFeed implements NotificationListener {
   /** Notifications arrive up to 250 ms late under load. */
   private static final long DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final Map<String, GarbageCollectorMXBean> beans = new LinkedHashMap<>();
+
+  /** Of the beans that may go unheard. Its lock also guards their subscriptions. */
+  private final Map<String, Flood> floods = new HashMap<>();
+
   private final BeanLedger ledger;
   private final Consumer<Throwable> onFault;
 
-  BeanFeed(BeanLedger ledger, Consumer<Throwable> onFault) {
+  BeanFeed(BeanLedger ledger, Predicate<String> mayGoUnheard, Consumer<Throwable> onFault) {
     this.ledger = ledger;
     this.onFault = onFault;
     for (java.lang.management.GarbageCollectorMXBean bean : PlatformBeans.collectors()) {
       if (bean instanceof GarbageCollectorMXBean full && bean instanceof NotificationEmitter) {
         beans.put(bean.getName(), full);
+        if (mayGoUnheard.test(bean.getName())) {
+          floods.put(bean.getName(), new Flood());
+        }
       }
     }
   }
@@ -56,7 +68,8 @@ final class BeanFeed implements NotificationListener {
   /** Waits briefly for the notifications in flight, and takes the rest from the beans' totals. */
   void stop() throws InterruptedException {
     try {
-      ledger.await(counts(), DRAIN_NANOS);
+      poll();
+      ledger.await(heardCounts(), DRAIN_NANOS);
     } finally {
       unsubscribe();
       counts().forEach(ledger::followSpiral);
@@ -65,25 +78,75 @@ final class BeanFeed implements NotificationListener {
     }
   }
 
-  void unsubscribe() {
-    for (GarbageCollectorMXBean bean : beans.values()) {
-      try {
-        ((NotificationEmitter) bean).removeNotificationListener(this);
-      } catch (ListenerNotFoundException neverAdded) {
-        // The start was cut short.
+  private Map<String, Long> heardCounts() {
+    Map<String, Long> counts = counts();
+    synchronized (floods) {
+      for (Map.Entry<String, Flood> flood : floods.entrySet()) {
+        if (flood.getValue().isOn()) {
+          counts.remove(flood.getKey());
+        }
       }
+    }
+    return counts;
+  }
+
+  /** Takes the totals of the beans that go unheard, and listens again to those that have calmed. */
+  void poll() {
+    for (GarbageCollectorMXBean bean : beans.values()) {
+      synchronized (floods) {
+        Flood flood = floods.get(bean.getName());
+        if (flood != null && flood.isOn()) {
+          followFlood(bean, bean.getCollectionCount());
+          catchUp(bean);
+        }
+      }
+    }
+  }
+
+  private void followFlood(GarbageCollectorMXBean bean, long count) {
+    synchronized (floods) {
+      Flood flood = floods.get(bean.getName());
+      if (flood == null || !flood.update(count, System.nanoTime())) {
+        return;
+      }
+      if (flood.isOn()) {
+        unsubscribe(bean);
+      } else {
+        ((NotificationEmitter) bean).addNotificationListener(this, null, null);
+      }
+    }
+  }
+
+  void unsubscribe() {
+    synchronized (floods) {
+      floods.clear();
+    }
+    for (GarbageCollectorMXBean bean : beans.values()) {
+      unsubscribe(bean);
+    }
+  }
+
+  private void unsubscribe(GarbageCollectorMXBean bean) {
+    try {
+      ((NotificationEmitter) bean).removeNotificationListener(this);
+    } catch (ListenerNotFoundException notListening) {
+      // The start was cut short, or the bean goes unheard.
     }
   }
 
   private void catchUp() {
     for (GarbageCollectorMXBean bean : beans.values()) {
-      GcInfo last = bean.getCollectionCount() > 0 ? bean.getLastGcInfo() : null;
-      if (last != null) {
-        ledger.catchUp(
-            noticeOf(bean.getName(), "", "", last),
-            last.getId(),
-            TimeUnit.MILLISECONDS.toNanos(bean.getCollectionTime()));
-      }
+      catchUp(bean);
+    }
+  }
+
+  private void catchUp(GarbageCollectorMXBean bean) {
+    GcInfo last = bean.getCollectionCount() > 0 ? bean.getLastGcInfo() : null;
+    if (last != null) {
+      ledger.catchUp(
+          noticeOf(bean.getName(), "", "", last),
+          last.getId(),
+          TimeUnit.MILLISECONDS.toNanos(bean.getCollectionTime()));
     }
   }
 
@@ -102,7 +165,9 @@ final class BeanFeed implements NotificationListener {
                 (String) told.get("gcAction"),
                 (String) told.get("gcCause"),
                 info);
-        ledger.accept(notice, (Long) info.get("id"));
+        long number = (Long) info.get("id");
+        ledger.accept(notice, number);
+        followFlood(Objects.requireNonNull(beans.get(notice.bean())), number);
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       onFault.accept(e);

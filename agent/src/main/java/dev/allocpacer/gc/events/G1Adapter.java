@@ -37,6 +37,11 @@ final class G1Adapter implements Adapter {
   }
 
   @Override
+  public boolean mayGoUnheard(String bean) {
+    return !bean.equals(FULL_BEAN);
+  }
+
+  @Override
   public Set<Setback> setbacks() {
     return Set.of(Setback.FULL, Setback.EVACUATION_FAILURE);
   }

@@ -67,7 +67,8 @@ public final class GcEvents {
         // The heap filled during an earlier call.
         earlier.unsubscribe();
       }
-      BeanFeed feed = new BeanFeed(ledger, this::fault);
+      BeanFeed feed =
+          new BeanFeed(ledger, bean -> !detailed && adapter.mayGoUnheard(bean), this::fault);
       beans = feed;
       feed.start();
       listened = true;
@@ -158,6 +159,7 @@ public final class GcEvents {
       return Trouble.UNTOLD;
     }
     if (!stopped) {
+      feed.poll();
       countErrors(feed, false);
     }
     return setbacks.trouble(streamed, heapErrors.count());
@@ -198,7 +200,8 @@ public final class GcEvents {
       notes.add(
           "Collections that ended while the agent was not listening: "
               + unannounced
-              + ". The phases' counts and totals include them; percentiles do not.");
+              + ". The phases' counts and totals include them; percentiles do not."
+              + " It stops listening to routine collections while over 40 come a second.");
     }
     if (streamEndedEarly) {
       notes.add("The Flight Recorder recording was stopped, so later phases are basic.");

@@ -46,6 +46,11 @@ final class ShenandoahAdapter implements Adapter {
   }
 
   @Override
+  public boolean mayGoUnheard(String bean) {
+    return bean.endsWith("Cycles");
+  }
+
+  @Override
   public Set<Setback> setbacks() {
     return Set.of(Setback.DEGENERATED, Setback.FULL);
   }

@@ -34,6 +34,11 @@ final class StopTheWorldAdapter implements Adapter {
   }
 
   @Override
+  public boolean mayGoUnheard(String bean) {
+    return bean.equals(youngBean);
+  }
+
+  @Override
   public Set<Setback> setbacks() {
     return Set.of(Setback.FULL);
   }

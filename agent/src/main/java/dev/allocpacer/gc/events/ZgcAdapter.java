@@ -76,6 +76,11 @@ final class ZgcAdapter implements Adapter {
   }
 
   @Override
+  public boolean mayGoUnheard(String bean) {
+    return generational && bean.endsWith("Pauses");
+  }
+
+  @Override
   public Set<Setback> setbacks() {
     return Set.of(Setback.STALL, Setback.STALLED_CYCLE);
   }

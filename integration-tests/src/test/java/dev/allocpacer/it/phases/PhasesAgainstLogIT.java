@@ -3,13 +3,17 @@ package dev.allocpacer.it.phases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.GcLog;
 import dev.allocpacer.it.harness.Jdk;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -79,6 +83,30 @@ class PhasesAgainstLogIT {
             });
     Map<String, Double> exactly = deviations(run, 0);
     assertThat(exactly.values()).as("%s", exactly).anyMatch(by -> by <= TOLERANCE);
+  }
+
+  static final class CollectsOften {
+    static final int COLLECTIONS = 1500;
+    static volatile Object garbage;
+
+    public static void main(String[] args) {
+      List<GarbageCollectorMXBean> beans = ManagementFactory.getGarbageCollectorMXBeans();
+      while (beans.stream().mapToLong(bean -> bean.getCollectionCount()).sum() < COLLECTIONS) {
+        garbage = new byte[50_000];
+      }
+    }
+  }
+
+  @Test
+  void aFloodOfYoungCollectionsIsCountedWithoutANotificationForEach() {
+    // With a limit, main waits for the agent's start.
+    Fork fork = Fork.on(Jdk.newest()).gc(Gc.SERIAL).heap("64m").flags("-Xmn8m").gcLog();
+    fork.agentWithReport("limit=nobody:1MB/s", "state-dir=none");
+    PhaseRun run = PhaseRun.of(fork.main(CollectsOften.class).run());
+
+    assertThat(run.count("Pause Young"))
+        .isBetween(CollectsOften.COLLECTIONS - 10L, run.outcome().gcLog().pauses("Pause Young"));
+    assertThat(run.notes()).containsPattern("not listening: 1\\d{3}");
   }
 
   private static long markingPauses(GcLog log) {
