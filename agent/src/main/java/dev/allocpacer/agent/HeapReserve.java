@@ -23,6 +23,9 @@ final class HeapReserve implements Thread.UncaughtExceptionHandler {
 
   private final Thread first = Thread.currentThread();
   private final Thread.UncaughtExceptionHandler next = first.getUncaughtExceptionHandler();
+  private final long bytes = Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / 20);
+  private final ReserveRule rule =
+      new ReserveRule(bytes, Runtime.getRuntime().maxMemory(), System.nanoTime());
 
   private volatile @Nullable Object pieces;
   private volatile boolean closed;
@@ -42,20 +45,24 @@ final class HeapReserve implements Thread.UncaughtExceptionHandler {
     next.uncaughtException(thread, error);
   }
 
-  /** Sets the reserve aside if it is gone and the heap has room to spare. */
+  /** Sets the reserve aside or lets it go, as the heap's room demands. */
   void renew() {
-    if (closed || pieces != null) {
+    if (closed) {
       return;
     }
-    long max = Runtime.getRuntime().maxMemory();
-    if (FreeHeap.bytes() <= max / 4) {
-      return;
+    if (!rule.holds(pieces != null, FreeHeap.bytes(), System.nanoTime())) {
+      pieces = null;
+    } else if (pieces == null) {
+      take();
     }
+  }
+
+  private void take() {
     if (isSet("ExitOnOutOfMemoryError") || isSet("CrashOnOutOfMemoryError")) {
       // Such a JVM writes no report, so the reserve would only bring its end nearer.
       close();
     } else {
-      pieces = new byte[(int) (Math.min(MAX_BYTES, max / 20) / PIECE_BYTES)][PIECE_BYTES];
+      pieces = new byte[(int) (bytes / PIECE_BYTES)][PIECE_BYTES];
       exhausted = false;
     }
   }
