@@ -3,6 +3,7 @@ package dev.allocpacer.diagnosis;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.TimelinePoint;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -49,14 +50,17 @@ public final class LiveData {
   }
 
   private long leastOfLast(int divisor) {
+    return quantileOfLast(divisor, 0);
+  }
+
+  /** Returns a quantile of what stayed in the heap during the last part of the shortage. */
+  private long quantileOfLast(int divisor, double quantile) {
     List<TimelinePoint> strained = new ArrayList<>(points);
     strained.removeIf(point -> !Symptoms.isStrained(point) || point.keptBytes() == 0);
-    long least = Long.MAX_VALUE;
-    int first = strained.size() * (divisor - 1) / divisor;
-    for (TimelinePoint point : strained.subList(first, strained.size())) {
-      least = Math.min(least, point.keptBytes());
-    }
-    return strained.isEmpty() ? 0 : least;
+    List<TimelinePoint> last =
+        strained.subList(strained.size() * (divisor - 1) / divisor, strained.size());
+    last.sort(Comparator.comparingLong(TimelinePoint::keptBytes));
+    return last.isEmpty() ? 0 : last.get((int) (quantile * last.size())).keptBytes();
   }
 
   /** Tells whether collections of the whole heap have left it crowded, and it stayed so. */
@@ -79,8 +83,10 @@ public final class LiveData {
     if (heapRanOut && peakBytes >= CEILING * maxBytes) {
       return true;
     }
+    // A concurrent collector's highest reading may be far above the data, with floating garbage.
+    long topBytes = heapRanOut ? peakBytes : Math.min(peakBytes, quantileOfLast(10, 0.5));
     int low = peak;
-    while (low >= 0 && points.get(low).keptBytes() > peakBytes - RISE * maxBytes) {
+    while (low >= 0 && points.get(low).keptBytes() > topBytes - RISE * maxBytes) {
       low--;
     }
     // A slow rise has been high only for the last tenth of the shortage.
@@ -89,11 +95,11 @@ public final class LiveData {
       return false;
     }
     int reached = low;
-    while (reached < peak && !isLevelWithPeak(reached)) {
+    while (reached < peak && !isLevelWith(topBytes, reached)) {
       reached++;
     }
     int left = points.size() - 1;
-    while (left > peak && !isLevelWithPeak(left)) {
+    while (left > peak && !isLevelWith(topBytes, left)) {
       left--;
     }
     long risingMillis = points.get(reached).atMillis() - points.get(low).atMillis();
@@ -121,7 +127,7 @@ public final class LiveData {
     return false;
   }
 
-  private boolean isLevelWithPeak(int point) {
-    return points.get(point).keptBytes() >= peakBytes - LEVEL * maxBytes;
+  private boolean isLevelWith(long topBytes, int point) {
+    return points.get(point).keptBytes() >= topBytes - LEVEL * maxBytes;
   }
 }

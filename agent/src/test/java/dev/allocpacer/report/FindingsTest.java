@@ -188,6 +188,15 @@ class FindingsTest {
   }
 
   @Test
+  void oneHighReadingOfLevelDataIsNoGrowth() {
+    for (int high = 5; high <= 60; high++) {
+      int highSecond = high;
+      example.live(second -> second == highSecond ? 640 : Math.min(540, 200 * second));
+      assertThat(diagnosis().cause()).as("second %d", high).isEqualTo("heap-too-small");
+    }
+  }
+
+  @Test
   void aLeakThatFilledTheHeapBeforeTheAgentLookedIsGrowthOnceTheHeapRunsOut() {
     example.live(second -> second < 55 ? 620 : 170);
     runOutOfHeap();
