@@ -63,6 +63,15 @@ public enum Option {
       "Routes, threads, pools or scopes that never wait. It beats `limit`, and `limit` beats the policy's floor"),
   MAX_GC_OVERHEAD(
       Syntax.SHARE, "none", "Share of wall time in pauses above which heavy allocators wait"),
+  ON_SPIRAL(
+      Syntax.choice("log", "exit", "dump"),
+      "log",
+      "What to do when the JVM does little but collect. `exit` also reports and ends it with code 3;"
+          + " `dump` first writes a heap dump where `-XX:HeapDumpPath` says"),
+  SPIRAL_TIME(
+      Syntax.DURATION,
+      "30s",
+      "How much pause time makes a spiral. Running time pays it off five times as fast"),
   LOG(
       Syntax.choice("off", "warn", "info", "debug"),
       "warn",

@@ -141,7 +141,13 @@ public final class Options {
         given.containsKey(Option.STATE_DIR)
             ? optional(Option.STATE_DIR, Path.class)
             : defaultStateDir(),
-        one(Option.LOG, String.class));
+        one(Option.LOG, String.class),
+        switch (one(Option.ON_SPIRAL, String.class)) {
+          case "exit" -> OnSpiral.EXIT;
+          case "dump" -> OnSpiral.DUMP;
+          default -> OnSpiral.LOG;
+        },
+        one(Option.SPIRAL_TIME, Duration.class));
   }
 
   private static Path defaultStateDir() {

@@ -38,7 +38,9 @@ public record Settings(
     @Nullable InetSocketAddress prometheus,
     boolean jmx,
     @Nullable Path stateDir,
-    String log) {
+    String log,
+    OnSpiral onSpiral,
+    Duration spiralTime) {
 
   /** Tells whether a thread's or a scope's name is protected. It allocates nothing. */
   public boolean protects(String name) {

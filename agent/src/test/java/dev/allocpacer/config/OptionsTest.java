@@ -44,7 +44,9 @@ class OptionsTest {
                 null,
                 false,
                 defaults.stateDir(),
-                "warn"));
+                "warn",
+                OnSpiral.LOG,
+                Duration.ofSeconds(30)));
     assertThat(defaults.stateDir()).hasParentRaw(Path.of(System.getProperty("java.io.tmpdir")));
   }
 
@@ -57,7 +59,7 @@ class OptionsTest {
                     + "protect=http-*,max-gc-overhead=25%,include=com.*,exclude=org.*,"
                     + "report=r-%p.html,phases=detailed,prometheus=[::1]:9464,jmx=true,"
                     + "state-dir=state,log=debug,max-queue-time=7s,steer-gc=off,"
-                    + "tolerance=0ms,shed=GET /export*,abort=*"))
+                    + "tolerance=0ms,shed=GET /export*,abort=*,on-spiral=dump,spiral-time=9s"))
         .isEqualTo(
             new Settings(
                 Mode.OBSERVE,
@@ -81,7 +83,9 @@ class OptionsTest {
                 InetSocketAddress.createUnresolved("::1", 9464),
                 true,
                 Path.of("state"),
-                "debug"));
+                "debug",
+                OnSpiral.DUMP,
+                Duration.ofSeconds(9)));
   }
 
   @ParameterizedTest
@@ -228,6 +232,8 @@ class OptionsTest {
             "limit",
             "protect",
             "max-gc-overhead",
+            "on-spiral",
+            "spiral-time",
             "log");
     assertThatThrownBy(() -> Options.parse("").with(List.of("mode=off", "jmx=true")))
         .hasMessageContainingAll("jmx", "cannot change");
