@@ -3,8 +3,6 @@ package dev.allocpacer.entry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
@@ -13,8 +11,9 @@ import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that the jar hides as {@code hidden/NAME.data}. Only their index is on the heap. A
- * {@code ZipFile} will not do: it needs a file with a name, and checks no checksum.
+ * The files that the jar hides as {@code hidden/NAME.data}. Only their index is on the heap, and it
+ * holds a 64-bit hash in place of each name. A {@code ZipFile} will not do: it needs a file with a
+ * name, and checks no checksum.
  */
 final class HiddenEntries {
   private static final String PREFIX = "hidden/";
@@ -34,7 +33,11 @@ final class HiddenEntries {
   private static final int END_SIGNATURE = 0x06054b50;
 
   private final JarBytes jar;
-  private final Map<String, Entry> entries = new HashMap<>(4096);
+
+  /** A hash table with open addressing. The jar has about 4,400 files. */
+  private @Nullable Entry[] entries = new Entry[8192];
+
+  private int count;
 
   HiddenEntries(JarBytes jar) throws IOException {
     this.jar = jar;
@@ -52,29 +55,67 @@ final class HiddenEntries {
       throw new ZipException("the jar is not whole");
     }
     byte[] directory = jar.read((long) zipOffset + u4(tail, end + 16), u4(tail, end + 12));
+    long packedHash = hash(PACKED);
     for (int at = 0; at < directory.length; ) {
       int nameBytes = u2(directory, at + 28);
-      String name =
-          new String(directory, at + DIRECTORY_ENTRY_BYTES, nameBytes, StandardCharsets.UTF_8);
-      if (name.startsWith(PREFIX) && name.endsWith(SUFFIX)) {
-        entries.put(
-            name.substring(PREFIX.length(), name.length() - SUFFIX.length()),
-            new Entry(directory, at, zipOffset));
-      } else if (name.equals(PACKED)) {
-        Entry packed = new Entry(directory, at, zipOffset);
-        index(contentOffset(packed), packed.storedBytes);
+      long hash = hash(directory, at + DIRECTORY_ENTRY_BYTES, nameBytes);
+      Entry entry = new Entry(hash, directory, at, zipOffset);
+      if (hash == packedHash) {
+        index(contentOffset(entry), entry.storedBytes);
+      } else {
+        add(entry);
       }
       at += DIRECTORY_ENTRY_BYTES + nameBytes + u2(directory, at + 30) + u2(directory, at + 32);
     }
   }
 
+  private void add(Entry entry) {
+    if (++count > entries.length / 4 * 3) {
+      @Nullable Entry[] before = entries;
+      entries = new Entry[2 * before.length];
+      for (Entry each : before) {
+        if (each != null) {
+          entries[slotOf(each.nameHash)] = each;
+        }
+      }
+    }
+    entries[slotOf(entry.nameHash)] = entry;
+  }
+
+  /** Returns the slot that holds the entry with this hash, or else the free one that would. */
+  private int slotOf(long nameHash) {
+    int slot = Long.hashCode(nameHash) & (entries.length - 1);
+    for (Entry taken; (taken = entries[slot]) != null && taken.nameHash != nameHash; ) {
+      slot = (slot + 1) & (entries.length - 1);
+    }
+    return slot;
+  }
+
+  private @Nullable Entry find(String name) {
+    return entries[slotOf(hash(PREFIX.concat(name).concat(SUFFIX)))];
+  }
+
+  private static long hash(String path) {
+    byte[] bytes = path.getBytes(StandardCharsets.UTF_8);
+    return hash(bytes, 0, bytes.length);
+  }
+
+  /** The FNV-1a hash. */
+  private static long hash(byte[] bytes, int from, int length) {
+    long hash = 0xcbf29ce484222325L;
+    for (int i = from; i < from + length; i++) {
+      hash = (hash ^ (bytes[i] & 0xff)) * 0x100000001b3L;
+    }
+    return hash;
+  }
+
   boolean has(String name) {
-    return entries.containsKey(name);
+    return find(name) != null;
   }
 
   /** Returns the very bytes that the index describes, or throws; null if there is no such file. */
   byte @Nullable [] read(String name) {
-    Entry entry = entries.get(name);
+    Entry entry = find(name);
     if (entry == null) {
       return null;
     }
@@ -121,13 +162,15 @@ final class HiddenEntries {
   }
 
   private static final class Entry {
+    final long nameHash;
     final boolean deflated;
     final int crc;
     final int storedBytes;
     final int contentBytes;
     final int headerOffset;
 
-    Entry(byte[] directory, int at, int zipOffset) {
+    Entry(long nameHash, byte[] directory, int at, int zipOffset) {
+      this.nameHash = nameHash;
       deflated = u2(directory, at + 10) == ZipEntry.DEFLATED;
       crc = u4(directory, at + 16);
       storedBytes = u4(directory, at + 20);

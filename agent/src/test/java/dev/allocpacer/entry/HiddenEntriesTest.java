@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,6 +61,27 @@ class HiddenEntriesTest {
       Files.writeString(file.toPath(), "half");
       assertThatThrownBy(() -> entries.read(NAME)).hasMessageContaining("overwritten");
       assertThatThrownBy(() -> new HiddenEntries(jar)).isInstanceOf(ZipException.class);
+    }
+  }
+
+  @Test
+  void eachOfManyFilesIsFoundByItsOwnNameAlone() throws IOException {
+    int files = 10_000;
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      for (int i = 0; i < files; i++) {
+        zip.putNextEntry(new ZipEntry("hidden/" + i + ".data"));
+        zip.write(Integer.toString(i).getBytes(ISO_8859_1));
+      }
+    }
+    Path file = Files.write(folder.resolve("many.jar"), bytes.toByteArray());
+    try (JarBytes jar = JarBytes.inPlace(file.toFile())) {
+      HiddenEntries entries = new HiddenEntries(jar);
+
+      for (int i = 0; i < files; i++) {
+        assertThat(entries.read("" + i)).asString(ISO_8859_1).isEqualTo("" + i);
+        assertThat(entries.has("" + (files + i))).isFalse();
+      }
     }
   }
 
