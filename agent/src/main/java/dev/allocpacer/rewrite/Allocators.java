@@ -30,22 +30,27 @@ final class Allocators {
 
   private final NameSet settledBelow = new NameSet();
 
+  /** Found, but not yet retransformed. They count as chosen, so no search would find them again. */
+  private final Set<Class<?>> found = new LinkedHashSet<>();
+
   Allocators(LoadedClasses loaded, Selection selection, boolean jdkHasHooks) {
     this.loaded = loaded;
     this.selection = selection;
     scans = new MethodScans(jdkHasHooks);
   }
 
-  /** Returns the classes of those methods that allocate, or else of the nearest that they call. */
+  /**
+   * Returns the classes of those methods that allocate, or else of the nearest that they call. Each
+   * is returned again until {@link #noteHooked}, because a full heap may interrupt its rewriting.
+   */
   List<Class<?>> in(Set<MethodName> sampled) {
-    Set<Class<?>> found = new LinkedHashSet<>();
-    examine(without(settled, sampled), found);
+    examine(without(settled, sampled));
     Set<MethodName> roots = without(settledBelow, sampled);
     Set<MethodName> seen = new HashSet<>();
     Set<MethodName> level = roots;
     for (int depth = 0; depth <= CALL_DEPTH && found.isEmpty() && !level.isEmpty(); depth++) {
       seen.addAll(level);
-      level = examine(level, found);
+      level = examine(level);
       level.removeAll(seen);
     }
     if (found.isEmpty()) {
@@ -56,8 +61,12 @@ final class Allocators {
     return new ArrayList<>(found);
   }
 
+  void noteHooked() {
+    found.clear();
+  }
+
   /** Adds the classes of those that need hooks, and returns what they all call. */
-  private Set<MethodName> examine(Set<MethodName> methods, Set<Class<?>> found) {
+  private Set<MethodName> examine(Set<MethodName> methods) {
     Map<String, List<Class<?>>> classes = new HashMap<>();
     for (MethodName method : methods) {
       classes.put(method.type(), new ArrayList<>());

@@ -63,6 +63,7 @@ final class OnDemand {
     }
     long start = System.nanoTime();
     retransformer.retransform(classes);
+    allocators.noteHooked();
     rewriteNanos = System.nanoTime() - start;
     log.debug(line.append(", in ").append(rewriteNanos / 1_000_000).append(" ms").toString());
     // What was allocated before the hooks came says nothing about them.
