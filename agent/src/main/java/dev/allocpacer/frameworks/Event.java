@@ -10,6 +10,8 @@ public enum Event {
   WORKER,
   /** It runs {@code this}, a fork-join task, perhaps within another task. It never throws. */
   PIECE,
+  /** It runs its first argument on a thread that has been selecting. It never throws. */
+  SELECTED,
   /** It waits for an element of {@code this}, if that is a blocking queue, and returns it. */
   TAKE,
   /** It serves its first argument, perhaps within another request. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The list of frameworks, and look-ups over all of them. */
 public final class Frameworks {
@@ -16,6 +17,7 @@ public final class Frameworks {
           Jersey.FRAMEWORK,
           Undertow.FRAMEWORK,
           Netty.FRAMEWORK,
+          Vertx.FRAMEWORK,
           Grizzly.FRAMEWORK,
           Mina.FRAMEWORK,
           HttpCore.FRAMEWORK,
@@ -63,6 +65,24 @@ public final class Frameworks {
   /** Tells whether a field of one of the JDK's classes holds the work that it wraps. */
   public static boolean holdsWrappedWork(String type, String field) {
     return Jdk.holdsWrappedWork(type, field);
+  }
+
+  /** Tells the JDK's classes, by internal name, that allocate one array of any size in one step. */
+  public static boolean allocatesLargeArrays(String name) {
+    return Jdk.allocatesLargeArrays(name);
+  }
+
+  /** Takes the task that a selecting thread runs itself, or null when that task has ended. */
+  public static void selectorRuns(@Nullable Object task) {
+    Jetty.Selecting.runs(task);
+  }
+
+  /** Tells whether the calling thread must not block now, although its stack may not show that. */
+  public static boolean isOnNonBlockingThread() {
+    Thread thread = Thread.currentThread();
+    return Reactor.isNonBlocking(thread)
+        || Coroutines.isNonBlocking(thread)
+        || Jetty.Selecting.isCurrentThread();
   }
 
   /** Tells whether a thread with this frame on its stack serves many connections or windows. */

@@ -50,6 +50,14 @@ final class Jdk {
 
   private Jdk() {}
 
+  /** An image's pixels, and whole files or streams. Growing buffers go through {@code Arrays}. */
+  static boolean allocatesLargeArrays(String name) {
+    return name.startsWith("java/awt/image/DataBuffer")
+        || name.equals("java/io/InputStream")
+        || name.equals("java/io/FileInputStream")
+        || name.equals("java/nio/file/Files");
+  }
+
   static boolean holdsWrappedWork(String type, String field) {
     return (type.startsWith("java.util.concurrent.") && WRAPPED_IN_TASKS.contains(field))
         || (type.startsWith("java.util.stream.") && WRAPPED_IN_STREAMS.contains(field));

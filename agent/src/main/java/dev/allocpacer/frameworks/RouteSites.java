@@ -16,7 +16,7 @@ public final class RouteSites {
           new JdkHttpServer(),
           new Grpc("halfClosed"),
           new Grpc("messagesAvailable"),
-          new Vertx());
+          new Vertx.BlockingHandler());
 
   /** Classes that load with a server whose site would load only with its first request. */
   public static final List<String> HERALDS = List.of(JdkHttpServer.SERVER, Grpc.SERVER);

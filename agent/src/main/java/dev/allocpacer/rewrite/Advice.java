@@ -33,6 +33,7 @@ final class Advice {
       case NEXT_JOB -> calls.call(HookMethod.JOB_ENDS, 0);
       case WORKER -> calls.withLocal(HookMethod.WORKER_BEGINS, 1);
       case PIECE -> calls.withLocal(HookMethod.PIECE_BEGINS, 0);
+      case SELECTED -> calls.withLocal(HookMethod.SELECTED_BEGINS, 1);
       case TAKE -> calls.withLocal(HookMethod.TAKING, 0);
       case REQUEST -> calls.withLocal(HookMethod.REQUEST_BEGINS, 1);
       case THREAD_BODY -> calls.withLocal(HookMethod.THREAD_BEGINS, 2);
@@ -56,6 +57,7 @@ final class Advice {
           case JOB -> HookMethod.JOB_ENDS;
           case NEXT_JOB -> HookMethod.JOB_BEGINS;
           case PIECE -> HookMethod.PIECE_ENDS;
+          case SELECTED -> HookMethod.SELECTED_ENDS;
           case TAKE -> HookMethod.TAKEN;
           case REQUEST -> HookMethod.REQUEST_ENDS;
           case THREAD_BODY -> HookMethod.THREAD_EXIT;

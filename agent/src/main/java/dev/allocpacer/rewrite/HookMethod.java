@@ -15,6 +15,8 @@ enum HookMethod {
   WORKER_BEGINS("workerBegins", "(Ljava/lang/Object;)V"),
   PIECE_BEGINS("pieceBegins", "(Ljava/lang/Object;)V"),
   PIECE_ENDS("pieceEnds", "()V"),
+  SELECTED_BEGINS("selectedBegins", "(Ljava/lang/Object;)V"),
+  SELECTED_ENDS("selectedEnds", "()V"),
   TAKING("taking", "(Ljava/lang/Object;)V"),
   TAKEN("taken", "(Ljava/lang/Object;)V"),
   REQUEST_BEGINS("requestBegins", "(Ljava/lang/Object;)V"),

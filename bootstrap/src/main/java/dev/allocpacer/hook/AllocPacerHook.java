@@ -51,8 +51,10 @@ public final class AllocPacerHook {
   /** Plain, so that they are no compiler barriers. The call on the armed path stops hoisting. */
   private static boolean armed;
 
-  /** Sites count what is larger than this: everything while armed, and else nothing. */
+  /** Sites count what is larger than this: everything while armed, and else only large arrays. */
   private static long countedAbove = Long.MAX_VALUE;
+
+  private static volatile long largeArrayBytes = Long.MAX_VALUE;
 
   private static volatile @Nullable AllocPacerRuntime runtime;
   private static volatile @Nullable Consumer<Object> registryListener;
@@ -147,6 +149,15 @@ public final class AllocPacerHook {
     }
   }
 
+  /** A thread that has been selecting runs a task itself. Each call is paired with its end. */
+  public static void selectedBegins(Object task) {
+    tell(AllocPacerRuntime.SELECTED, task, 0);
+  }
+
+  public static void selectedEnds() {
+    tell(AllocPacerRuntime.SELECTED, null, 0);
+  }
+
   /** This thread asks what may be a blocking queue for its next element, and is ready to wait. */
   public static void taking(Object queue) {
     if (armed || COUNTDOWNS[stripeOf(idOf(Thread.currentThread())) + AWAITS_TAKING] != 0) {
@@ -234,15 +245,27 @@ public final class AllocPacerHook {
 
   /** Connects the runtime, or with null disarms the hook and lets go of the agent's classes. */
   public static void connect(@Nullable AllocPacerRuntime connected) {
+    if (connected == null) {
+      largeArrayBytes = Long.MAX_VALUE;
+    }
     arm(false);
     runtime = connected;
+  }
+
+  /**
+   * Makes the JDK's sites announce an array above this size even while the hook is disarmed. A
+   * burst of such arrays can fill the heap before anything else shows that it has begun.
+   */
+  public static void announceArraysAbove(long bytes) {
+    largeArrayBytes = bytes;
+    countedAbove = armed ? -1 : bytes;
   }
 
   /** Allocates nothing. The first arming for a runtime recompiles what calls the gate. */
   public static void arm(boolean on) {
     boolean begins = on && !armed && runtime != null;
     armed = on;
-    countedAbove = on ? -1 : Long.MAX_VALUE;
+    countedAbove = on ? -1 : largeArrayBytes;
     VarHandle.fullFence();
     if (begins) {
       LockSupport.unpark(watcher);
@@ -352,6 +375,7 @@ public final class AllocPacerHook {
       }
     } catch (Throwable fault) {
       armed = false;
+      largeArrayBytes = Long.MAX_VALUE;
       countedAbove = Long.MAX_VALUE;
       runtime = null;
       current.fault = fault;

@@ -42,6 +42,9 @@ public abstract class AllocPacerRuntime {
   /** The subject is what the queue gave, or null if it gave nothing. */
   public static final int TAKEN = 16;
 
+  /** The subject is the task that a selecting thread begins, or null when that task has ended. */
+  public static final int SELECTED = 17;
+
   /** How the message of the one error begins that {@link #on} throws for the application. */
   public static final String ABORT_PREFIX = "allocpacer:";
 

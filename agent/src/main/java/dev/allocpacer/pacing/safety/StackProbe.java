@@ -46,12 +46,15 @@ public final class StackProbe implements StackCheck {
   public void warmUp() {
     look(false);
     look(true);
-    SafeJdkCode.includes("");
+    SafeJdkCode.includes("", "");
     HeldLocks.warmUp();
   }
 
   @Override
   public Finding look(boolean boundary) {
+    if (Frameworks.isOnNonBlockingThread()) {
+      return Finding.EVENT_LOOP;
+    }
     return walker.walk(boundary ? atBoundary : atSite);
   }
 
@@ -69,7 +72,9 @@ public final class StackProbe implements StackCheck {
       }
       if (pastHook && onTop) {
         onTop = JvmThreads.isJdk(type);
-        if (onTop && !SafeJdkCode.includes(type.getName())) {
+        if (onTop
+            && (frame.isNativeMethod()
+                || !SafeJdkCode.includes(type.getName(), frame.getMethodName()))) {
           return Finding.UNSAFE;
         }
       }
@@ -103,7 +108,15 @@ public final class StackProbe implements StackCheck {
 
   private boolean holdsMonitor(StackWalker.StackFrame frame) {
     try {
-      return monitors != null && ((Object[]) monitors.invoke(frame)).length > 0;
+      if (monitors != null) {
+        for (Object monitor : (Object[]) monitors.invoke(frame)) {
+          // An interpreted frame keeps a null entry for each block that it has left.
+          if (monitor != null) {
+            return true;
+          }
+        }
+      }
+      return false;
     } catch (ReflectiveOperationException unreadable) {
       return true;
     }
