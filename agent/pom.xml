@@ -139,15 +139,15 @@
                 <!-- A JVM may hold an earlier release's hook. HookInjection has these names too. -->
                 <relocation>
                   <pattern>dev.allocpacer.hook.AllocPacerHook</pattern>
-                  <shadedPattern>java.lang.AllocPacerHook2</shadedPattern>
+                  <shadedPattern>java.lang.AllocPacerHook3</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>dev.allocpacer.hook.AllocPacerGate</pattern>
-                  <shadedPattern>java.lang.AllocPacerGate2</shadedPattern>
+                  <shadedPattern>java.lang.AllocPacerGate3</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>dev.allocpacer.hook.AllocPacerRuntime</pattern>
-                  <shadedPattern>java.lang.AllocPacerRuntime2</shadedPattern>
+                  <shadedPattern>java.lang.AllocPacerRuntime3</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>dev.allocpacer.hook.</pattern>

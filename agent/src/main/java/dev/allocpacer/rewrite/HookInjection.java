@@ -21,7 +21,7 @@ public final class HookInjection {
    * hook, its gate and its runtime a number, which a release that changes any must raise.
    */
   private static final List<String> CLASSES =
-      List.of("AllocPacerRuntime2", "AllocPacerBridge", "AllocPacerHook2", "AllocPacerGate2");
+      List.of("AllocPacerRuntime3", "AllocPacerBridge", "AllocPacerHook3", "AllocPacerGate3");
 
   private static final List<String> OPENED_IN_BASE =
       List.of(

@@ -1,5 +1,6 @@
 package dev.allocpacer.rewrite;
 
+import dev.allocpacer.frameworks.Frameworks;
 import java.net.URL;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
@@ -78,7 +79,7 @@ final class Selection {
   }
 
   static boolean isCore(String name) {
-    return CORE.contains(name);
+    return CORE.contains(name) || Frameworks.allocatesLargeArrays(name);
   }
 
   @SuppressWarnings("ReferenceEquality")
