@@ -1,7 +1,6 @@
 package dev.allocpacer.it.bench;
 
 import dev.allocpacer.it.harness.Build;
-import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.ToolCommand;
@@ -9,12 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,37 +22,41 @@ import picocli.CommandLine.Parameters;
     name = "java -jar integration-tests/target/bench.jar",
     sortOptions = false,
     description = {
-      "Runs workloads unpaced and paced, in turn, and prints a Markdown table of the medians.",
-      "Results add up in the output folder. With no workload, prints the table of them all."
+      "Runs workloads without and with the agent, in turn, and prints Markdown tables of the medians.",
+      "Results add up in the output folder. With no workload, prints the tables of them all."
     },
     footer = {
       "%nExamples:",
       "  --scorecard quick",
-      "  --scorecard full --rows 'vertx.*zgc|spark'",
+      "  --scorecard quick --group healthy --on 21:serial --jar /tmp/other.jar",
+      "  --scorecard full --rows 'vertx.*zgc|spark' --yardstick empty -n 1",
+      "  stampede,sendMillis=4000 --on 25:g1 -v paced -v max-queue-time=2s",
       "  noisy --on zgc,shenandoah -v unpaced -v hotspot -v paced -v policy=shenandoah",
-      "  stampede stampede,export=stream --on 25:g1 -v paced -v jar=/tmp/earlier.jar",
       "  shop-exports --on 25:g1 -v semaphore -v paced -J-XX:TieredStopAtLevel=1",
-      "  crowd jdk-only,jdkCall=4 --on 25:zgc,17:shenandoah -n 1 -Dseconds=5",
-      "  noisy,-Xmx2g,-Xms64m,liveMb=700,hogs=6 service,lock=1,light=touch --on 25:g1"
+      "  noisy,-Xmx2g,liveMb=700,hogs=6 crowd -n 1 -Dseconds=5"
     })
 public final class Bench extends ToolCommand {
   @Parameters(
       paramLabel = "WORKLOAD[,SETTING...]",
       description =
-          "noisy, service, stampede, shop-exports, shop-mixed (both also with the suffix -virtual),"
-              + " vertx-worker, -loop or -both, hazelcast-query or -update, spark-batch or -mixed,"
-              + " a case of HardCases such as crowd or hard for all ten,"
-              + " or a case of FieldCases such as field-uploads or field for all seven."
-              + " A setting is property=value or a JVM flag; busy=2 starts two busy processes beside the JVM.")
+          "--list prints the workloads. A setting is property=value or a JVM flag;"
+              + " busy=2 starts two busy processes beside the JVM.")
   private List<String> workloads = new ArrayList<>();
 
   @Option(
       names = "--scorecard",
       paramLabel = "quick|full",
       description =
-          "Runs every workload on its JVMs, and exits with 1 unless the rule holds in all."
-              + " The quick form takes about 20 minutes and the full one 4 hours.")
+          "Runs the scorecard's rows, and exits with 1 unless all of them hold."
+              + " The quick form takes at most five minutes for each group.")
   private @Nullable Scorecard scorecard;
+
+  @Option(
+      names = {"-g", "--group"},
+      split = ",",
+      paramLabel = "GROUP",
+      description = "The groups of the scorecard to run: healthy, burst, overload. Default: all.")
+  private List<Group> groups = new ArrayList<>();
 
   @Option(
       names = "--rows",
@@ -63,7 +64,7 @@ public final class Bench extends ToolCommand {
       description = "Runs only the rows that contain a match, as --list prints them.")
   private Pattern rows = Pattern.compile("");
 
-  @Option(names = "--list", description = "Prints the rows, and runs nothing.")
+  @Option(names = "--list", description = "Prints the chosen rows, or else all workloads.")
   private boolean list;
 
   @Option(
@@ -73,18 +74,27 @@ public final class Bench extends ToolCommand {
       description =
           "serial, parallel, g1, zgc, zgc-generational (21), shenandoah, shenandoah-generational;"
               + " the last two with HotSpot's pacer off, or on with the suffix -pacer."
-              + " Without a JDK, all that have it. Default: zgc on the newest.")
+              + " Without a JDK, all that have it."
+              + " Default: the scorecard's own, or else g1 on the newest.")
   private List<String> platforms = new ArrayList<>();
 
   @Option(
       names = {"-v", "--variant"},
       paramLabel = "VARIANT",
       description =
-          "unpaced, paced, hotspot (Shenandoah's own pacer), semaphore (the shop's own)"
-              + " or the agent's options,"
+          "paced, unpaced, empty (an agent that does nothing), hotspot (Shenandoah's own pacer),"
+              + " semaphore (the shop's own) or the agent's options,"
               + " among which jar=FILE names another build of the agent."
-              + " Default: unpaced and paced.")
-  private List<String> variants = List.of(Variant.UNPACED, Variant.PACED);
+              + " Default: the yardstick and paced, but only paced in the scorecard's burst group.")
+  private List<String> variants = new ArrayList<>();
+
+  @Option(
+      names = "--yardstick",
+      paramLabel = "VARIANT",
+      description =
+          "What the other variants are compared with. Its earlier runs in the output folder count."
+              + " Default: unpaced.")
+  private String yardstick = Variant.UNPACED.label();
 
   @Option(
       names = {"-n", "--runs"},
@@ -101,13 +111,11 @@ public final class Bench extends ToolCommand {
       names = {"-o", "--out"},
       paramLabel = "FOLDER",
       description =
-          "For results.jsonl and each run's logs. Default: integration-tests/target/bench.")
+          "For results.jsonl, and each run's logs and report. Default: integration-tests/target/bench.")
   private Path out = Build.target().resolve("bench");
 
   @Option(names = "--jar", description = "The agent. Default: agent/target/allocpacer.jar.")
   private Path jar = Build.agentJar();
-
-  private boolean anyFailed;
 
   public static void main(String[] args) {
     new Bench().runAndExit(args);
@@ -117,56 +125,93 @@ public final class Bench extends ToolCommand {
   public Integer call() throws IOException {
     List<Cell> chosen = chosenCells();
     if (list) {
-      chosen.forEach(cell -> System.out.println(cell.label()));
+      (chosen.isEmpty() ? Catalog.names().stream() : chosen.stream().map(Cell::label))
+          .forEach(System.out::println);
       return 0;
     }
-    chosen.forEach(cell -> Host.named(cell.workload().name()).ifPresent(Host::requireBuilt));
-    List<Variant> sides = variants.stream().map(Variant::new).toList();
-    for (Variant side : sides) {
-      if (!chosen.isEmpty() && side.hasAgent() && !Files.exists(side.jar(jar))) {
-        throw new IllegalArgumentException(
-            side.jar(jar) + " is missing: mvn package -DskipTests builds the agent");
-      }
-    }
+    chosen.forEach(this::requireBuilt);
     Results results = new Results(out);
-    Set<String> cells = new HashSet<>();
-    int rounds = runs != null ? runs : (scorecard != null ? scorecard : Scorecard.FULL).runs();
-    for (Cell cell : chosen) {
-      cells.add(cell.label());
-      for (int round = 0; round < rounds; round++) {
-        for (Variant variant : sides) {
-          Optional<Gc> gc = variant.collector(cell.platform());
-          if (gc.isPresent() && variant.appliesTo(cell.workload())) {
-            run(cell.workload(), cell.platform(), gc.get(), variant, results);
-          }
-        }
-      }
-    }
+    boolean anyFailed = runAll(chosen, new Runner(results, jar));
+    Set<String> labels = chosen.stream().map(Cell::label).collect(Collectors.toSet());
     List<Run> shown =
         results.read().stream()
-            .filter(run -> chosen.isEmpty() || cells.contains(run.cell()))
+            .filter(run -> chosen.isEmpty() || labels.contains(run.cell()))
             .toList();
     if (shown.isEmpty()) {
       throw new IllegalArgumentException("there are no results to show in " + out + "; see --help");
     }
-    System.out.print(Table.render(shown));
-    if (scorecard == null) {
-      return anyFailed ? 1 : 0;
+    boolean allHold = print(Comparison.of(shown, new Variant(yardstick)));
+    return (scorecard == null ? !anyFailed : allHold) ? 0 : 1;
+  }
+
+  /** Returns whether any run crashed or hung. */
+  private boolean runAll(List<Cell> cells, Runner runner) throws IOException {
+    boolean anyFailed = false;
+    int rounds = runs != null ? runs : (scorecard != null ? scorecard : Scorecard.FULL).runs();
+    for (Cell cell : cells) {
+      for (int round = 0; round < rounds; round++) {
+        for (Variant variant : sides(cell)) {
+          Run run = runner.run(cell, variant).orElse(null);
+          if (run != null) {
+            anyFailed |= run.figures() == null;
+            System.err.println(run.folder() + "  " + Table.summary(run));
+          }
+        }
+      }
     }
-    List<Verdict> verdicts = Verdict.judgeAll(shown);
-    long holding = verdicts.stream().filter(Verdict::holds).count();
-    System.out.printf("%nThe rule holds in %d of %d rows.%n", holding, verdicts.size());
-    return holding == verdicts.size() ? 0 : 1;
+    return anyFailed;
+  }
+
+  /** Prints a table and a verdict for each group that has rows, and returns whether all hold. */
+  private static boolean print(List<Comparison> all) {
+    boolean allHold = true;
+    for (Group group : Group.values()) {
+      List<Comparison> ofGroup = all.stream().filter(row -> row.goal().group() == group).toList();
+      Standing standing = Standing.of(group, all);
+      if (!ofGroup.isEmpty()) {
+        System.out.println(Table.render(ofGroup));
+      }
+      if (!standing.rows().isEmpty()) {
+        System.out.println(standing.text());
+      }
+      allHold &= standing.holds();
+    }
+    return allHold;
+  }
+
+  private List<Variant> sides(Cell cell) {
+    Variant measure = new Variant(yardstick);
+    if (!variants.isEmpty()) {
+      return variants.stream().map(Variant::new).toList();
+    }
+    return scorecard != null && cell.goal().group() == Group.BURST
+        ? List.of(Variant.PACED)
+        : List.of(measure, Variant.PACED);
+  }
+
+  private void requireBuilt(Cell cell) {
+    cell.workload().program().launcher().requireBuilt();
+    for (Variant side : sides(cell)) {
+      if (side.hasAgent() && !Files.exists(side.jar(jar))) {
+        throw new IllegalArgumentException(
+            side.jar(jar) + " is missing: mvn package -DskipTests builds the agent");
+      }
+    }
   }
 
   private List<Cell> chosenCells() {
-    List<String> common = new ArrayList<>(flags);
-    properties.forEach(property -> common.add("-D" + property));
-    if (scorecard != null && !(workloads.isEmpty() && platforms.isEmpty())) {
+    if (scorecard == null ? !groups.isEmpty() : !workloads.isEmpty()) {
       throw new IllegalArgumentException(
-          "the scorecard has its own workloads and JVMs; choose among them with --rows");
+          "give either workloads or --scorecard, whose rows --group and --rows choose among");
     }
-    List<Cell> all = scorecard != null ? scorecard.cells(common) : namedCells(common);
+    List<Cell> all = new ArrayList<>();
+    String usual = Jdk.newest().version() + ":" + Gc.G1.label();
+    workloads.forEach(text -> all.addAll(cells(Workload.parse(text), List.of(usual))));
+    for (Group group : Group.values()) {
+      if (scorecard != null && (groups.isEmpty() || groups.contains(group))) {
+        scorecard.workloads(group).forEach((workload, jvms) -> all.addAll(cells(workload, jvms)));
+      }
+    }
     List<Cell> chosen = all.stream().filter(cell -> rows.matcher(cell.label()).find()).toList();
     if (chosen.isEmpty() && (scorecard != null || !workloads.isEmpty())) {
       throw new IllegalArgumentException(
@@ -175,55 +220,19 @@ public final class Bench extends ToolCommand {
     return chosen;
   }
 
-  private List<Cell> namedCells(List<String> common) {
-    List<Workload> named =
-        workloads.stream().flatMap(text -> Workload.parse(text, common).stream()).toList();
-    List<Platform> on =
-        platforms.isEmpty()
-            ? List.of(new Platform(Jdk.newest(), Gc.ZGC))
-            : platforms.stream().flatMap(text -> Platform.parse(text).stream()).toList();
+  private List<Cell> cells(Workload workload, List<String> usualPlatforms) {
+    Workload asRun =
+        workload.with(flags).with(properties.stream().map(each -> "-D" + each).toList());
     List<Cell> cells = new ArrayList<>();
-    for (Workload workload : named) {
-      for (Platform platform : on) {
+    for (String text : platforms.isEmpty() ? usualPlatforms : platforms) {
+      for (Platform platform : Platform.parse(text)) {
         if (workload.runsOn(platform)) {
-          cells.add(new Cell(workload, platform));
+          cells.add(new Cell(asRun, platform, Scorecard.goal(workload, platform.gc())));
         } else {
           System.err.println(workload.label() + " cannot run on " + platform.jdk());
         }
       }
     }
     return cells;
-  }
-
-  private void run(Workload workload, Platform platform, Gc gc, Variant variant, Results results)
-      throws IOException {
-    String description = String.join(", ", workload.label(), platform.label(), variant.label());
-    Path folder = results.newRunFolder(description);
-    String build = variant.hasAgent() ? checksum(variant.jar(jar)) : "";
-    Fork fork = Fork.on(platform.jdk(), folder).agentJar(variant.jar(jar)).gc(gc).gcLog();
-    variant.configure(fork);
-    Figures figures = null;
-    try {
-      Workload.Ended ended = workload.run(fork, platform);
-      figures =
-          Figures.of(
-              ended.line(),
-              ended.outcome().gcLog(),
-              variant.hasAgent() ? ended.outcome().report() : null,
-              workload.hasSharedPool());
-    } catch (IllegalStateException failure) {
-      anyFailed = true;
-      System.err.println(failure.getMessage());
-    }
-    String name = String.valueOf(folder.getFileName());
-    Run run = new Run(workload.label(), platform.label(), variant.label(), build, name, figures);
-    results.append(run);
-    System.err.println(name + "  " + Table.summary(run));
-  }
-
-  private static String checksum(Path file) throws IOException {
-    CRC32 crc = new CRC32();
-    crc.update(Files.readAllBytes(file));
-    return Long.toHexString(crc.getValue());
   }
 }

@@ -2,15 +2,14 @@ package dev.allocpacer.it.bench;
 
 import dev.allocpacer.it.harness.Build;
 import dev.allocpacer.it.harness.Fork;
+import dev.allocpacer.it.workload.VertxLoad;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /** A large server with one kind of load. {@code mvn package -Phosts} builds them. */
-enum Host {
+enum Host implements Program.Launcher {
   VERTX_WORKER("VertxServer", "-Xms256m -Xmx256m"),
   VERTX_LOOP("VertxServer", "-Xms256m -Xmx256m"),
   VERTX_BOTH("VertxServer", "-Xms256m -Xmx256m"),
@@ -44,32 +43,29 @@ enum Host {
     this.heap = heap;
   }
 
-  static Optional<Host> named(String label) {
-    return Arrays.stream(values()).filter(host -> host.label().equals(label)).findFirst();
-  }
-
   /** Returns the name on the command line: the server, and the argument that chooses its load. */
   String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  String load() {
-    return label().substring(server().length() + 1);
+  @Override
+  public Launch.Ended run(Launch launch) {
+    configure(launch.fork());
+    // The other servers' clients run in the server's JVM.
+    return server().equals("vertx")
+        ? launch.driven(server -> server.awaitLine("port="), VertxLoad.class, load())
+        : launch.embedded();
   }
 
-  /** Whether the clients run in the server's JVM. */
-  boolean isEmbedded() {
-    return !server().equals("vertx");
-  }
-
-  void requireBuilt() {
+  @Override
+  public void requireBuilt() {
     if (!Files.isDirectory(target().resolve("jars"))) {
       throw new IllegalArgumentException(
           label() + " is not built: mvn package -Phosts -DskipTests builds it");
     }
   }
 
-  Fork configure(Fork fork) {
+  private void configure(Fork fork) {
     if (server().equals("spark")) {
       OPEN_TO_SPARK.forEach(name -> fork.flags("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
       fork.flags("--enable-native-access=ALL-UNNAMED")
@@ -80,9 +76,13 @@ enum Host {
           .env("SPARK_HOME", target().toString())
           .env("SPARK_SCALA_VERSION", "2.13");
     }
-    return fork.flags(heap.split(" "))
+    fork.flags(heap.split(" "))
         .classPath(target().resolve("classes"), target().resolve("jars/*"))
         .main("dev.allocpacer.it.hosts." + server() + "." + mainClass, load());
+  }
+
+  private String load() {
+    return label().substring(server().length() + 1);
   }
 
   private String server() {

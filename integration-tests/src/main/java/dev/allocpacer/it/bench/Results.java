@@ -22,7 +22,8 @@ final class Results {
   }
 
   Path newRunFolder(String description) throws IOException {
-    String name = description.replaceAll("[^\\w.=]+", "-");
+    // An equals sign would end the path of an agent that lies in this folder.
+    String name = description.replaceAll("[^\\w.]+", "-");
     name = name.substring(0, Math.min(name.length(), 120));
     Files.createDirectories(folder);
     int number = 1;

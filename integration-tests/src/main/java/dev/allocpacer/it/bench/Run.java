@@ -15,6 +15,7 @@ record Run(
     String variant,
     String build,
     String folder,
+    Goal goal,
     @Nullable Figures figures) {
 
   /** Runs with the same cell are compared with each other. */

@@ -1,60 +1,60 @@
 package dev.allocpacer.it.bench;
 
+import dev.allocpacer.it.harness.Gc;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The cells in which the agent must earn a {@link Verdict} that holds. */
+/**
+ * The cells in which the agent must meet a {@link Goal}. Each group's are in a resource of its
+ * name, whose lines have these columns: the workload; its JVMs, with a star on those of the quick
+ * form; the goal's bounds; the true causes; and the true culprit.
+ */
 enum Scorecard {
-  /** One run of each side, and most workloads on one JVM. */
+  /** One run of each side, and at most five minutes for each group. */
   QUICK(1),
   FULL(3);
 
-  /**
-   * A workload, and after the bar its JVMs besides 25 G1 and 25 ZGC, on which all run. A JVM with a
-   * star is in the quick form too.
-   */
-  private static final String ROWS =
-      """
-      noisy                                 | 25:g1* 25:zgc* 25:shenandoah*
-      noisy,onePool=true                    | 25:zgc*
-      noisy,busy=2                          | 25:zgc*
-      noisy,onePool=true,rate=3000,busy=2   | 25:shenandoah*
-      noisy,onePool=true,hogs=3,liveMb=500,-Xmx1g | 21:zgc*
-      service                               | 25:zgc*
-      stampede                              | 25:g1*
-      stampede,export=stream                | 25:g1*
-      stampede,export=runaway               |
-      shop-exports                          | 25:g1*
-      shop-mixed                            | 25:g1* 21:g1
-      shop-exports-virtual                  |
-      shop-mixed-virtual                    |
-      jdk-only                              | 25:zgc*
-      crowd                                 | 25:zgc*
-      churn-threads                         | 25:zgc*
-      virtual                               | 25:zgc*
-      lock                                  | 25:zgc*
-      humongous                             | 25:g1*
-      bursts                                | 25:zgc*
-      direct                                |
-      leak                                  |
-      full-but-fine                         | 25:zgc*
-      field-equal-allocators                | 21:shenandoah* 21:shenandoah-pacer
-      field-humongous-bursts                | 21:g1*
-      field-breaker                         | 17:g1*
-      field-uploads                         | 17:g1*
-      field-backlog                         | 17:g1*
-      field-gc-locker                       | 17:g1*
-      field-direct                          | 17:g1*
-      field-direct,-XX:+DisableExplicitGC   | 17:g1
-      vertx-worker                          | 25:zgc*
-      vertx-loop                            |
-      vertx-both                            | 25:zgc*
-      hazelcast-query                       | 17:g1*
-      hazelcast-update                      | 25:zgc*
-      spark-batch                           | 25:zgc*
-      spark-mixed                           |
-      """;
+  private static final String LENGTH = "-Dseconds=";
+  private static final int OVERLOAD_SECONDS = 20;
+
+  private record Line(Workload workload, List<String> jvms, Goal goal) {
+    static Line parse(Group group, String text) {
+      List<String> columns =
+          Stream.of((text + "||||").split("\\|", -1)).map(String::strip).toList();
+      Workload workload = Workload.parse(columns.get(0));
+      if (group == Group.OVERLOAD && workload.last(LENGTH).isEmpty()) {
+        workload = workload.with(List.of(LENGTH + OVERLOAD_SECONDS));
+      }
+      List<String> causes = group == Group.HEALTHY ? List.of("none") : words(columns.get(3));
+      Goal goal = Goal.parse(group, words(columns.get(2)), causes, columns.get(4));
+      return new Line(workload, words(columns.get(1)), goal);
+    }
+
+    boolean hasCollector(Gc gc) {
+      return jvms.stream().anyMatch(jvm -> jvm.replace("*", "").endsWith(":" + gc.label()));
+    }
+
+    /** Counts the settings that only one of the two workloads has, apart from their lengths. */
+    long distanceTo(Workload other) {
+      return Stream.concat(workload.flags().stream(), other.flags().stream())
+          .filter(flag -> !flag.startsWith(LENGTH))
+          .filter(flag -> workload.flags().contains(flag) != other.flags().contains(flag))
+          .count();
+    }
+
+    private static List<String> words(String column) {
+      return column.isEmpty() ? List.of() : List.of(column.split(" +"));
+    }
+  }
 
   private final int runs;
 
@@ -66,17 +66,57 @@ enum Scorecard {
     return runs;
   }
 
-  List<Cell> cells(List<String> commonFlags) {
-    List<Cell> cells = new ArrayList<>();
-    for (String row : ROWS.lines().toList()) {
-      List<String> words = List.of(row.split("[ |]+"));
-      Workload workload = Workload.parse(words.get(0), commonFlags).get(0);
-      Stream.concat(Stream.of("25:g1", "25:zgc"), words.stream().skip(1))
-          .filter(jvm -> this == FULL || jvm.endsWith("*"))
-          .map(jvm -> Platform.parse(jvm.replace("*", "")).get(0))
-          .distinct()
-          .forEach(platform -> cells.add(new Cell(workload, platform)));
+  /** Returns a group's workloads, each with its JVMs as {@link Platform#parse} reads them. */
+  Map<Workload, List<String>> workloads(Group group) {
+    Map<Workload, List<String>> workloads = new LinkedHashMap<>();
+    for (Line line : lines(group)) {
+      for (String jvm : line.jvms) {
+        if (this == FULL || jvm.endsWith("*")) {
+          workloads
+              .computeIfAbsent(line.workload, key -> new ArrayList<>())
+              .add(jvm.replace("*", ""));
+        }
+      }
     }
-    return cells;
+    return workloads;
+  }
+
+  /**
+   * Returns the goal of a workload on a collector. On a collector that the scorecard does not list
+   * for it, it has no bounds but those on errors. A workload with other settings than the
+   * scorecard's has only the rule of the group that has the most similar workload.
+   */
+  static Goal goal(Workload workload, Gc gc) {
+    List<Line> ofProgram =
+        Stream.of(Group.values())
+            .flatMap(group -> lines(group).stream())
+            .filter(line -> line.workload.program().equals(workload.program()))
+            .toList();
+    List<Line> same = ofProgram.stream().filter(line -> line.workload.equals(workload)).toList();
+    if (same.isEmpty()) {
+      return Goal.of(
+          ofProgram.stream()
+              .min(Comparator.comparing(line -> line.distanceTo(workload)))
+              .map(line -> line.goal.group())
+              .orElse(Group.OVERLOAD));
+    }
+    return same.stream()
+        .filter(line -> line.hasCollector(gc))
+        .map(Line::goal)
+        .findFirst()
+        .orElse(same.get(0).goal.withoutBounds());
+  }
+
+  private static List<Line> lines(Group group) {
+    try (InputStream file =
+        Objects.requireNonNull(Scorecard.class.getResourceAsStream(group.label() + ".txt"))) {
+      return new String(file.readAllBytes(), StandardCharsets.UTF_8)
+          .lines()
+          .filter(text -> !text.isBlank() && !text.startsWith("#"))
+          .map(text -> Line.parse(group, text))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -7,13 +7,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Renders runs as Markdown: medians, with the range where it matters. Empty columns are left out.
+ * Renders rows as Markdown: medians, with the range where it matters. Empty columns are left out.
  */
 final class Table {
   /** Columns in which an empty entry means none. */
@@ -22,16 +21,12 @@ final class Table {
 
   private Table() {}
 
-  static String render(List<Run> runs) {
+  static String render(List<Comparison> rows) {
     Map<String, List<String>> columns = new LinkedHashMap<>();
-    for (List<Row> cell : Row.byCell(runs)) {
-      Row first = cell.get(0);
-      Row unpaced = first.isUnpaced() ? first : null;
-      for (Row row : cell) {
-        entries(row, row.equals(unpaced) ? null : unpaced)
-            .forEach(
-                (head, text) -> columns.computeIfAbsent(head, key -> new ArrayList<>()).add(text));
-      }
+    for (Comparison row : rows) {
+      entries(row)
+          .forEach(
+              (head, text) -> columns.computeIfAbsent(head, key -> new ArrayList<>()).add(text));
     }
     columns.values().removeIf(column -> column.stream().allMatch(String::isEmpty));
     for (String head : COUNTS) {
@@ -55,51 +50,71 @@ final class Table {
 
   /** Describes one run on a line. */
   static String summary(Run run) {
-    Map<String, String> entries = entries(new Row(List.of(run)), null);
-    List.of("workload", "JVM", "variant", "runs").forEach(entries::remove);
+    Map<String, String> entries = entries(new Comparison(new Row(List.of(run)), null));
+    List.of("workload", "JVM", "variant", "runs", "verdict").forEach(entries::remove);
     return entries.entrySet().stream()
         .filter(entry -> !entry.getValue().isEmpty())
         .map(entry -> entry.getKey() + ": " + entry.getValue())
         .collect(Collectors.joining("; "));
   }
 
-  private static Map<String, String> entries(Row row, @Nullable Row unpaced) {
+  private static Map<String, String> entries(Comparison comparison) {
+    Row row = comparison.row();
     Map<String, String> entries = new LinkedHashMap<>();
-    entries.put("workload", row.first().workload());
-    entries.put("JVM", row.first().platform());
-    entries.put("variant", row.first().variant());
+    entries.put("workload", row.latest().workload());
+    entries.put("JVM", row.latest().platform());
+    entries.put("variant", row.latest().variant());
     entries.put("runs", Integer.toString(row.runs().size()));
-    entries.put("p99 ms", withRange(row, Figures::p99Millis));
-    entries.put(
-        "lower by", ratio(unpaced, row, Figures::p99Millis).map(r -> digits(r) + "x").orElse(""));
-    entries.put("ops/s", row.median(Figures::throughput).map(Table::digits).orElse(""));
-    entries.put("kept", ratio(row, unpaced, Figures::throughput).map(Table::percent).orElse(""));
-    entries.put(
-        "rule", unpaced != null && row.hasAgent() ? Verdict.judge(unpaced, row).text() : "");
-    entries.put("stalls", count(row, Figures::stalls));
-    entries.put("degenerated", count(row, Figures::degenerated));
-    entries.put("full", count(row, Figures::full));
-    entries.put("in pauses", row.median(Figures::pauseShare).map(Table::percent).orElse(""));
-    entries.put("waits", row.median(Figures::waits).map(Table::whole).orElse(""));
-    entries.put(
-        "requests' share of waiting",
-        row.median(Figures::requestWaitShare).map(share -> digits(share * 100) + " %").orElse(""));
+    entries.put("verdict", comparison.isPaced() ? verdict(comparison) : "");
+    entries.put("took ms", withRange(row, Figures::elapsedMillis));
+    entries.put("p99 ms", withRange(row, figures -> unlessZero(figures.p99Millis())));
+    entries.put("lower by", ratio(Measure.LOWER, comparison, "x"));
+    entries.put("ops/s", withRange(row, figures -> unlessZero(figures.throughput())));
+    entries.put("kept", ratio(Measure.KEPT, comparison, " %"));
     long errors = Math.round(row.values(Figures::errors).stream().mapToDouble(e -> e).sum());
     entries.put("errors", errors == 0 ? "" : Long.toString(errors));
     entries.put("failed runs", row.failed() == 0 ? "" : Long.toString(row.failed()));
     entries.put("s to OutOfMemoryError", withRange(row, Figures::outOfMemorySeconds));
+    entries.put("stalls", count(row, figures -> figures.trouble().stalls()));
+    entries.put("degenerated", count(row, figures -> figures.trouble().degenerated()));
+    entries.put("full", count(row, figures -> figures.trouble().full()));
+    entries.put(
+        "in pauses",
+        row.median(figures -> figures.trouble().pauseShare()).map(Table::percent).orElse(""));
+    entries.put("waits", row.median(Figures::waits).map(Table::whole).orElse(""));
+    entries.put(
+        "requests' share of waiting",
+        row.median(Figures::requestWaitShare).map(share -> digits(share * 100) + " %").orElse(""));
+    entries.put("cause and culprit", comparison.isPaced() ? diagnoses(comparison) : "");
     return entries;
   }
 
-  private static Optional<Double> ratio(
-      @Nullable Row above, @Nullable Row below, Function<Figures, @Nullable Number> figure) {
-    if (above == null || below == null) {
-      return Optional.empty();
-    }
-    return below
-        .median(figure)
-        .filter(divisor -> divisor > 0)
-        .flatMap(divisor -> above.median(figure).map(dividend -> dividend / divisor));
+  private static String verdict(Comparison comparison) {
+    return comparison.verdict().text() + (comparison.goal().aim() ? " (only an aim)" : "");
+  }
+
+  private static String diagnoses(Comparison comparison) {
+    List<Figures.Report> reports = comparison.row().reports();
+    return reports.isEmpty()
+        ? "no report"
+        : reports.stream()
+            .map(
+                report ->
+                    (comparison.goal().agreesWith(report) ? "" : "WRONG ")
+                        + report.cause()
+                        + (report.culprit().isEmpty() ? "" : ": " + report.culprit()))
+            .distinct()
+            // A culprit's name must not end the table's entry or control the terminal.
+            .map(text -> text.replaceAll("[|\\p{Cntrl}]", "?"))
+            .collect(Collectors.joining("; "));
+  }
+
+  private static @Nullable Double unlessZero(double value) {
+    return value == 0 ? null : value;
+  }
+
+  private static String ratio(Measure measure, Comparison comparison, String unit) {
+    return measure.values(comparison).stream().map(r -> digits(r) + unit).findAny().orElse("");
   }
 
   private static String withRange(Row row, Function<Figures, @Nullable Number> figure) {
@@ -131,7 +146,7 @@ final class Table {
   }
 
   /** Three significant digits: runs differ by more than that. */
-  private static String digits(double value) {
+  static String digits(double value) {
     BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3));
     return value >= 100
         ? whole(rounded.doubleValue())

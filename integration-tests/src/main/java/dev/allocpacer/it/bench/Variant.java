@@ -2,44 +2,61 @@ package dev.allocpacer.it.bench;
 
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 
 /**
  * One side of a comparison.
  *
- * @param label {@code unpaced}, {@code paced}, {@code hotspot}, {@code semaphore} or the agent's
- *     options, among which {@code jar=FILE} names another build of the agent
+ * @param label one of the constants here, or the agent's options, among which {@code jar=FILE}
+ *     names another build of the agent
  */
 record Variant(String label) {
-  static final String UNPACED = "unpaced";
-  static final String PACED = "paced";
-  static final String HOTSPOT = "hotspot";
-  static final String SEMAPHORE = "semaphore";
-
+  private static final List<String> WITHOUT_AGENT =
+      List.of("unpaced", "empty", "hotspot", "semaphore");
   private static final String JAR = "jar=";
 
+  static final Variant UNPACED = new Variant("unpaced");
+  static final Variant PACED = new Variant("paced");
+
+  /** Has the {@link EmptyAgent}. */
+  static final Variant EMPTY = new Variant("empty");
+
+  /** Has Shenandoah's own pacer. */
+  static final Variant HOTSPOT = new Variant("hotspot");
+
+  /** The shop lets one heavy request run at a time, and is told which those are. */
+  static final Variant SEMAPHORE = new Variant("semaphore");
+
   Variant {
-    if (!label.matches(UNPACED + "|" + PACED + "|" + HOTSPOT + "|" + SEMAPHORE + "|.+=.+")) {
+    if (!WITHOUT_AGENT.contains(label) && !label.matches("paced|.+=.+")) {
       throw new IllegalArgumentException(
-          "'"
-              + label
-              + "' is not unpaced, paced, hotspot, semaphore or the agent's key=value options");
+          "'%s' is not paced, %s or the agent's key=value options"
+              .formatted(label, String.join(", ", WITHOUT_AGENT)));
     }
   }
 
   boolean hasAgent() {
-    return !label.equals(UNPACED) && !label.equals(HOTSPOT) && !label.equals(SEMAPHORE);
+    return !WITHOUT_AGENT.contains(label);
   }
 
   boolean appliesTo(Workload workload) {
-    return !label.equals(SEMAPHORE) || workload.isShop();
+    return !equals(SEMAPHORE) || workload.program().name().startsWith("shop-");
   }
 
   /** Returns the collector to run, or nothing where HotSpot has no pacer to turn on. */
   Optional<Gc> collector(Platform platform) {
-    if (!label.equals(HOTSPOT)) {
+    if (!equals(HOTSPOT)) {
       return Optional.of(platform.gc());
     }
     Optional<Gc> withPacer =
@@ -60,11 +77,14 @@ record Variant(String label) {
         .orElse(usual);
   }
 
-  void configure(Fork fork) {
-    if (label.equals(SEMAPHORE)) {
-      fork.flags(ShopRun.SEMAPHORE);
+  void configure(Fork fork) throws IOException {
+    if (equals(SEMAPHORE)) {
+      fork.property("shop.bulkhead", 1);
+    } else if (equals(EMPTY)) {
+      fork.agentJar(writeEmptyAgent(fork.folder().resolve("empty.jar"))).agent();
     } else if (hasAgent()) {
-      Stream<String> options = words().filter(word -> !word.equals(PACED) && !word.startsWith(JAR));
+      Stream<String> options =
+          words().filter(word -> !word.equals(PACED.label) && !word.startsWith(JAR));
       fork.agentWithReport(
           Stream.concat(options, Stream.of("report=stderr")).toArray(String[]::new));
     }
@@ -72,5 +92,20 @@ record Variant(String label) {
 
   private Stream<String> words() {
     return Stream.of(label.split(",", -1));
+  }
+
+  private static Path writeEmptyAgent(Path file) throws IOException {
+    Manifest manifest = new Manifest();
+    Attributes attributes = manifest.getMainAttributes();
+    attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    attributes.putValue("Premain-Class", EmptyAgent.class.getName());
+    attributes.putValue("Can-Retransform-Classes", "true");
+    String entry = EmptyAgent.class.getName().replace('.', '/') + ".class";
+    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file), manifest);
+        InputStream code = Objects.requireNonNull(Variant.class.getResourceAsStream("/" + entry))) {
+      jar.putNextEntry(new JarEntry(entry));
+      code.transferTo(jar);
+    }
+    return file;
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The benchmark command: runs workloads unpaced and paced, keeps the raw results and prints them as
- * a table. It may depend on {@code harness} and {@code workload}.
+ * The benchmark command and its scorecard: runs workloads without and with the agent, keeps the raw
+ * results, and judges them in three groups. It may depend on {@code harness} and {@code workload}.
  */
 @NullMarked
 package dev.allocpacer.it.bench;

@@ -1,6 +1,5 @@
 package dev.allocpacer.it.cost;
 
-import dev.allocpacer.it.bench.ShopRun;
 import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
@@ -70,7 +69,7 @@ final class Attaching implements Runnable {
     }
     Fork clients =
         setup.fork(jdk).gc(Gc.SERIAL).flags("-Xmx128m", "-XX:TieredStopAtLevel=1", "-Dseconds=300");
-    try (Shop shop = Shop.start(fork.gc(Gc.G1).flags(ShopRun.HEAP));
+    try (Shop shop = Shop.start(fork.gc(Gc.G1).flags("-Xmx160m"));
         Child unused =
             clients.property("warmup", 1).main(ShopLoad.class, shop.port(), "mixed").start()) {
       measure(jdk, shop.jvm(), figures);

@@ -1,9 +1,5 @@
 package dev.allocpacer.it.workload;
 
-import static dev.allocpacer.it.workload.Schedule.SECOND;
-import static dev.allocpacer.it.workload.Traffic.ENTRIES_PER_REQUEST;
-import static dev.allocpacer.it.workload.Traffic.REQUESTS_PER_SECOND;
-
 import java.util.Arrays;
 import java.util.List;
 
@@ -16,9 +12,6 @@ import java.util.List;
 public final class FieldCases {
   private final FieldWork work = new FieldWork();
   private final FieldPattern pattern;
-  private final Object[] response = new Object[ENTRIES_PER_REQUEST];
-  private int requestsFailed;
-  private int rejected;
 
   private FieldCases(FieldCase chosen) {
     pattern = FieldPatterns.load(chosen, work);
@@ -35,61 +28,23 @@ public final class FieldCases {
 
   private void run() {
     int warmupSeconds = Integer.getInteger("warmup", pattern.warmupSeconds());
-    long[] warmup = new long[warmupSeconds * REQUESTS_PER_SECOND];
-    long[] latencies = new long[Integer.getInteger("seconds", 6) * REQUESTS_PER_SECOND];
+    long[] warmup = LightRequests.latenciesFor(warmupSeconds);
+    long[] latencies = LightRequests.latenciesFor(Integer.getInteger("seconds", 6));
+    LightRequests requests = new LightRequests(work, pattern);
     Window window = new Window(work::operations);
     FieldWork.sleepMillis(1000); // A service is up before its load comes.
     Thread.currentThread().setName("request-0");
 
     long loadStartedNanos = System.nanoTime();
     pattern.start();
-    serveRequests(warmup);
+    requests.serve(warmup);
     window.open();
-    int served = serveRequests(latencies);
+    int served = requests.serve(latencies);
     window.close();
     work.stop();
     pattern.release();
     FieldWork.sleepMillis(100); // Lets the heavy work drop what it holds.
-    int errors = work.outOfMemoryErrors();
-    long firstErrorMillis = (work.firstErrorNanos() - loadStartedNanos) / 1_000_000;
-    window
-        .result(Arrays.copyOf(latencies, served))
-        .with("ooms", errors)
-        .with("first_oom_s", errors == 0 ? null : firstErrorMillis / 1e3)
-        .with("requests_failed", requestsFailed)
-        .with("rejected", rejected)
-        .print();
-  }
-
-  /** Requests still unserved a second after the last was due count as served then. */
-  private int serveRequests(long[] latencies) {
-    long interval = SECOND / REQUESTS_PER_SECOND;
-    long due = System.nanoTime();
-    long deadline = due + latencies.length * interval + SECOND;
-    int served = 0;
-    while (served < latencies.length && (work.running() || due < work.firstErrorNanos())) {
-      due += interval;
-      Schedule.sleepUntil(due);
-      if (work.running() && System.nanoTime() < deadline) {
-        serve();
-      }
-      latencies[served++] = System.nanoTime() - due;
-    }
-    return served;
-  }
-
-  private void serve() {
-    try {
-      if (!pattern.admitsRequest()) {
-        rejected++;
-        return;
-      }
-      for (int i = 0; i < response.length; i++) {
-        response[i] = Node.newEntry();
-      }
-    } catch (OutOfMemoryError e) {
-      requestsFailed++;
-      work.onOutOfMemory();
-    }
+    ResultLine line = window.result(Arrays.copyOf(latencies, served));
+    requests.withCounts(work.withErrors(line, work.outOfMemoryErrors(), loadStartedNanos)).print();
   }
 }

@@ -1,7 +1,7 @@
 package dev.allocpacer.it.workload;
 
-/** The heavy side of a {@link FieldCase}. Its constructor loads the live data. */
-interface FieldPattern {
+/** The heavy side of a {@link FieldCase} or an incident. Its constructor loads the live data. */
+public interface FieldPattern {
   /** Starts the heavy work, and returns. */
   void start();
 

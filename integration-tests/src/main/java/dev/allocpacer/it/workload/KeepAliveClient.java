@@ -5,6 +5,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -16,15 +17,17 @@ import org.jspecify.annotations.Nullable;
 public final class KeepAliveClient {
   private static final String LENGTH = "Content-Length: ";
   private static final String RETRY_AFTER = "Retry-After: ";
-  private static final int TIMEOUT_MILLIS = 30_000;
+  private static final int DEFAULT_TIMEOUT_MILLIS = 30_000;
 
   private final int port;
+  private final int timeoutMillis;
   private final byte[] buffer = new byte[65_536];
   private @Nullable Socket socket;
   private InputStream in = InputStream.nullInputStream();
 
   private int connections;
   private int retrySeconds;
+  private long bodyBytes;
 
   /** The answer was 503 with {@code Retry-After}. */
   public static final class Refused extends IOException {
@@ -36,7 +39,18 @@ public final class KeepAliveClient {
   }
 
   public KeepAliveClient(int port) {
+    this(port, DEFAULT_TIMEOUT_MILLIS);
+  }
+
+  /** The timeout applies to connecting and to each read. */
+  public KeepAliveClient(int port, int timeoutMillis) {
     this.port = port;
+    this.timeoutMillis = timeoutMillis;
+  }
+
+  /** Returns the length of the last answer's body. */
+  public long bodyBytes() {
+    return bodyBytes;
   }
 
   /** Returns how often it has connected. */
@@ -56,15 +70,14 @@ public final class KeepAliveClient {
    */
   void send(String path, String headers, String json) throws IOException {
     if (socket == null) {
-      socket = new Socket(InetAddress.getLoopbackAddress(), port);
-      connections++;
-      socket.setTcpNoDelay(true);
-      socket.setSoTimeout(TIMEOUT_MILLIS);
-      in = new BufferedInputStream(socket.getInputStream());
+      socket = new Socket();
     }
     Socket open = socket;
     boolean reusable = false;
     try {
+      if (!open.isConnected()) {
+        connect(open);
+      }
       String head = path + " HTTP/1.1\r\nHost: localhost\r\n" + headers;
       String request =
           json.isEmpty()
@@ -91,11 +104,20 @@ public final class KeepAliveClient {
     }
   }
 
+  private void connect(Socket fresh) throws IOException {
+    fresh.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), timeoutMillis);
+    connections++;
+    fresh.setTcpNoDelay(true);
+    fresh.setSoTimeout(timeoutMillis);
+    in = new BufferedInputStream(fresh.getInputStream());
+  }
+
   /** Returns whether the server keeps the connection open. */
   private boolean readResponse() throws IOException {
     String status = line();
     boolean unavailable = status.startsWith("HTTP/1.1 503");
     retrySeconds = 0;
+    bodyBytes = 0;
     int length = 0;
     boolean chunked = false;
     boolean closing = false;
@@ -123,6 +145,7 @@ public final class KeepAliveClient {
   }
 
   private void skip(int bytes) throws IOException {
+    bodyBytes += bytes;
     int left = bytes;
     while (left > 0) {
       int got = in.read(buffer, 0, Math.min(left, buffer.length));

@@ -2,6 +2,7 @@ package dev.allocpacer.it.workload;
 
 import static dev.allocpacer.it.workload.Schedule.SECOND;
 
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Both kinds of work are submitted to one pool. The first exports arrive together, with no
  * earlier one to learn from, and each waits for a remote database between pages. Run it with
- * -Xmx512m. Properties: seconds, warmup, liveMb, clients, exportMb, pageMillis, requestKb, rate,
- * and export, which is retain, stream or runaway.
+ * -Xmx512m. Properties: seconds, warmup, liveMb, clients, exportMb, pageMillis, sendMillis,
+ * requestKb, rate, and export, which is retain, stream or runaway.
  */
 // Tasks count their own failures, and the two fields that nothing reads keep objects alive.
 @SuppressWarnings({"FutureReturnValueIgnored", "UnusedVariable"})
@@ -38,6 +39,10 @@ public final class Stampede {
   private static final int CLIENTS = Integer.getInteger("clients", 8);
   private static final int EXPORT_MB = Integer.getInteger("exportMb", 140);
   private static final int PAGE_MILLIS = Integer.getInteger("pageMillis", 15);
+
+  /** How long an export keeps its whole result while a slow client receives it. */
+  private static final int SEND_MILLIS = Integer.getInteger("sendMillis", 0);
+
   private static final int REQUEST_KB = Integer.getInteger("requestKb", 600);
   private static final int REQUESTS_PER_SECOND = Integer.getInteger("rate", 200);
   private static final Export EXPORT =
@@ -129,18 +134,20 @@ public final class Stampede {
   private static void readPages(boolean endless) {
     List<Object> result = new ArrayList<>();
     for (int page = 0; running && (endless || page < EXPORT_MB / PAGE_MB); page++) {
-      awaitDatabase();
+      park(PAGE_MILLIS);
       if (EXPORT != Export.RETAIN && !endless) {
         result.clear();
       }
       result.add(rows(PAGE_MB << 20));
     }
+    park(SEND_MILLIS);
     sink = result.size();
+    Reference.reachabilityFence(result);
   }
 
   /** Unlike {@link Schedule#sleepUntil}, this ends when the pool is shut down. */
-  private static void awaitDatabase() {
-    long due = System.nanoTime() + PAGE_MILLIS * SECOND / 1000;
+  private static void park(int millis) {
+    long due = System.nanoTime() + millis * SECOND / 1000;
     for (long wait; running && (wait = due - System.nanoTime()) > 0; ) {
       LockSupport.parkNanos(wait);
     }

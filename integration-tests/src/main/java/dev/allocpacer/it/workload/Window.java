@@ -3,28 +3,28 @@ package dev.allocpacer.it.workload;
 import java.util.function.LongSupplier;
 
 /** The measured part of a run. Opening and closing it allocate nothing. */
-final class Window {
+public final class Window {
   private final LongSupplier operations;
   private long fromEpochMillis;
   private long nanos;
   private long operationsDone;
 
-  Window(LongSupplier operations) {
+  public Window(LongSupplier operations) {
     this.operations = operations;
   }
 
-  void open() {
+  public void open() {
     fromEpochMillis = System.currentTimeMillis();
     operationsDone = -operations.getAsLong();
     nanos = -System.nanoTime();
   }
 
-  void close() {
+  public void close() {
     nanos += System.nanoTime();
     operationsDone += operations.getAsLong();
   }
 
-  ResultLine result(long[] latencyNanos) {
+  public ResultLine result(long[] latencyNanos) {
     return new ResultLine(
         latencyNanos,
         operationsDone * 1e9 / nanos,

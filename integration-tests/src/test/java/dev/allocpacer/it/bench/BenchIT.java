@@ -18,36 +18,31 @@ class BenchIT {
 
   @Test
   void runsInPiecesAddUpToOneTableAndEachKeepsItsLogs() throws IOException {
-    String quick =
-        " --on "
-            + Jdk.oldest().version()
-            + ":g1 -n 1 -Dseconds=1 -Dwarmup=0 -DliveMb=10 -J-Xmx128m";
-    bench("noisy -v unpaced" + quick).succeeded();
-    bench("noisy lock service,rows=2000,n=100 -v paced" + quick).succeeded();
+    Path other = Files.copy(Build.agentJar(), out.resolve("other.jar"));
+    String off = "jar=" + other + ",mode=off";
+    String tiny = "small-server,idleMillis=0,liveMb=1,-Xmx128m -n 1 --on ";
+    bench(tiny + Jdk.oldest().version() + ":serial -v paced -v " + off).succeeded();
+    String table =
+        bench(tiny + Jdk.oldest().version() + ":serial -v empty --yardstick empty")
+            .succeeded()
+            .stdout();
 
     List<Run> runs = new Results(out).read();
-    assertThat(runs).extracting(Run::variant).containsExactly("unpaced", "paced", "paced", "paced");
-    assertThat(runs).allMatch(run -> run.figures().p99Millis() > 0 && run.figures().errors() == 0);
-    assertThat(out.resolve(runs.get(1).folder()).toFile().list())
+    assertThat(runs).extracting(Run::variant).containsExactly("paced", off, "empty");
+    // Twenty answers of two bytes, and 1,024 rows.
+    assertThat(runs).extracting(run -> run.figures().result()).containsOnly(1064L);
+    assertThat(out.resolve(runs.get(0).folder()).toFile().list())
         .contains("gc.log", "stderr.txt", "report.json");
-    assertThat(bench("").succeeded().stdout()).isEqualTo(Table.render(runs)).contains("lower by");
+    assertThat(command(runs.get(0))).contains("-javaagent:" + Build.agentJar() + "=report");
+    assertThat(command(runs.get(1))).contains("-javaagent:" + other + "=mode=off,report");
+    assertThat(command(runs.get(2))).containsPattern("-javaagent:.*empty.jar");
+    assertThat(table)
+        .contains(Table.render(Comparison.of(runs, Variant.EMPTY)), "of 2 rows hold")
+        .doesNotContain("open:");
   }
 
-  @Test
-  void anotherJarAlternatesWithTheUsualOne() throws IOException {
-    Path other = Files.copy(Build.agentJar(), out.resolve("other.jar"));
-    String stampede = "stampede,seconds=1,warmup=0,liveMb=8,clients=1,exportMb=8";
-    String on = " --on " + Jdk.oldest().version() + ":serial";
-    bench(stampede + on + " -n 1 -v paced -v jar=" + other + ",mode=observe").succeeded();
-
-    List<Run> runs = new Results(out).read();
-    assertThat(runs).hasSize(2).allMatch(run -> run.figures().throughput() > 0);
-    assertThat(out.resolve(runs.get(0).folder()).resolve("command.txt"))
-        .content()
-        .contains("-javaagent:" + Build.agentJar() + "=report");
-    assertThat(out.resolve(runs.get(1).folder()).resolve("command.txt"))
-        .content()
-        .contains("-javaagent:" + other + "=mode=observe,report");
+  private String command(Run run) throws IOException {
+    return Files.readString(out.resolve(run.folder()).resolve("command.txt"));
   }
 
   @Test

@@ -2,13 +2,14 @@ package dev.allocpacer.it.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class TableTest {
+  private static final Goal GOAL = Goal.of(Group.OVERLOAD);
+
   @Test
   void aPacedRowComparesItsMediansWithTheUnpacedOnesWhicheverRanFirst() {
     Map<String, String> paced =
@@ -23,7 +24,7 @@ class TableTest {
         .containsEntry("p99 ms", "2 (1 to 4)")
         .containsEntry("lower by", "100x")
         .containsEntry("kept", "80 %")
-        .containsEntry("rule", "holds: p99 halves")
+        .containsEntry("verdict", "holds: p99 halves")
         .containsEntry("stalls", "0 (0 to 7)")
         .doesNotContainKey("full");
   }
@@ -37,18 +38,40 @@ class TableTest {
 
   @Test
   void aRunThatCrashedIsShown() {
-    Run crashed = new Run("noisy", "25 zgc", "paced", "a", "folder", null);
+    Run crashed = Runs.run("paced", GOAL, null);
 
     assertThat(lastRow(run("paced", "a", 2, 1, 0), crashed)).containsEntry("failed runs", "1");
   }
 
+  @Test
+  void eachDiagnosisIsShownAndOneThatDiffersFromTheTruthIsMarked() {
+    assertThat(
+            lastRow(
+                diagnosed("allocation-rate", "batch-#"),
+                diagnosed("allocation-rate", "a|b\n"),
+                diagnosed("allocation-rate", "batch-#"),
+                diagnosed("none", "")))
+        .containsEntry(
+            "cause and culprit",
+            "allocation-rate: batch-#; WRONG allocation-rate: a?b?; WRONG none");
+  }
+
+  private static Run diagnosed(String cause, String culprit) {
+    Figures.Report report = new Figures.Report(0, null, cause, culprit);
+    return Runs.run(
+        "paced",
+        Goal.parse(Group.OVERLOAD, List.of(), List.of("allocation-rate"), "batch"),
+        new Figures(1, 1, null, null, 0, null, Runs.NO_TROUBLE, report));
+  }
+
   private static Run run(String variant, String build, double p99, double throughput, long stalls) {
-    Figures figures = new Figures(p99, throughput, stalls, 0, 0, 0, null, null, 0, null);
-    return new Run("noisy", "25 zgc", variant, build, "folder", figures);
+    Figures.Trouble trouble = new Figures.Trouble(stalls, 0, 0, 0, 0);
+    Figures figures = new Figures(p99, throughput, null, null, 0, null, trouble, null);
+    return new Run("noisy", "25 zgc", variant, build, "folder", GOAL, figures);
   }
 
   private static Map<String, String> lastRow(Run... runs) {
-    List<String> lines = Table.render(Arrays.asList(runs)).lines().toList();
+    List<String> lines = Table.render(Runs.compare(List.of(runs))).lines().toList();
     String[] heads = lines.get(0).split("\\|");
     String[] entries = lines.get(lines.size() - 1).split("\\|");
     Map<String, String> row = new HashMap<>();
