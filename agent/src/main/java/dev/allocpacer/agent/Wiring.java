@@ -14,6 +14,8 @@ import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.rewrite.Hooks;
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.Leak;
+import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.timing.PhaseRecorder;
 import dev.allocpacer.timing.Tracker;
@@ -179,21 +181,24 @@ final class Wiring implements PacerEvents {
               now.policy().name().toLowerCase(Locale.ROOT),
               collector.label(),
               now.maxDelay().toNanos() / 1e6,
+              Diagnosis.PENDING,
               view.status(),
               view.pacing(),
               view.allocators(),
               view.routes(),
+              List.of(),
+              Leak.NONE,
               view.lightDelay(),
               view.taskMemory(),
               view.directMemory(),
+              NativeMemory.NONE,
               view.forecasts(),
               view.episodes(),
               view.timeline(),
               events.trouble(),
               phases.phases(),
               hooks.counts(),
-              List.copyOf(notes),
-              Diagnosis.PENDING);
+              List.copyOf(notes));
       return seen.with(Diagnoser.diagnose(seen));
     }
   }

@@ -3,6 +3,7 @@ package dev.allocpacer.cli;
 import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.log.Text;
 import dev.allocpacer.report.Findings;
+import dev.allocpacer.report.LogLines;
 import dev.allocpacer.report.Units;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Diagnosis;
@@ -81,6 +82,15 @@ final class TopFrame {
               + (found.culprit() == null ? "" : ": " + found.culprit())
               + (heapBytes == null ? "" : "; needs -Xmx" + (heapBytes >> 20) + "m"));
     }
+    if (found.site() != null) {
+      lines.add("Site     " + found.site());
+    }
+    if (now.leak().growing()) {
+      lines.add("Leak     " + LogLines.growth(now));
+    }
+    if (new Symptoms(now).nativeMemoryGrew()) {
+      lines.add("Native   " + LogLines.resident(now.jvm()));
+    }
     long errors = new Symptoms(now).heapErrors();
     long directErrors = now.directMemory().outOfMemoryErrors();
     if (errors + directErrors > 0) {
@@ -109,11 +119,12 @@ final class TopFrame {
     }
     Columns table =
         new Columns(
-            "rrrrrrr",
+            "rrrrrrrr",
             "TASKS",
             "ALLOCATED",
             "LARGEST",
             "HOLDS",
+            "LEFT",
             "WAITED",
             "SHED",
             "ABORTED",
@@ -127,6 +138,7 @@ final class TopFrame {
                     Units.bytes(route.allocatedBytes()),
                     Units.bytes(route.largestTaskBytes()),
                     Units.bytesIfKnown(route.heldBytes()),
+                    Units.bytesIfKnown(route.leftBehindBytes()),
                     Units.millis(route.waitedMillis()),
                     Units.count(route.shed()),
                     Units.count(route.aborted()),

@@ -1,18 +1,23 @@
 package dev.allocpacer.diagnosis;
 
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.LargeTask;
+import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds who is behind a cause. The remainder, {@code (other)}, is nobody, and is never named. */
-final class Culprits {
+public final class Culprits {
   private static final String REMAINDER = "(other)";
 
   private Culprits() {}
 
   /** Returns whose tasks hold the most. */
-  static @Nullable String holder(Snapshot snapshot) {
+  public static @Nullable String holder(Snapshot snapshot) {
     String owner = snapshot.taskMemory().largestOwner();
     Route most = null;
     for (Route route : snapshot.routes()) {
@@ -26,42 +31,36 @@ final class Culprits {
     return named(most != null && comparable ? most.name() : owner);
   }
 
-  /**
-   * Returns who allocated the most during the shortage: a route if it has half as much as any pool
-   * or scope. Bytes alone include those of the start-up, and waits alone those who only stood in
-   * the queue.
-   */
-  static @Nullable String allocator(Snapshot snapshot) {
-    boolean byWaits = false;
-    for (Allocator each : snapshot.allocators()) {
-      byWaits |= millisOf(each) > 0;
-    }
-    // A limit makes its threads wait whatever the heap does.
-    byWaits &= new Symptoms(snapshot).waitedMillis("limit") == 0;
-    Allocator most = heaviest(snapshot, byWaits);
+  /** Returns the heaviest pool or scope, or a route that has at least half as many bytes. */
+  public static @Nullable String allocator(Snapshot snapshot) {
+    Allocator most = heaviest(snapshot);
     if (most == null) {
       return null;
     }
     String name = most.name();
-    double largestShare = 0;
+    long mostBytes = most.allocatedBytes() / 2;
     for (Route route : snapshot.routes()) {
-      double share =
-          byWaits && most.waitedMillis() > 0
-              ? route.waitedMillis() / most.waitedMillis()
-              : (double) route.allocatedBytes() / most.allocatedBytes();
-      if (share >= 0.5 && share > largestShare) {
-        largestShare = share;
+      if (route.allocatedBytes() >= mostBytes) {
+        mostBytes = route.allocatedBytes();
         name = route.name();
       }
     }
     return named(name);
   }
 
-  private static @Nullable Allocator heaviest(Snapshot snapshot, boolean byWaits) {
+  /**
+   * Total bytes include the start-up and all calm times. Stacks are sampled only in large tasks and
+   * under pressure, so the bytes are weighted by those samples where there are any.
+   */
+  private static @Nullable Allocator heaviest(Snapshot snapshot) {
     Allocator most = null;
     double mostWeight = -1;
     for (Allocator each : snapshot.allocators()) {
-      double weight = each.allocatedBytes() * (byWaits ? millisOf(each) : 1);
+      double samples = 1;
+      for (Allocator.Site site : each.sites()) {
+        samples = Math.max(samples, site.samples() / site.share());
+      }
+      double weight = each.allocatedBytes() * samples;
       if (weight > mostWeight) {
         most = each;
         mostWeight = weight;
@@ -70,11 +69,66 @@ final class Culprits {
     return most;
   }
 
-  private static double millisOf(Allocator allocator) {
-    return allocator.waitedMillis() + allocator.wouldWaitMillis();
+  /** Returns who leaks by the samples, or else the only one who has allocated enough to. */
+  public static @Nullable String leaker(Snapshot snapshot) {
+    Leak leak = snapshot.leak();
+    if (!leak.sources().isEmpty()) {
+      return named(leak.sources().get(0).name());
+    }
+    String only = null;
+    for (Allocator each : snapshot.allocators()) {
+      // The main thread's bytes are mostly those of the start-up.
+      if (!each.name().equals("main") && 2 * each.allocatedBytes() >= leak.grownBytes()) {
+        if (only != null) {
+          return null;
+        }
+        only = each.name();
+      }
+    }
+    return leak.grownBytes() > 0 ? named(only) : null;
   }
 
-  static @Nullable String directUser(Snapshot snapshot) {
+  /** Returns the application's own frame in which a route, scope or pool allocates the most. */
+  public static @Nullable String site(Snapshot snapshot, @Nullable String name) {
+    for (Allocator each : snapshot.allocators()) {
+      if (each.name().equals(name) && !each.sites().isEmpty()) {
+        return busiestFrame(each);
+      }
+    }
+    for (LargeTask task : snapshot.largestTasks()) {
+      if (task.name().equals(name) && task.site() != null) {
+        return task.site();
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable String busiestFrame(Allocator allocator) {
+    Map<String, Double> shares = new HashMap<>();
+    String busiest = null;
+    double mostShare = 0;
+    for (Allocator.Site site : allocator.sites()) {
+      String frame = site.ownFrame() != null ? site.ownFrame() : firstOutsideJdk(site.frames());
+      if (frame != null) {
+        double share = shares.getOrDefault(frame, 0.0) + site.share();
+        shares.put(frame, share);
+        busiest = share > mostShare ? frame : busiest;
+        mostShare = Math.max(mostShare, share);
+      }
+    }
+    return busiest;
+  }
+
+  private static @Nullable String firstOutsideJdk(List<String> frames) {
+    for (String frame : frames) {
+      if (!frame.matches("(?s)(java|javax|jdk|sun)\\..*")) {
+        return frame;
+      }
+    }
+    return null;
+  }
+
+  public static @Nullable String directUser(Snapshot snapshot) {
     Allocator most = null;
     for (Allocator each : snapshot.allocators()) {
       most = each.directBytes() > (most == null ? 0 : most.directBytes()) ? each : most;

@@ -1,8 +1,11 @@
 package dev.allocpacer.diagnosis;
 
 import dev.allocpacer.snapshot.Diagnosis;
+import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.TaskMemory;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Names the one cause that the evidence shows, and {@code unknown} where it shows none. */
 public final class Diagnoser {
@@ -21,87 +24,121 @@ public final class Diagnoser {
   /** With this share of the allocation, large arrays are what fills the heap. */
   private static final double LARGE_ARRAY_SHARE = 0.5;
 
-  /** Serial and Parallel keep a third of the heap for young data, and the estimates may be low. */
-  private static final int HEAP_PER_LIVE_BYTE = 2;
+  /** Level data needs room beside it for garbage, or the collector never rests. */
+  private static final double HEAP_PER_LEVEL_BYTE = 1.75;
 
+  /** Tasks need less, since they do not all peak at once and their estimates include garbage. */
+  private static final double HEAP_PER_TASK_BYTE = 1.4;
+
+  private static final double MIN_HEAP_FACTOR = 1.25;
   private static final long HEAP_STEP_BYTES = 64 << 20;
 
-  private Diagnoser() {}
+  private final Snapshot snapshot;
+  private final Symptoms symptoms;
+
+  private Diagnoser(Snapshot snapshot) {
+    this.snapshot = snapshot;
+    symptoms = new Symptoms(snapshot);
+  }
 
   public static Diagnosis diagnose(Snapshot snapshot) {
-    Symptoms symptoms = new Symptoms(snapshot);
+    return new Diagnoser(snapshot).ofAllMemory();
+  }
+
+  private Diagnosis ofAllMemory() {
     boolean direct = symptoms.directMemoryWasShort();
+    boolean heapRanOut = symptoms.heapErrors() > 0;
     // Cleaning direct buffers takes collections, so only an error puts the heap first.
-    if (direct && symptoms.heapErrors() == 0 && snapshot.directMemory().outOfMemoryErrors() > 0) {
-      return ofDirectMemory(snapshot);
+    if (direct && !heapRanOut && snapshot.directMemory().outOfMemoryErrors() > 0) {
+      return ofDirectMemory();
     }
-    Diagnosis heap =
-        symptoms.heapWasShort()
-            ? ofHeap(snapshot, symptoms)
-            : new Diagnosis(Diagnosis.NONE, null, null);
+    if (snapshot.leak().growing()) {
+      return ofLeak();
+    }
+    Diagnosis heap = symptoms.heapWasShort() ? ofHeap() : found(Diagnosis.NONE, null, null);
     boolean vague =
         heap.cause().equals(Diagnosis.NONE)
-            || (heap.cause().equals(Diagnosis.UNKNOWN) && symptoms.heapErrors() == 0);
-    return direct && vague ? ofDirectMemory(snapshot) : heap;
+            || (heap.cause().equals(Diagnosis.UNKNOWN) && !heapRanOut);
+    if (vague && direct) {
+      return ofDirectMemory();
+    }
+    // A process at its limit is about to be killed, whatever the heap has been through.
+    boolean urgent = vague || (!heapRanOut && Symptoms.isNearItsLimit(snapshot.jvm()));
+    return urgent && symptoms.nativeMemoryGrew()
+        ? found(Diagnosis.NATIVE_MEMORY, null, null)
+        : heap;
   }
 
-  private static Diagnosis ofDirectMemory(Snapshot snapshot) {
-    return new Diagnosis(Diagnosis.DIRECT_MEMORY, Culprits.directUser(snapshot), null);
+  private Diagnosis ofDirectMemory() {
+    return new Diagnosis(
+        Diagnosis.DIRECT_MEMORY, Culprits.directUser(snapshot), null, null, helped());
   }
 
-  private static Diagnosis ofHeap(Snapshot snapshot, Symptoms symptoms) {
-    long maxBytes = snapshot.jvm().maxHeapBytes();
+  private Diagnosis ofLeak() {
+    List<Leak.Source> sources = snapshot.leak().sources();
+    String culprit = Culprits.leaker(snapshot);
+    String site = sources.isEmpty() ? Culprits.site(snapshot, culprit) : sources.get(0).site();
+    return new Diagnosis(Diagnosis.GROWING_LIVE_DATA, culprit, null, site, helped());
+  }
+
+  private Diagnosis ofHeap() {
     TaskMemory tasks = snapshot.taskMemory();
     LiveData live = new LiveData(snapshot);
+    Crowd crowd = new Crowd(snapshot);
     boolean ranOut = symptoms.heapErrors() > 0;
-    boolean ranAway = ranAway(tasks, maxBytes, symptoms);
+    boolean ranAway = ranAway(tasks);
+    // A leak stops rising when the heap is full, and then looks level.
+    boolean hitCeiling = snapshot.leak().grownBytes() > 0 && live.reachedCeiling();
     // What a task held passes for other data if a collection comes just as it ends.
-    if (live.grew(ranOut) && !(ranAway && live.peakedOnce())) {
-      return new Diagnosis(Diagnosis.GROWING_LIVE_DATA, null, null);
+    if ((hitCeiling || live.grew(ranOut)) && !(ranAway && live.peakedOnce())) {
+      return ofLeak();
     }
     if (live.staysHigh()) {
-      return new Diagnosis(Diagnosis.HEAP_TOO_SMALL, null, heapFor(live.peakBytes(), maxBytes));
+      return found(Diagnosis.HEAP_TOO_SMALL, null, heapFor(HEAP_PER_LEVEL_BYTE * live.peakBytes()));
     }
     if (ranAway) {
-      return new Diagnosis(Diagnosis.RUNAWAY_TASK, Culprits.named(tasks.largestOwner()), null);
+      return found(Diagnosis.RUNAWAY_TASK, Culprits.named(tasks.largestOwner()), null);
     }
-    long wantedBytes = wantedBytes(tasks);
-    if (tasks.tasks() > 1 && wantedBytes >= CROWD_SHARE * (maxBytes - tasks.restBytes())) {
-      return new Diagnosis(
-          Diagnosis.CONCURRENT_TASKS,
-          Culprits.holder(snapshot),
-          heapFor(wantedBytes + tasks.restBytes(), maxBytes));
+    if (crowd.shareOfRoom() >= CROWD_SHARE) {
+      long heapBytes = heapFor(HEAP_PER_TASK_BYTE * (crowd.wantedBytes() + tasks.restBytes()));
+      return found(Diagnosis.CONCURRENT_TASKS, Culprits.holder(snapshot), heapBytes);
     }
     if (live.keepsWhatIsAllocated()) {
-      return new Diagnosis(Diagnosis.GROWING_LIVE_DATA, Culprits.allocator(snapshot), null);
+      return snapshot.leak().sources().isEmpty()
+          ? found(Diagnosis.GROWING_LIVE_DATA, Culprits.allocator(snapshot), null)
+          : ofLeak();
     }
     if (symptoms.largeArrayShare() >= LARGE_ARRAY_SHARE) {
-      return new Diagnosis(Diagnosis.LARGE_ARRAYS, Culprits.allocator(snapshot), null);
+      return found(Diagnosis.LARGE_ARRAYS, Culprits.allocator(snapshot), null);
     }
     // No rate alone makes a heap run out. A file of the first release has no live data.
     return !ranOut && live.settledBytes() > 0
-        ? new Diagnosis(Diagnosis.ALLOCATION_RATE, Culprits.allocator(snapshot), null)
-        : new Diagnosis(Diagnosis.UNKNOWN, null, null);
+        ? found(Diagnosis.ALLOCATION_RATE, Culprits.allocator(snapshot), null)
+        : found(Diagnosis.UNKNOWN, null, null);
   }
 
-  private static boolean ranAway(TaskMemory tasks, long maxBytes, Symptoms symptoms) {
-    double share = (double) tasks.largestBytes() / (maxBytes - tasks.restBytes());
+  private Diagnosis found(String cause, @Nullable String culprit, @Nullable Long heapBytes) {
+    return new Diagnosis(cause, culprit, heapBytes, Culprits.site(snapshot, culprit), helped());
+  }
+
+  private @Nullable String helped() {
+    return new Effect(snapshot).verdict();
+  }
+
+  private boolean ranAway(TaskMemory tasks) {
+    double share =
+        (double) tasks.largestBytes() / (snapshot.jvm().maxHeapBytes() - tasks.restBytes());
     boolean suspected = tasks.runaways() > 0 && symptoms.collectorFellBehind();
     // In a crowd, the others' garbage is put down to the oldest, so only a failure is proof.
     boolean proven =
-        symptoms.heapErrors() > 0 || wantedBytes(tasks) < ALONE_FACTOR * tasks.largestBytes();
+        symptoms.heapErrors() > 0
+            || tasks.tasks() <= 1
+            || tasks.wantedBytes() < ALONE_FACTOR * tasks.largestBytes();
     return tasks.aborted() > 0 || (proven && share >= (suspected ? SUSPECT_SHARE : RUNAWAY_SHARE));
   }
 
-  /**
-   * Returns what the tasks wanted together, as far as a collection has shown one to hold so much.
-   */
-  public static long wantedBytes(TaskMemory tasks) {
-    return Math.min(tasks.wantedBytes(), tasks.tasks() * tasks.largestBytes());
-  }
-
-  private static long heapFor(long liveBytes, long maxBytes) {
-    long bytes = Math.max(HEAP_PER_LIVE_BYTE * liveBytes, maxBytes + maxBytes / 2);
-    return (bytes + HEAP_STEP_BYTES - 1) / HEAP_STEP_BYTES * HEAP_STEP_BYTES;
+  private long heapFor(double neededBytes) {
+    double bytes = Math.max(neededBytes, MIN_HEAP_FACTOR * snapshot.jvm().maxHeapBytes());
+    return (long) Math.ceil(bytes / HEAP_STEP_BYTES) * HEAP_STEP_BYTES;
   }
 }

@@ -78,8 +78,43 @@ public final class LiveData {
     return crowded <= 1;
   }
 
+  /**
+   * Tells whether it fell well below its peak, and then rose again or stayed low for longer than it
+   * had been high. A fall at the very end is only the application giving up.
+   */
+  private boolean fellAgain() {
+    double lowBytes = Math.min(peakBytes / 2.0, peakBytes - RISE * maxBytes);
+    int rose = -1;
+    int fell = -1;
+    for (int i = 0; i < points.size(); i++) {
+      Long live = points.get(i).liveBytes();
+      long keptBytes = points.get(i).keptBytes();
+      if (live != null && live >= peakBytes - RISE * maxBytes) {
+        if (fell >= 0) {
+          return true;
+        }
+        rose = rose < 0 ? i : rose;
+      } else if (rose >= 0 && fell < 0 && keptBytes > 0 && keptBytes < lowBytes) {
+        fell = i;
+      }
+    }
+    if (fell < 0) {
+      return false;
+    }
+    long highMillis = points.get(fell).atMillis() - points.get(rose).atMillis();
+    return points.get(points.size() - 1).atMillis() - points.get(fell).atMillis() > highMillis;
+  }
+
+  /** Tells whether it came so near the size of the heap that it could grow no further. */
+  boolean reachedCeiling() {
+    return peakBytes >= CEILING * maxBytes && !fellAgain();
+  }
+
   /** Tells whether it rose until the heap was crowded, and did not level off. */
   boolean grew(boolean heapRanOut) {
+    if (fellAgain()) {
+      return false;
+    }
     if (heapRanOut && peakBytes >= CEILING * maxBytes) {
       return true;
     }
@@ -112,6 +147,9 @@ public final class LiveData {
    * such growth well before the heap is crowded.
    */
   boolean keepsWhatIsAllocated() {
+    if (fellAgain()) {
+      return false;
+    }
     int last = points.size() - 1;
     while (last >= 0 && points.get(last).liveBytes() == null) {
       last--;

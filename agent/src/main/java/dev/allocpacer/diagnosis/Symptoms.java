@@ -1,17 +1,27 @@
 package dev.allocpacer.diagnosis;
 
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Trouble;
-import dev.allocpacer.snapshot.Waits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a snapshot shows of a shortage of memory, whatever its cause. */
+/** What a snapshot shows of a shortage of memory. The agent's own waits are no such evidence. */
 public final class Symptoms {
-  /** Less waiting than this is a false start of the pacer's, and no shortage. */
-  private static final double NOTABLE_WAIT_MILLIS = 100;
+  /** Threads, compilers and the allocator's own overhead grow by less than this after the start. */
+  private static final long MIN_NATIVE_GROWTH_BYTES = 256 << 20;
+
+  /** The collector's own tables take less than this share of the heap. */
+  private static final double MIN_NATIVE_GROWTH_SHARE = 0.25;
+
+  /** From this share of its limit on, a process is in danger of being killed. */
+  private static final double NEAR_LIMIT_SHARE = 0.8;
+
+  /** Buffers that reach this share of their limit are about to be refused. */
+  private static final double DIRECT_FULL_SHARE = 0.75;
 
   /** Serial and Parallel have no other old collection, so only this many in a row are a symptom. */
   private static final int SPIRAL_COLLECTIONS = 3;
@@ -45,7 +55,7 @@ public final class Symptoms {
   }
 
   public boolean collectorFellBehind() {
-    return setbacks() > 0 && (!collectsOnlyWhenFull() || heapErrors() > 0 || hasSpiral());
+    return setbacks() > 0 && (!collectsOnlyWhenFull() || heapErrors() > 0 || hasSpiralFrom(1));
   }
 
   private boolean collectsOnlyWhenFull() {
@@ -70,9 +80,10 @@ public final class Symptoms {
     return longest < NOTABLE_FULL_MILLIS || collectsOnlyWhenFull() ? 0 : longest;
   }
 
-  private boolean hasSpiral() {
+  /** Tells whether setbacks came in a row with long pauses, from the interval of this index on. */
+  boolean hasSpiralFrom(int index) {
     List<TimelinePoint> points = snapshot.timeline();
-    for (int first = 1; first < points.size(); first++) {
+    for (int first = Math.max(1, index); first < points.size(); first++) {
       long full = 0;
       long pausedMillis = 0;
       for (int last = first; last < points.size() && full < SPIRAL_COLLECTIONS; last++) {
@@ -87,30 +98,41 @@ public final class Symptoms {
     return false;
   }
 
-  /** Returns the waiting for a cause, with what observe mode would have waited. */
-  public double waitedMillis(String cause) {
-    for (Waits.Cause each : snapshot.pacing().causes()) {
-      if (each.cause().equals(cause)) {
-        return each.waitedMillis() + each.wouldWaitMillis();
-      }
-    }
-    return 0;
-  }
-
   public boolean heapWasShort() {
     return heapErrors() > 0
         || collectorFellBehind()
         || fullMillis() > 0
         || snapshot.taskMemory().aborted() > 0
-        || waitedMillis("heap") + waitedMillis("turn") + waitedMillis("gc-overhead")
-            >= NOTABLE_WAIT_MILLIS;
+        || new Crowd(snapshot).shareOfRoom() >= 1;
   }
 
+  /** Buffers that collections had to free near their limit count, since the JDK would have too. */
   public boolean directMemoryWasShort() {
     DirectMemory direct = snapshot.directMemory();
     return direct.outOfMemoryErrors() > 0
         || direct.peakBytes() >= direct.maxBytes()
-        || waitedMillis("direct-memory") >= NOTABLE_WAIT_MILLIS;
+        || (direct.cleanings() > 0 && direct.peakBytes() >= DIRECT_FULL_SHARE * direct.maxBytes());
+  }
+
+  /** Tells whether native memory has grown by much, and still grows or endangers the process. */
+  public boolean nativeMemoryGrew() {
+    NativeMemory memory = snapshot.nativeMemory();
+    return isNotable(memory, snapshot.jvm().maxHeapBytes())
+        && (memory.growing() || isNearItsLimit(snapshot.jvm()));
+  }
+
+  /** Tells whether it has grown by more than a JVM's own needs explain. */
+  public static boolean isNotable(NativeMemory memory, long maxHeapBytes) {
+    return memory.grownBytes() >= MIN_NATIVE_GROWTH_BYTES
+        && memory.grownBytes() >= MIN_NATIVE_GROWTH_SHARE * maxHeapBytes;
+  }
+
+  public static boolean isNearItsLimit(Jvm jvm) {
+    Long residentBytes = jvm.residentBytes();
+    Long limitBytes = jvm.memoryLimitBytes();
+    return residentBytes != null
+        && limitBytes != null
+        && residentBytes >= NEAR_LIMIT_SHARE * limitBytes;
   }
 
   /** Returns the share of large arrays in what was allocated while the heap was short. */
@@ -149,6 +171,7 @@ public final class Symptoms {
     return points.get(i).allocatedBytesPerSecond() * millis / 1e3;
   }
 
+  /** Tells the intervals to look at once a shortage is established. It is no proof of one. */
   static boolean isStrained(TimelinePoint point) {
     return point.troubles() > 0 || point.waitedMillis() > 0 || point.unseenMillis() > 0;
   }

@@ -9,6 +9,7 @@ import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.metrics.Readings.Meter;
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
@@ -55,7 +56,9 @@ final class Meters {
     }
     named.addAllocators(readings, snapshot.allocators());
     named.addRoutes(readings, snapshot.routes());
+    named.addLeak(readings, snapshot);
     addDiagnosis(readings, snapshot);
+    addGrowth(readings, snapshot);
     addLightDelay(readings, "true", snapshot.lightDelay().paced());
     addLightDelay(readings, "false", snapshot.lightDelay().unpaced());
     addPhases(readings, snapshot.phases());
@@ -122,13 +125,33 @@ final class Meters {
     for (String cause : Diagnosis.CAUSES) {
       readings.add(meter, cause.equals(diagnosis.cause()) ? 1 : 0, "cause", cause);
     }
-    Long suggested = diagnosis.suggestedMaxHeapBytes();
+
     readings.add(
         gauge("heap.suggested", BYTES, "The maximum heap that would cure them"),
-        suggested == null ? Double.NaN : suggested.doubleValue());
+        orNotANumber(diagnosis.suggestedMaxHeapBytes()));
     Meter errors = counter("out.of.memory.errors", "", "OutOfMemoryErrors, caught or not");
     readings.add(errors, (double) new Symptoms(snapshot).heapErrors(), "area", "heap");
     readings.add(errors, (double) snapshot.directMemory().outOfMemoryErrors(), "area", "direct");
+  }
+
+  private static void addGrowth(Readings readings, Snapshot snapshot) {
+    Leak leak = snapshot.leak();
+    readings.add(
+        gauge("leak.rate", BYTES_PER_SECOND, "Growth of the live data during a leak"),
+        leak.growing() ? leak.bytesPerSecond() : 0);
+    readings.add(
+        timeGauge("leak.time.left", "Time until a leak has filled the heap"),
+        orNotANumber(leak.millisUntilFull()));
+    readings.add(
+        gauge("resident", BYTES, "Physical memory of the process"),
+        orNotANumber(snapshot.jvm().residentBytes()));
+    readings.add(
+        gauge(
+            "native", BYTES, "Resident memory outside the heap, direct buffers, classes and code"),
+        (double) snapshot.nativeMemory().usedBytes());
+    readings.add(
+        gauge("memory.limit", BYTES, "The container's limit, or else the machine's memory"),
+        orNotANumber(snapshot.jvm().memoryLimitBytes()));
   }
 
   private static void addLightDelay(Readings readings, String paced, LightDelay.Delays delays) {
@@ -193,7 +216,7 @@ final class Meters {
         (double) counts.failedClasses());
   }
 
-  private static double orNotANumber(@Nullable Double value) {
-    return value == null ? Double.NaN : value;
+  private static double orNotANumber(@Nullable Number value) {
+    return value == null ? Double.NaN : value.doubleValue();
   }
 }

@@ -9,16 +9,24 @@ import dev.allocpacer.metrics.BoundedSeries.Row;
 import dev.allocpacer.metrics.BoundedSeries.Totals;
 import dev.allocpacer.metrics.Readings.Meter;
 import dev.allocpacer.snapshot.Allocator;
+import dev.allocpacer.snapshot.Diagnosis;
+import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.Route;
+import dev.allocpacer.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The meters whose tags are the application's names: those of allocators and of routes. */
 final class NamedMeters {
   private static final String BYTES = "bytes";
 
+  private static final int MOST_LEAK_SOURCES = 20;
+
+  private final Map<List<String>, Long> leakSources = new LinkedHashMap<>();
   private final BoundedSeries allocators = new BoundedSeries();
   private final BoundedSeries routes = new BoundedSeries();
 
@@ -61,7 +69,10 @@ final class NamedMeters {
               each.shed(),
               each.aborted());
       rows.add(
-          new Row(labelOf(each), totals, each.waitedMillis() + each.shed() + each.aborted() > 0));
+          new Row(
+              labelOf(each),
+              totals,
+              each.waitedMillis() + each.shed() + each.aborted() + each.leftBehindBytes() > 0));
     }
     List<Meter> counters =
         List.of(
@@ -74,10 +85,12 @@ final class NamedMeters {
     Map<Label, Totals> series = routes.update(rows);
     Map<Label, Long> largest = new HashMap<>();
     Map<Label, Long> held = new HashMap<>();
+    Map<Label, Long> leftBehind = new HashMap<>();
     for (Route each : all) {
       Label label = series.containsKey(labelOf(each)) ? labelOf(each) : BoundedSeries.OTHER;
       largest.merge(label, each.largestTaskBytes(), Math::max);
       held.merge(label, each.heldBytes(), Math::max);
+      leftBehind.merge(label, each.leftBehindBytes(), Long::sum);
     }
     series.forEach(
         (label, totals) -> {
@@ -93,7 +106,35 @@ final class NamedMeters {
               gauge("route.held", BYTES, "What one heavy task keeps alive at its peak"),
               held.getOrDefault(label, 0L).doubleValue(),
               tags);
+          readings.add(
+              gauge(
+                  "route.left.behind",
+                  BYTES,
+                  "What the route's ended tasks keep alive, during a leak"),
+              leftBehind.getOrDefault(label, 0L).doubleValue(),
+              tags);
         });
+  }
+
+  /** A source keeps its series when the leak is over, so their number is bounded for good. */
+  void addLeak(Readings readings, Snapshot snapshot) {
+    leakSources.replaceAll((tags, bytes) -> 0L);
+    if (snapshot.diagnosis().cause().equals(Diagnosis.GROWING_LIVE_DATA)) {
+      for (Leak.Source source : snapshot.leak().sources()) {
+        // The end of a frame has its file and line.
+        String site = Objects.toString(source.site(), "");
+        site = site.substring(Math.max(0, site.length() - BoundedSeries.LONGEST_NAME));
+        List<String> tags = List.of(Label.of(source.name(), "").name(), Label.of(site, "").name());
+        if (leakSources.containsKey(tags) || leakSources.size() < MOST_LEAK_SOURCES) {
+          leakSources.merge(tags, source.leftBehindBytes(), Long::sum);
+        }
+      }
+    }
+    Meter meter =
+        gauge("leak.source", BYTES, "What a route, scope or pool has left behind at a site");
+    leakSources.forEach(
+        (tags, bytes) ->
+            readings.add(meter, bytes.doubleValue(), "source", tags.get(0), "site", tags.get(1)));
   }
 
   private static Label labelOf(Route route) {

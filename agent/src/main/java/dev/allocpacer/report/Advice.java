@@ -81,10 +81,10 @@ final class Advice {
   }
 
   private void onLimit() {
-    if (symptoms.waitedMillis("limit") > 0) {
+    if (snapshot.pacing().millisFor("limit") > 0) {
       lines.add(
           "A limit accounts for "
-              + Units.millis(symptoms.waitedMillis("limit"))
+              + Units.millis(snapshot.pacing().millisFor("limit"))
               + " of waiting. It applies even when the heap is healthy; raise it if that is not"
               + " what you meant.");
     }

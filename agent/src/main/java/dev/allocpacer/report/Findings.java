@@ -1,10 +1,12 @@
 package dev.allocpacer.report;
 
-import dev.allocpacer.diagnosis.Diagnoser;
+import dev.allocpacer.diagnosis.Crowd;
+import dev.allocpacer.diagnosis.Effect;
 import dev.allocpacer.diagnosis.LiveData;
 import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
@@ -18,12 +20,6 @@ import java.util.stream.Collectors;
  * The diagnosis in words: what happened, why, who, and whether pacing helped. Nothing is escaped.
  */
 public final class Findings {
-  /** Fewer samples give no percentile worth comparing. */
-  private static final int MIN_SAMPLES = 20;
-
-  /** Two percentiles within this factor are alike. */
-  private static final double CLEAR_FACTOR = 1.5;
-
   /** From this share of the allocation on, large arrays are worth a mention. */
   private static final double NOTABLE_ARRAY_SHARE = 0.2;
 
@@ -50,6 +46,7 @@ public final class Findings {
       case Diagnosis.LARGE_ARRAYS -> "Large arrays filled the heap";
       case Diagnosis.HEAP_TOO_SMALL -> "The heap is too small for its live data";
       case Diagnosis.DIRECT_MEMORY -> "Direct memory ran short";
+      case Diagnosis.NATIVE_MEMORY -> "Native memory kept growing";
       default -> "Memory ran short, for an unknown cause";
     };
   }
@@ -89,6 +86,12 @@ public final class Findings {
       seen.add("the heap stayed full for " + Units.millis(symptoms.fullMillis()));
     } else if (symptoms.heapWasShort() && symptoms.heapErrors() == 0) {
       seen.add("the heap was about to run short");
+    }
+    if (snapshot.leak().growing()) {
+      seen.add("live data keeps growing" + LogLines.untilFull(snapshot.leak()));
+    }
+    if (symptoms.nativeMemoryGrew()) {
+      seen.add(LogLines.resident(snapshot.jvm()));
     }
     if (live.staysHigh()) {
       seen.add("the heap stayed at least " + shareOfHeap(live.settledBytes()) + " full");
@@ -137,13 +140,15 @@ public final class Findings {
           Units.format(
               "%d tasks at once needed about %s beside %s of other data, in a heap of %s",
               tasks.tasks(),
-              Units.bytes(Diagnoser.wantedBytes(tasks)),
+              Units.bytes(new Crowd(snapshot).wantedBytes()),
               Units.bytes(tasks.restBytes()),
               Units.bytes(maxBytes));
       case Diagnosis.RUNAWAY_TASK ->
           "one task alone needed at least " + outOf(tasks.largestBytes(), maxBytes);
-      case Diagnosis.GROWING_LIVE_DATA ->
-          "live data that no task held grew to " + outOf(live.peakBytes(), maxBytes);
+      case Diagnosis.GROWING_LIVE_DATA -> growth();
+      case Diagnosis.NATIVE_MEMORY ->
+          "memory outside the heap and direct buffers grew by at least "
+              + Units.bytes(snapshot.nativeMemory().grownBytes());
       case Diagnosis.HEAP_TOO_SMALL ->
           "live data is level, but takes " + outOf(live.settledBytes(), maxBytes);
       case Diagnosis.LARGE_ARRAYS ->
@@ -158,6 +163,21 @@ public final class Findings {
     };
   }
 
+  private String growth() {
+    Leak leak = snapshot.leak();
+    long liveBytes =
+        leak.growing() ? leak.liveBytes() : Math.max(leak.liveBytes(), live.peakBytes());
+    String grew =
+        "live data that no task held grew to " + outOf(liveBytes, snapshot.jvm().maxHeapBytes());
+    return leak.grownBytes() == 0
+        ? grew
+        : grew
+            + ", by "
+            + Units.growth(leak.bytesPerSecond())
+            + " since "
+            + Wording.clock(snapshot, leak.sinceMillis());
+  }
+
   private String who() {
     String culprit = diagnosis.culprit();
     if (culprit == null) {
@@ -165,46 +185,58 @@ public final class Findings {
     }
     return culprit
         + switch (diagnosis.cause()) {
-          case Diagnosis.CONCURRENT_TASKS ->
-              ", whose tasks hold about " + Units.bytes(heldByOne(culprit)) + " each";
+          case Diagnosis.CONCURRENT_TASKS -> heldByOne();
+          case Diagnosis.GROWING_LIVE_DATA -> leftBehind();
           case Diagnosis.RUNAWAY_TASK -> "";
           case Diagnosis.DIRECT_MEMORY -> ", which allocated the most direct memory";
           default -> ", the heaviest allocator meanwhile";
         };
   }
 
-  private long heldByOne(String culprit) {
-    return snapshot.routes().stream()
-        .filter(route -> route.name().equals(culprit) && route.heldBytes() > 0)
-        .mapToLong(Route::heldBytes)
-        .findFirst()
-        .orElse(snapshot.taskMemory().largestBytes());
+  private String heldByOne() {
+    Crowd crowd = new Crowd(snapshot);
+    String tasks = crowd.areAlike() ? "tasks" : "heaviest tasks";
+    return ", whose " + tasks + " hold about " + Units.bytes(crowd.eachBytes()) + " each";
+  }
+
+  private String leftBehind() {
+    List<Leak.Source> sources = snapshot.leak().sources();
+    if (sources.isEmpty()) {
+      return ", since nobody else allocated that much";
+    }
+    StringBuilder text = new StringBuilder(", which has left about ");
+    text.append(Units.bytes(sources.get(0).leftBehindBytes())).append(" behind");
+    for (Leak.Source other : sources.subList(1, sources.size())) {
+      text.append("; ").append(other.name()).append(" has left ");
+      text.append(Units.bytes(other.leftBehindBytes()));
+    }
+    return text.toString();
   }
 
   private String effect() {
+    Effect effect = new Effect(snapshot);
+    String verdict = diagnosis.helped() != null ? diagnosis.helped() : effect.verdict();
+    List<String> parts = new ArrayList<>();
+    if (verdict == null) {
+      parts.add("nobody waited");
+    } else {
+      parts.add(verdict);
+      parts.add(effect.reason());
+    }
     LightDelay.Delays paced = snapshot.lightDelay().paced();
     LightDelay.Delays unpaced = snapshot.lightDelay().unpaced();
-    boolean waited = snapshot.pacing().waits() > 0;
-    if (!waited || paced.count() < MIN_SAMPLES) {
-      String verdict = waited ? "too few samples to tell" : "nobody waited";
-      return unpaced.count() < MIN_SAMPLES
-          ? verdict
-          : verdict
-              + "; under pressure, light work's p99 delay was "
-              + Units.millis(unpaced.p99Millis());
+    List<String> delays = new ArrayList<>();
+    if (verdict != null && Effect.isMeasured(paced)) {
+      delays.add(Units.millis(paced.p99Millis()) + " with waits");
     }
-    String with = "light work's p99 delay was " + Units.millis(paced.p99Millis()) + " with waits";
-    if (unpaced.count() < MIN_SAMPLES) {
-      return with + "; there is no time without them to compare";
+    if (Effect.isMeasured(unpaced)) {
+      delays.add(
+          Units.millis(unpaced.p99Millis()) + (delays.isEmpty() ? " without waits" : " without"));
     }
-    String both = with + ", and " + Units.millis(unpaced.p99Millis());
-    if (unpaced.p99Millis() > CLEAR_FACTOR * paced.p99Millis()) {
-      return "yes; " + both + " without";
+    if (!delays.isEmpty()) {
+      parts.add("light work's p99 delay was " + String.join(", and ", delays));
     }
-    // Waits that come before any trouble leave no bad time to compare with.
-    return symptoms.collectorFellBehind()
-        ? "no gain is seen; " + both + " without"
-        : "the collector never fell behind; " + both + " in the calm time without";
+    return String.join("; ", parts);
   }
 
   /** Returns a sentence if the heap and direct memory together can exceed the container's limit. */

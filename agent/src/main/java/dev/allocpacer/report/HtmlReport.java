@@ -9,8 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
@@ -43,10 +41,11 @@ public final class HtmlReport {
     report.list("advice", "Advice", Advice.of(snapshot));
     report.tableSection("routes", "Routes", Table.routes(snapshot));
     report.timeline();
+    report.tableSection("largest-tasks", "Largest tasks", Table.largestTasks(snapshot));
     report.histogram();
     report.allocators();
     report.tableSection("forecasts", "Forecasts and outcomes", Table.forecasts(snapshot));
-    report.tableSection("episodes", "Episodes", Table.episodes(snapshot.episodes()));
+    report.tableSection("episodes", "Episodes", Table.episodes(snapshot, snapshot.episodes()));
     report.phases();
     report.details();
     report.list("notes", "Notes", snapshot.notes());
@@ -67,12 +66,12 @@ public final class HtmlReport {
   }
 
   private void header() {
-    Instant start = Instant.ofEpochMilli(snapshot.jvm().startEpochMillis());
+
     html.open("header").element("div", "allocpacer", "class", "brand");
     Findings findings = new Findings(snapshot);
     html.element("h1", findings.title());
     html.open("p", "class", "muted").text(summary.subject()).single("br");
-    html.text("Started " + start.truncatedTo(ChronoUnit.SECONDS)).close();
+    html.text("Started " + Wording.clock(snapshot, 0)).close();
     html.open("dl");
     labelled(findings.lines());
     html.close().element("h2", summary.headline()).open("dl");
@@ -218,6 +217,9 @@ public final class HtmlReport {
     section("details", "Details");
     html.open("dl").element("dt", "Direct memory");
     html.element("dd", Wording.directMemory(snapshot.directMemory()));
+    if (snapshot.jvm().residentBytes() != null) {
+      html.element("dt", "Resident memory").element("dd", Wording.residentMemory(snapshot));
+    }
     html.element("dt", "Waits put off as unsafe");
     html.element("dd", Wording.deferrals(snapshot.pacing()));
     html.element("dt", "Rewriting").element("dd", Wording.rewriting(snapshot.rewriting()));

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.jr.ob.JSON;
+import dev.allocpacer.diagnosis.Diagnoser;
+import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -35,7 +37,10 @@ public final class JsonReport {
     StringWriter text = new StringWriter(8192);
     try (JsonGenerator json = FACTORY.createGenerator(text)) {
       json.setPrettyPrinter(new RowPerLine());
-      new SnapshotWriter(json).write(snapshot);
+      json.writeStartObject();
+      json.writeNumberField("format", FORMAT);
+      RecordWriter.writeFields(json, snapshot);
+      json.writeEndObject();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -56,7 +61,10 @@ public final class JsonReport {
       throw new IllegalArgumentException(
           "the report has format " + format + ", which needs a newer allocpacer than this one");
     }
-    return SnapshotReader.read(new JsonFields("", fields));
+    // The first release made no diagnosis, so its reports are judged as they are read.
+    boolean judged = fields.putIfAbsent("diagnosis", Map.of("cause", Diagnosis.UNKNOWN)) != null;
+    Snapshot read = RecordReader.read(Snapshot.class, fields, "");
+    return judged ? read : read.with(Diagnoser.diagnose(read));
   }
 
   private static Map<String, Object> fieldsOf(String text) {

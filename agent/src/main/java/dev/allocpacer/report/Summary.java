@@ -130,7 +130,7 @@ final class Summary {
         .collect(Collectors.joining("; "));
   }
 
-  private static String explain(String cause) {
+  static String explain(String cause) {
     return switch (cause) {
       case "heap" -> "the heap was filling faster than the collector could free it";
       case "gc-overhead" -> "pauses took more time than max-gc-overhead allows";

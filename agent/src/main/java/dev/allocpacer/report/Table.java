@@ -3,10 +3,12 @@ package dev.allocpacer.report;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Forecast;
+import dev.allocpacer.snapshot.LargeTask;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** The columns and wording that the text and HTML reports share. Nothing is escaped. */
@@ -42,10 +44,30 @@ record Table<T>(List<Column<T>> columns, List<T> rows) {
     columns.add(new Column<>("Largest task", true, row -> Units.bytes(row.largestTaskBytes())));
     columns.add(new Column<>("One holds", true, row -> Units.bytesIfKnown(row.heldBytes())));
     columns.add(new Column<>("Waited", true, row -> Units.millis(row.waitedMillis())));
+    if (rows.stream().anyMatch(row -> row.leftBehindBytes() > 0)) {
+      columns.add(
+          new Column<>("Left behind", true, row -> Units.bytesIfKnown(row.leftBehindBytes())));
+    }
     if (rows.stream().anyMatch(row -> row.shed() + row.aborted() > 0)) {
       columns.add(new Column<>("Shed", true, row -> Units.count(row.shed())));
       columns.add(new Column<>("Aborted", true, row -> Units.count(row.aborted())));
     }
+    return new Table<>(columns, rows);
+  }
+
+  static Table<LargeTask> largestTasks(Snapshot snapshot) {
+    List<LargeTask> rows = snapshot.largestTasks();
+    List<Column<LargeTask>> columns = new ArrayList<>();
+    columns.add(new Column<>("Task", false, LargeTask::name));
+    columns.add(new Column<>("Began", false, row -> Units.clock(row.startEpochMillis())));
+    columns.add(new Column<>("Took", true, row -> Units.millis(row.millis())));
+    columns.add(new Column<>("Allocated", true, row -> Units.bytes(row.allocatedBytes())));
+    columns.add(new Column<>("Held", true, row -> Units.bytes(row.heldBytes())));
+    columns.add(new Column<>("Waited", true, row -> Units.millis(row.waitedMillis())));
+    if (rows.stream().anyMatch(row -> row.traceId() != null)) {
+      columns.add(new Column<>("Trace", false, row -> Objects.toString(row.traceId(), "-")));
+    }
+    columns.add(new Column<>("Site", false, row -> Objects.toString(row.site(), "-")));
     return new Table<>(columns, rows);
   }
 
@@ -60,10 +82,11 @@ record Table<T>(List<Column<T>> columns, List<T> rows) {
         snapshot.forecasts());
   }
 
-  static Table<Episode> episodes(List<Episode> rows) {
+  static Table<Episode> episodes(Snapshot snapshot, List<Episode> rows) {
     return new Table<>(
         List.of(
-            new Column<>("At", true, row -> Units.millis(row.atMillis())),
+            new Column<>("Time", false, row -> Wording.clock(snapshot, row.atMillis())),
+            new Column<>("Uptime", true, row -> Units.millis(row.atMillis())),
             new Column<>("State", false, Episode::state),
             new Column<>("Reason", false, Episode::reason)),
         rows);

@@ -30,6 +30,7 @@ public final class TextReport {
   /** Returns the whole report, ending in a line break. */
   public static String render(Snapshot snapshot) {
     TextReport report = new TextReport(snapshot);
+    report.findings();
     report.summary();
     report.routes();
     report.pacing();
@@ -41,10 +42,20 @@ public final class TextReport {
     return report.out.toString();
   }
 
+  /** Returns the lines that name the JVM and give the diagnosis, ending in a line break. */
+  public static String firstLines(Snapshot snapshot) {
+    TextReport report = new TextReport(snapshot);
+    report.findings();
+    return report.out.toString();
+  }
+
+  private void findings() {
+    line("allocpacer report: " + new Summary(snapshot).subject());
+    labelled(new Findings(snapshot).lines());
+  }
+
   private void summary() {
     Summary summary = new Summary(snapshot);
-    line("allocpacer report: " + summary.subject());
-    labelled(new Findings(snapshot).lines());
     line("");
     line(summary.headline());
     labelled(summary.lines());
@@ -59,6 +70,10 @@ public final class TextReport {
     if (!snapshot.routes().isEmpty()) {
       heading("ROUTES:");
       table(Table.routes(snapshot));
+    }
+    if (!snapshot.largestTasks().isEmpty()) {
+      heading("LARGEST TASKS:");
+      table(Table.largestTasks(snapshot));
     }
   }
 
@@ -132,13 +147,16 @@ public final class TextReport {
     if (!episodes.isEmpty()) {
       heading("EPISODES:");
       int earlier = Math.max(0, episodes.size() - LATEST_EPISODES);
-      table(Table.episodes(episodes.subList(earlier, episodes.size())));
+      table(Table.episodes(snapshot, episodes.subList(earlier, episodes.size())));
       if (earlier > 0) {
         line("The JSON and HTML reports also list the " + earlier + " before these.");
       }
     }
     line("");
     line("DIRECT MEMORY: " + Wording.directMemory(snapshot.directMemory()));
+    if (snapshot.jvm().residentBytes() != null) {
+      line("RESIDENT MEMORY: " + Wording.residentMemory(snapshot));
+    }
     line("REWRITING: " + Wording.rewriting(snapshot.rewriting()));
   }
 

@@ -2,7 +2,11 @@ package dev.allocpacer.report;
 
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.TimelinePoint;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.DoubleFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -10,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** Draws the heap, the allocation rate and the waiting over one time axis, as plain SVG. */
 final class TimelineChart {
-  private static final int WIDTH = 1000;
+  private static final int WIDTH = 1020;
   private static final int LEFT = 72;
   private static final int RIGHT = 984;
   private static final int PANEL = 110;
@@ -35,6 +39,7 @@ final class TimelineChart {
   private final Markup svg;
   private final List<TimelinePoint> points;
   private final long maxHeapBytes;
+  private final long startEpochMillis;
   private final String waitLabel;
   private final double fromMillis;
   private final double toMillis;
@@ -44,6 +49,7 @@ final class TimelineChart {
     this.svg = svg;
     points = snapshot.timeline();
     maxHeapBytes = snapshot.jvm().maxHeapBytes();
+    startEpochMillis = snapshot.jvm().startEpochMillis();
     waitLabel = onlyObserved ? "Threads that would be waiting" : "Threads waiting";
     // The first interval is taken to be as long as the second.
     fromMillis = Math.max(0, 2.0 * points.get(0).atMillis() - points.get(1).atMillis());
@@ -56,7 +62,7 @@ final class TimelineChart {
     svg.open(
         "svg",
         "viewBox",
-        "0 0 " + WIDTH + " " + (BOTTOM + 24),
+        "0 0 " + WIDTH + " " + (BOTTOM + 40),
         "role",
         "img",
         "aria-label",
@@ -110,6 +116,8 @@ final class TimelineChart {
         HEAP_TOP,
         "heap",
         "Heap in use, at its peak",
+        "live",
+        "Kept outside heavy tasks",
         "collections",
         "| Collections",
         "troubles",
@@ -118,8 +126,15 @@ final class TimelineChart {
         "Shaded: JVM stalled, not measured");
     axis(HEAP_TOP, scale, Units::bytes);
     series("heap", HEAP_TOP, scale, used, true);
+    series("live", HEAP_TOP, scale, this::kept, false);
     marks("collections", TimelinePoint::collections, 8);
     marks("troubles", TimelineChart::troubles, 14);
+  }
+
+  /** Returns NaN where it is not known. */
+  private double kept(int i) {
+    long bytes = points.get(i).keptBytes();
+    return bytes == 0 ? Double.NaN : (double) bytes;
   }
 
   private static long troubles(TimelinePoint point) {
@@ -207,8 +222,17 @@ final class TimelineChart {
         gridLine(x(millis), BOTTOM, x(millis), BOTTOM + 5);
         String label = millis == 0 ? "0" : Units.millis(millis);
         svg.element("text", label, "class", "middle", "x", at(x(millis)), "y", at(BOTTOM + 19));
+        String clock = clock(startEpochMillis + (long) millis, step);
+        svg.element("text", clock, "class", "middle", "x", at(x(millis)), "y", at(BOTTOM + 34));
       }
     }
+  }
+
+  /** Returns the time of day in UTC, or the date and hour if the steps are of six hours or more. */
+  private static String clock(long epochMillis, double stepMillis) {
+    String pattern = stepMillis < 6 * 3_600_000 ? "HH:mm:ss'Z'" : "MM-dd HH:mm'Z'";
+    return DateTimeFormatter.ofPattern(pattern, Locale.ROOT)
+        .format(Instant.ofEpochMilli(epochMillis).atOffset(ZoneOffset.UTC));
   }
 
   private void gridLine(double x1, double y1, double x2, double y2) {
@@ -273,8 +297,9 @@ final class TimelineChart {
       svg.element(
           "title",
           Units.format(
-              "At %s: heap %s, rate %s, allowance %s, waited %s, %s (%d in trouble), paused %s",
+              "At %s (%s): heap %s, rate %s, allowance %s, waited %s, %s (%d in trouble), paused %s",
               Units.millis(point.atMillis()),
+              Units.clock(startEpochMillis + point.atMillis()),
               Units.bytes(point.usedBytes()),
               Units.rate(point.allocatedBytesPerSecond()),
               Double.isNaN(allowed(i)) ? "unbounded" : Units.rate(allowed(i)),

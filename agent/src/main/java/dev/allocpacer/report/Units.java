@@ -1,5 +1,7 @@
 package dev.allocpacer.report;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
 /** Quantities as people read them, in ASCII and the same in every locale. Sizes are binary. */
@@ -32,6 +34,16 @@ public final class Units {
   /** Such as {@code 100 MB/s}. */
   public static String rate(double bytesPerSecond) {
     return bytes(bytesPerSecond) + "/s";
+  }
+
+  /** A rate that may be slow, such as {@code 20 MB/s} or {@code 35 MB/h}. */
+  public static String growth(double bytesPerSecond) {
+    return bytesPerSecond >= 100 << 10 ? rate(bytesPerSecond) : bytes(bytesPerSecond * 3600) + "/h";
+  }
+
+  /** A time of day with its date, such as {@code 2027-01-31T14:05:09Z}. */
+  public static String clock(long epochMillis) {
+    return Instant.ofEpochMilli(epochMillis).truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
   /** Such as {@code 250 us}, {@code 12.5 s} or {@code 3 h 20 min}. */

@@ -26,6 +26,21 @@ final class Wording {
     return "Max pacing delay is set for " + millis.stripTrailingZeros().toPlainString() + " ms.";
   }
 
+  /** Returns the wall-clock time at which the JVM had been up for so long. */
+  static String clock(Snapshot snapshot, long uptimeMillis) {
+    return Units.clock(snapshot.jvm().startEpochMillis() + uptimeMillis);
+  }
+
+  /** Returns an empty text where resident memory is not known. */
+  static String residentMemory(Snapshot snapshot) {
+    Long residentBytes = snapshot.jvm().residentBytes();
+    return residentBytes == null
+        ? ""
+        : Units.format(
+            "%s, of which at least %s are outside the heap, direct buffers, classes and code.",
+            Units.bytes(residentBytes), Units.bytes(snapshot.nativeMemory().usedBytes()));
+  }
+
   static String directMemory(DirectMemory memory) {
     return Units.format(
         "%s in use of %s, %s at the peak; %s requested to free buffers.",

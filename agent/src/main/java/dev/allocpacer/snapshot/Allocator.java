@@ -1,6 +1,7 @@
 package dev.allocpacer.snapshot;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scope, or a pool: the threads whose names differ only in digits. The name is untrusted text.
@@ -27,6 +28,8 @@ public record Allocator(
    *
    * @param frames innermost first, as in a stack trace
    * @param share of this allocator's samples, from 0 to 1
+   * @param ownFrame the innermost frame of the application's own, if the stack has one
    */
-  public record Site(List<String> frames, long samples, double share) {}
+  public record Site(
+      List<String> frames, long samples, double share, @MayBeMissing @Nullable String ownFrame) {}
 }

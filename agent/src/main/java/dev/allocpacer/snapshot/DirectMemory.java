@@ -7,7 +7,11 @@ package dev.allocpacer.snapshot;
  * @param outOfMemoryErrors buffers that the JDK refused
  */
 public record DirectMemory(
-    long maxBytes, long usedBytes, long peakBytes, long cleanings, long outOfMemoryErrors) {
+    long maxBytes,
+    long usedBytes,
+    long peakBytes,
+    long cleanings,
+    @MayBeMissing long outOfMemoryErrors) {
   public DirectMemory(long maxBytes, long usedBytes, long peakBytes, long cleanings) {
     this(maxBytes, usedBytes, peakBytes, cleanings, 0);
   }

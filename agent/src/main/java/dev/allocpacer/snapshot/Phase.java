@@ -17,7 +17,15 @@ public record Phase(
     long count,
     double totalMillis,
     List<Double> levelsMillis,
-    @Nullable Workers workers) {
+    @MayBeMissing @Nullable Workers workers) {
+  /** Far deeper than any collector's tree. Renderers indent by the depth. */
+  private static final int MAX_DEPTH = 32;
+
+  public Phase {
+    if (depth < 0 || depth > MAX_DEPTH) {
+      throw new IllegalArgumentException("depth should be from 0 to " + MAX_DEPTH);
+    }
+  }
 
   /** Statistics of a parallel phase's times per worker and cycle. */
   public record Workers(

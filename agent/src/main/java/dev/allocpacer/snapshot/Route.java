@@ -5,6 +5,7 @@ package dev.allocpacer.snapshot;
  *
  * @param heldBytes the estimate of what one of its heavy tasks keeps alive at its peak
  * @param shed with {@code aborted}, in observe mode the number that would have been
+ * @param leftBehindBytes during a leak, the estimate of what its ended tasks still keep alive
  */
 public record Route(
     String name,
@@ -14,4 +15,31 @@ public record Route(
     long heldBytes,
     double waitedMillis,
     long shed,
-    long aborted) {}
+    long aborted,
+    @MayBeMissing long leftBehindBytes) {
+  /** A route that is not known to leak. */
+  public Route(
+      String name,
+      long tasks,
+      long allocatedBytes,
+      long largestTaskBytes,
+      long heldBytes,
+      double waitedMillis,
+      long shed,
+      long aborted) {
+    this(name, tasks, allocatedBytes, largestTaskBytes, heldBytes, waitedMillis, shed, aborted, 0);
+  }
+
+  Route leavingBehind(long bytes) {
+    return new Route(
+        name,
+        tasks,
+        allocatedBytes,
+        largestTaskBytes,
+        heldBytes,
+        waitedMillis,
+        shed,
+        aborted,
+        bytes);
+  }
+}

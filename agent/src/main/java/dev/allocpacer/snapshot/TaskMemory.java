@@ -18,8 +18,8 @@ public record TaskMemory(
     long wantedBytes,
     long restBytes,
     long largestBytes,
-    @Nullable String largestOwner,
+    @MayBeMissing @Nullable String largestOwner,
     long runaways,
-    long aborted) {
+    @MayBeMissing long aborted) {
   public static final TaskMemory NONE = new TaskMemory(0, 0, 0, 0, null, 0, 0);
 }

@@ -26,9 +26,9 @@ public record TimelinePoint(
     double waitedMillis,
     long collections,
     long troubles,
-    long fullCollections,
-    long pausedMillis,
-    long unseenMillis,
-    long keptBytes,
+    @MayBeMissing long fullCollections,
+    @MayBeMissing long pausedMillis,
+    @MayBeMissing long unseenMillis,
+    @MayBeMissing long keptBytes,
     @Nullable Long liveBytes,
-    long largeArrayBytes) {}
+    @MayBeMissing long largeArrayBytes) {}

@@ -17,7 +17,7 @@ public record Waits(
     long deferred,
     List<Level> histogram,
     List<Cause> causes,
-    List<Deferral> deferrals) {
+    @MayBeMissing List<Deferral> deferrals) {
 
   public Waits(
       long waits,
@@ -27,6 +27,16 @@ public record Waits(
       List<Level> histogram,
       List<Cause> causes) {
     this(waits, waitedMillis, wouldWaitMillis, deferred, histogram, causes, List.of());
+  }
+
+  /** Returns the waiting for a cause, with what observe mode would have waited. */
+  public double millisFor(String cause) {
+    for (Cause each : causes) {
+      if (each.cause().equals(cause)) {
+        return each.waitedMillis() + each.wouldWaitMillis();
+      }
+    }
+    return 0;
   }
 
   /** Waits of at least {@code fromMillis} and under {@code toMillis}. */

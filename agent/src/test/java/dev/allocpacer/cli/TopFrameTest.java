@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Diagnosis;
+import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.LightDelay;
+import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.Status;
@@ -15,6 +17,8 @@ import org.junit.jupiter.api.Test;
 
 class TopFrameTest {
   private static final long MB = 1 << 20;
+
+  private Leak leak = Leak.NONE;
 
   @Test
   void theSummaryShowsTheAllowedRateOrUnderShenandoahTheTax() {
@@ -29,6 +33,13 @@ class TopFrameTest {
     assertThat(frame("pace", "adaptive", List.of()))
         .containsSubsequence("concurrent-tasks: GET /", "-Xmx512m", "ROUTE", "u001bx", "GET /a")
         .doesNotContain("\u001b");
+  }
+
+  @Test
+  void aLeakShowsItsSiteItsRateAndTheTimeThatIsLeft() {
+    leak = new Leak(true, 0, 48 * MB, 20 * MB, MB / 60.0, 960_000.0, List.of());
+    assertThat(frame("pace", "adaptive", List.of()))
+        .contains("app.A.b(A.java:7)", "rising by 60 MB/h", "fill the heap in 16 min");
   }
 
   @Test
@@ -58,11 +69,11 @@ class TopFrameTest {
         name, "pool", MB, 0, megabytesPerSecond * MB, 3, 11, 22, outOfReach, List.of());
   }
 
-  private static String frame(String mode, String policy, List<Allocator> allocators) {
+  private String frame(String mode, String policy, List<Allocator> allocators) {
     return String.join("\n", TopFrame.render(snapshot(mode, policy, allocators), 0, 40));
   }
 
-  private static Snapshot snapshot(String mode, String policy, List<Allocator> allocators) {
+  private Snapshot snapshot(String mode, String policy, List<Allocator> allocators) {
     Snapshot saved = SavedReports.read(CliTest.FORMAT_1);
     return new Snapshot(
         saved.jvm(),
@@ -71,6 +82,7 @@ class TopFrameTest {
         policy,
         "zgc",
         500,
+        new Diagnosis("concurrent-tasks", "GET /\u001bx", 512 * MB, "app.A.b(A.java:7)", null),
         new Status(
             "pacing", "why", "mark", 48 * MB, 16 * MB, 64 * MB, 250.0, 30.0 * MB, 4 * MB, 2.5, 0.5),
         saved.pacing(),
@@ -78,16 +90,18 @@ class TopFrameTest {
         List.of(
             new Route("GET /a", 5, 9 * MB, MB, 0, 0, 0, 0),
             new Route("GET /\u001bx", 2, MB, MB, MB, 0, 0, 0)),
+        List.of(),
+        leak,
         LightDelay.NONE,
         TaskMemory.NONE,
         saved.directMemory(),
+        NativeMemory.NONE,
         List.of(),
         List.of(),
         List.of(),
         saved.trouble(),
         List.of(),
         saved.rewriting(),
-        List.of(),
-        new Diagnosis("concurrent-tasks", "GET /\u001bx", 512 * MB));
+        List.of());
   }
 }

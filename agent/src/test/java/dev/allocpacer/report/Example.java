@@ -7,7 +7,10 @@ import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Forecast;
 import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.LargeTask;
+import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.LightDelay;
+import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Phase;
 import dev.allocpacer.snapshot.Rewriting;
 import dev.allocpacer.snapshot.Route;
@@ -48,6 +51,14 @@ final class Example {
   List<Route> routes = List.of();
   LightDelay lightDelay = LightDelay.NONE;
   TaskMemory tasks = TaskMemory.NONE;
+  List<LargeTask> largestTasks = List.of();
+  Leak leak = Leak.NONE;
+  NativeMemory nativeMemory = NativeMemory.NONE;
+  @Nullable Long residentBytes;
+
+  /** The first so many seconds of a history made by {@link #live} have a full collection each. */
+  int troubledSeconds = 60;
+
   List<Waits.Deferral> deferrals = List.of();
   List<Episode> episodes = List.of(new Episode(1500, "pacing", reason));
   List<TimelinePoint> timeline =
@@ -72,6 +83,10 @@ final class Example {
     example.name = HOSTILE;
     example.stampede(HOSTILE);
     example.deferrals = List.of(new Waits.Deferral("event-loop", 999, HOSTILE));
+    example.largestTasks =
+        List.of(new LargeTask(HOSTILE, 1_798_000_001_000L, 900, MB, MB, 5, HOSTILE, HOSTILE));
+    example.leak =
+        new Leak(false, 1, MB, MB, MB, null, List.of(new Leak.Source(HOSTILE, MB, HOSTILE)));
     example.frame = HOSTILE;
     example.reason = HOSTILE;
     example.cause = HOSTILE;
@@ -98,16 +113,17 @@ final class Example {
         IntStream.rangeClosed(1, 60)
             .mapToObj(
                 second -> {
+                  int troubles = second <= troubledSeconds ? 1 : 0;
                   long live = megabytesAt.applyAsInt(second) * MB;
                   return new TimelinePoint(
                       second * 1000L,
                       630 * MB,
                       rate,
                       null,
-                      0,
+                      waitedMillis / 60,
                       4,
-                      1,
-                      1,
+                      troubles,
+                      troubles,
                       pausedMillis,
                       0,
                       live,
@@ -121,27 +137,37 @@ final class Example {
   Snapshot snapshot() {
     Snapshot seen =
         new Snapshot(
-            new Jvm(4242, "17.0.15", "app.Main", 1_798_000_000_000L, 640 * MB, memoryLimitBytes),
+            new Jvm(
+                4242,
+                "17.0.15",
+                "app.Main",
+                1_798_000_000_000L,
+                640 * MB,
+                memoryLimitBytes,
+                residentBytes),
             2000,
             mode,
             "adaptive",
             collector,
             10,
+            Diagnosis.PENDING,
             new Status(state, reason, "mark", 600 * MB, 8 * MB, rate, rate, null, -4096, 1.5, 0.25),
             pacing(),
             allocators(),
             routes,
+            largestTasks,
+            leak,
             lightDelay,
             tasks,
             direct,
+            nativeMemory,
             List.of(new Forecast("cycle duration", "ms", 12, 130, 110.5, 125)),
             episodes,
             timeline,
             trouble,
             phases(),
             new Rewriting(1200, 9800, 2, 1),
-            List.of("A note on " + name + "."),
-            Diagnosis.PENDING);
+            List.of("A note on " + name + "."));
     return seen.with(Diagnoser.diagnose(seen));
   }
 
@@ -162,7 +188,8 @@ final class Example {
   private List<Allocator> allocators() {
     List<Allocator.Site> sites =
         List.of(
-            new Allocator.Site(List.of("java.util.Arrays.copyOf(Arrays.java:1)", frame), 80, 0.8));
+            new Allocator.Site(
+                List.of("java.util.Arrays.copyOf(Arrays.java:1)", frame), 80, 0.8, null));
     return List.of(
         new Allocator(
             name,

@@ -5,13 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
-import dev.allocpacer.snapshot.LightDelay;
+import dev.allocpacer.snapshot.Leak;
+import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Trouble;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** From the evidence to the first lines of a report. The heap has 640 MB. */
@@ -34,6 +36,17 @@ class FindingsTest {
     return example.snapshot().diagnosis();
   }
 
+  private void assertDiagnosis(String cause, @Nullable String culprit, @Nullable Long heapBytes) {
+    assertThat(diagnosis())
+        .extracting(Diagnosis::cause, Diagnosis::culprit, Diagnosis::suggestedMaxHeapBytes)
+        .containsExactly(cause, culprit, heapBytes);
+  }
+
+  private void keepUp() {
+    example.troubledSeconds = 0;
+    example.trouble = new Trouble(null, null, null, 0L, null, 0L);
+  }
+
   private void runOutOfHeap() {
     example.trouble = new Trouble(null, null, null, 31L, null, 5L);
   }
@@ -47,7 +60,7 @@ class FindingsTest {
   }
 
   @Test
-  void aStampedeNamesItsRouteAndAHeapOfTwiceWhatAllWanted() {
+  void aStampedeNamesItsRouteAndAHeapForAllOfThem() {
     example.stampede("GET /export");
     runOutOfHeap();
     assertThat(lines())
@@ -55,32 +68,152 @@ class FindingsTest {
             "What happened: the heap ran out, with 5 OutOfMemoryErrors; the collector fell behind, with 31 full collections; the agent shed 2 requests.",
             "Why: 9 tasks at once needed about 1.23 GB beside 80 MB of other data, in a heap of 640 MB (concurrent-tasks).",
             "Who: GET /export, whose tasks hold about 140 MB each.",
-            "Did pacing help: yes; light work's p99 delay was 40 ms with waits, and 6 s without.",
-            "Next step: to run them all at once, raise the heap to -Xmx2688m.");
+            "Did pacing help: no; memory ran out all the same; light work's p99 delay was 40 ms with waits, and 6 s without.",
+            "Next step: to run them all at once, raise the heap to -Xmx1920m.");
     assertThat(TextReport.render(example.snapshot()))
         .containsSubsequence("ROUTES:", "GET /export", "GET /light");
   }
 
   @Test
-  void aCalmTimeBeforeTheWaitsIsNoProofThatTheyBoughtNothing() {
-    example.stampede("GET /export").lightDelay =
-        new LightDelay(new LightDelay.Delays(8000, 0, 24), new LightDelay.Delays(1000, 0, 12));
-    assertThat(text()).contains("Did pacing help: no gain is seen; light work's p99 delay was 24");
+  void waitsAloneProveNeitherAShortageNorThatTheyHelped() {
+    keepUp();
+    example.waitedMillis = 27_000;
+    example.live(second -> 80).tasks =
+        new TaskMemory(4, 300 * MB, 80 * MB, 75 * MB, "export", 0, 0);
+    assertDiagnosis("none", null, null);
+    assertThat(diagnosis().helped()).isEqualTo("unknown");
+  }
 
-    example.trouble = new Trouble(null, null, null, 0L, null, 0L);
-    assertThat(text())
-        .contains(
-            "Did pacing help: the collector never fell behind; light work's p99 delay was 24 ms"
-                + " with waits, and 12 ms in the calm time without.");
+  @Test
+  void aCrowdThatCouldNotHaveFittedWasHelpedUnlessFullCollectionsWentOn() {
+    keepUp();
+    example.stampede("GET /export");
+    assertThat(diagnosis().cause()).isEqualTo("concurrent-tasks");
+    assertThat(diagnosis().helped()).isEqualTo("yes");
+    example.troubledSeconds = 10;
+    assertThat(example.stampede("GET /export").snapshot().diagnosis().helped()).isEqualTo("yes");
+    example.troubledSeconds = 60;
+    assertThat(example.stampede("GET /export").snapshot().diagnosis().helped()).isEqualTo("no");
+    example.pausedMillis = 10;
+    assertThat(example.stampede("GET /export").snapshot().diagnosis().helped())
+        .isEqualTo("unknown");
+    example.waits = 0;
+    assertThat(diagnosis().helped()).isNull();
+  }
+
+  @Test
+  void errorsThatEndedBeforeTheWaitsAreNeitherAFailureNorASuccess() {
+    example.troubledSeconds = 5;
+    example.stampede("GET /export");
+    runOutOfHeap();
+    assertThat(diagnosis().helped()).isEqualTo("unknown");
+  }
+
+  @Test
+  void theSizeOfACrowdAgreesWithTheTableOfRoutes() {
+    example.stampede("GET /export").tasks =
+        new TaskMemory(10, 2900 * MB, 80 * MB, 290 * MB, "GET /export", 0, 0);
+    assertThat(text()).contains("10 tasks at once needed about 1.37 GB", "hold about 140 MB each");
+  }
+
+  @Test
+  void aLeakIsNamedBeforeTheHeapIsShort() {
+    keepUp();
+    example.routes =
+        List.of(
+            new Route("GET /report", 9, 9000 * MB, MB, 0, 400, 0, 0),
+            new Route("GET /item", 900, 300 * MB, MB, 0, 0, 0, 0));
+    example.live(second -> 160 + 5 * second).leak =
+        new Leak(
+            true,
+            1000,
+            460 * MB,
+            300 * MB,
+            5.0 * MB,
+            36_000.0,
+            List.of(new Leak.Source("GET /item", 290 * MB, "app.Items.count(Items.java:12)")));
+    assertThat(lines())
+        .containsSubsequence(
+            "What happened: live data keeps growing, and would fill the heap in 36 s.",
+            "Why: live data that no task held grew to 460 MB of 640 MB, by 5 MB/s since 2026-12-23T04:26:41Z (growing-live-data).",
+            "Who: GET /item, which has left about 290 MB behind.",
+            "Next step: find what keeps the objects that are allocated at app.Items.count(Items.java:12), and bound it.");
+    assertThat(example.snapshot().routes())
+        .extracting(Route::leftBehindBytes)
+        .containsExactly(0L, 290 * MB);
+    assertThat(diagnosis().helped()).isEqualTo("unknown");
+  }
+
+  @Test
+  void aLeakThatHasFilledTheHeapIsNoLevelData() {
+    example.live(second -> Math.min(600, 100 * second)).leak =
+        new Leak(
+            false,
+            1000,
+            590 * MB,
+            400 * MB,
+            100.0 * MB,
+            null,
+            List.of(new Leak.Source("job-#", 400 * MB, null)));
+    assertDiagnosis("growing-live-data", "job-#", null);
+  }
+
+  @Test
+  void aRiseThatLevelledOffWithRoomToSpareIsForgotten() {
+    keepUp();
+    example.routes = List.of(new Route("GET /item", 900, 300 * MB, MB, 0, 0, 0, 0));
+    example.live(second -> Math.min(460, 100 * second)).leak =
+        new Leak(
+            false,
+            1000,
+            460 * MB,
+            300 * MB,
+            100.0 * MB,
+            null,
+            List.of(new Leak.Source("GET /item", 300 * MB, null)));
+    assertDiagnosis("none", null, null);
+    assertThat(example.snapshot().routes().get(0).leftBehindBytes()).isZero();
+  }
+
+  @Test
+  void withoutSamplesOnlyTheOneWhoAllocatedEnoughIsNamed() {
+    example.leak = new Leak(true, 1000, 560 * MB, 400 * MB, MB, 80_000.0, List.of());
+    assertDiagnosis("growing-live-data", "batch-#", null);
+    example.leak = new Leak(true, 1000, 560 * MB, 4 * MB, MB, 80_000.0, List.of());
+    assertDiagnosis("growing-live-data", null, null);
+  }
+
+  @Test
+  void dataThatFallsAgainBetweenBurstsIsNoLeak() {
+    runOutOfHeap();
+    example.live(second -> second % 20 > 12 ? 620 : 18);
+    assertThat(text()).doesNotContain("leak");
+    example.live(second -> second > 10 && second < 20 ? 620 : 18);
+    assertThat(text()).doesNotContain("leak");
+  }
+
+  @Test
+  void nativeMemoryIsTheCauseWhileItGrowsOrIsNearTheLimit() {
+    example = Example.withoutWaits();
+    example.memoryLimitBytes = 2048 * MB;
+    example.residentBytes = 1200 * MB;
+    example.nativeMemory = new NativeMemory(500 * MB, 500 * MB, 480 * MB, true);
+    assertThat(text()).contains("takes 1.17 GB of the 2 GB", "at least 480 MB (native-memory)");
+    example.nativeMemory = new NativeMemory(500 * MB, 500 * MB, 480 * MB, false);
+    assertDiagnosis("none", null, null);
+    example.residentBytes = 1900 * MB;
+    assertDiagnosis("native-memory", null, null);
+    example.nativeMemory = new NativeMemory(500 * MB, 500 * MB, 100 * MB, true);
+    assertDiagnosis("none", null, null);
   }
 
   @Test
   void tasksThatNoCollectionHasShownToHoldMuchAreNoStampede() {
     example.live(second -> 200).tasks =
         new TaskMemory(9, 1260 * MB, 80 * MB, 4 * MB, "batch-#", 0, 0);
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("allocation-rate", "batch-#", null));
+    assertDiagnosis("allocation-rate", "batch-#", null);
     assertThat(text())
-        .contains("allocate less, at app.Export.row(Export.java:41)")
+        .contains("allocate less, at app.Export.row(Export.java:41).")
         .doesNotContain("leak", "-Xmx");
   }
 
@@ -88,7 +221,7 @@ class FindingsTest {
   void oneTaskThatTakesTheHeapIsARunaway() {
     example.live(second -> 80).tasks =
         new TaskMemory(8, 540 * MB, 80 * MB, 500 * MB, "export", 0, 0);
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("runaway-task", "export", null));
+    assertDiagnosis("runaway-task", "export", null);
   }
 
   @Test
@@ -116,17 +249,17 @@ class FindingsTest {
         new TaskMemory(9, 2700 * MB, 80 * MB, 300 * MB, "export", 1, 0);
     assertThat(diagnosis().cause()).isEqualTo("concurrent-tasks");
     example.tasks = new TaskMemory(9, 2700 * MB, 80 * MB, 300 * MB, "export", 1, 1);
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("runaway-task", "export", null));
+    assertDiagnosis("runaway-task", "export", null);
     assertThat(text()).contains("the agent aborted 1 task");
   }
 
   @Test
-  void theCulpritOfARateIsWhoWaitedAndNotWhoOnceAllocatedMost() {
+  void theCulpritOfARateIsWhoAllocatedAndNotWhoWaited() {
     example.live(second -> 200).routes =
         List.of(
-            new Route("GET /load", 1, 9000 * MB, 9000 * MB, 0, 0, 0, 0),
-            new Route("GET /export", 9, 900 * MB, 100 * MB, 0, 400, 0, 0));
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("allocation-rate", "GET /export", null));
+            new Route("GET /export", 9, 1400 * MB, 200 * MB, 0, 0, 0, 0),
+            new Route("GET /health", 900, 90 * MB, MB, 0, 400, 0, 0));
+    assertDiagnosis("allocation-rate", "GET /export", null);
   }
 
   @Test
@@ -138,10 +271,10 @@ class FindingsTest {
   @Test
   void onlyDataThatGrowsIsCalledALeakAndOnlyLevelDataGetsAHeapSize() {
     example.live(second -> 200 + 6 * second);
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("growing-live-data", null, null));
+    assertDiagnosis("growing-live-data", null, null);
     assertThat(text()).contains("leak").doesNotContain("-Xmx");
     example.live(second -> Math.min(544, 200 * second));
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("heap-too-small", null, 1088 * MB));
+    assertDiagnosis("heap-too-small", null, 960 * MB);
     assertThat(text()).contains("stayed at least 85 % full").doesNotContain("leak");
   }
 
@@ -169,7 +302,7 @@ class FindingsTest {
   void growthThatPacingHasHaltedIsNoMatterOfGarbage() {
     example.rate = 6.0 * MB;
     example.live(second -> 100 + 5 * second);
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("growing-live-data", "batch-#", null));
+    assertDiagnosis("growing-live-data", "batch-#", null);
     example.rate = 600.0 * MB;
     example.live(second -> 100 + 5 * second);
     assertThat(diagnosis().cause()).isEqualTo("allocation-rate");
@@ -231,7 +364,7 @@ class FindingsTest {
   void anErrorThatNothingExplainsIsUnknown() {
     example.live(second -> 32);
     runOutOfHeap();
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("unknown", null, null));
+    assertDiagnosis("unknown", null, null);
     assertThat(text()).contains("5 OutOfMemoryErrors").doesNotContain("leak");
   }
 
@@ -251,7 +384,7 @@ class FindingsTest {
     example.direct = new DirectMemory(128 * MB, MB, 128 * MB, 0, 7);
     assertThat(text())
         .contains("direct memory ran out, with 7 OutOfMemoryErrors", "MaxDirectMemorySize");
-    assertThat(diagnosis()).isEqualTo(new Diagnosis("direct-memory", "batch-#", null));
+    assertDiagnosis("direct-memory", "batch-#", null);
     example.live(second -> 32).trouble = Example.withoutWaits().trouble;
     assertThat(text()).contains("System.gc() or the like caused 60 full collections");
   }

@@ -37,9 +37,11 @@ public final class RouteAccount {
       largest = largestBytes.get();
     }
     if (peakHeldBytes > 0) {
-      // Later estimates are the better ones, since more collections have shown what survives.
+      // Later estimates are the better ones, since more collections have shown what survives. A
+      // task counts by its size, so that a route's smaller ones do not hide its large ones.
       long before = heldBytes;
-      heldBytes = before == 0 ? peakHeldBytes : (before + peakHeldBytes) / 2;
+      double weight = (double) peakHeldBytes / (before + peakHeldBytes);
+      heldBytes = before + (long) (weight * (peakHeldBytes - before));
     }
     if (waitedNanos > 0) {
       totals.addAndGet(WAITED_NANOS, waitedNanos);

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a stack now and then from a thread that is refilling in a large task. */
 public final class SiteSampler {
@@ -24,7 +25,7 @@ public final class SiteSampler {
 
   private final StackWalker walker =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
-  private final Function<Stream<StackWalker.StackFrame>, List<String>> reading = this::read;
+  private final Function<Stream<StackWalker.StackFrame>, Stack> reading = this::read;
   private final OwnCode ownCode = new OwnCode();
   private final AtomicLong dueNanos = new AtomicLong(System.nanoTime());
 
@@ -35,8 +36,8 @@ public final class SiteSampler {
   public void warmUp() {
     ownCode.includes(SiteSampler.class);
     SiteSamples discarded = new SiteSamples();
-    discarded.add(walker.walk(stack -> stack.map(SiteSampler::describe).toList()));
-    discarded.add(walker.walk(reading));
+    discarded.add(walker.walk(stack -> stack.map(SiteSampler::describe).toList()), null);
+    discarded.add(walker.walk(reading).frames, null);
   }
 
   /** Returns whether it took a stack, which allocates. */
@@ -44,13 +45,17 @@ public final class SiteSampler {
     long due = dueNanos.get();
     boolean takes = nowNanos - due >= 0 && dueNanos.compareAndSet(due, nowNanos + INTERVAL_NANOS);
     if (takes) {
-      into.sites().add(walker.walk(reading));
+      Stack stack = walker.walk(reading);
+      into.sites().add(stack.frames, stack.ownFrame);
     }
     return takes;
   }
 
-  private List<String> read(Stream<StackWalker.StackFrame> stack) {
+  private record Stack(List<String> frames, @Nullable String ownFrame) {}
+
+  private Stack read(Stream<StackWalker.StackFrame> stack) {
     List<String> frames = new ArrayList<>();
+    String ownFrame = null;
     boolean pastHook = false;
     boolean pastJdk = false;
     int own = 0;
@@ -60,7 +65,7 @@ public final class SiteSampler {
       Class<?> type = frame.getDeclaringClass();
       if (pastHook && type.getModule().equals(SiteSampler.class.getModule())) {
         // The thread is loading a class, and the allocation is the rewriter's.
-        return List.of();
+        return new Stack(List.of(), null);
       } else if (JvmThreads.isHook(type)) {
         pastHook = true;
       } else if (pastHook && type != Thread.class) {
@@ -70,9 +75,10 @@ public final class SiteSampler {
         if (isOwn || frames.size() < (pastJdk ? FRAMES : LEADING_JDK_FRAMES)) {
           frames.add(describe(frame));
         }
+        ownFrame = isOwn && own == 1 ? frames.get(frames.size() - 1) : ownFrame;
       }
     }
-    return frames;
+    return new Stack(frames, ownFrame);
   }
 
   private static String describe(StackWalker.StackFrame frame) {

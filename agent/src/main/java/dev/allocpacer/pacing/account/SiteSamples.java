@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The most sampled stacks of one account. A new stack replaces the rarest when there is no room.
@@ -19,20 +20,22 @@ final class SiteSamples {
   /** Never waited for, so that no application thread is held up by another's sample. */
   private final AtomicBoolean adding = new AtomicBoolean();
 
-  private final Map<List<String>, Long> counts = new ConcurrentHashMap<>(1);
+  private final Map<List<String>, Tally> tallies = new ConcurrentHashMap<>(1);
   private final AtomicLong total = new AtomicLong();
 
-  void add(List<String> frames) {
+  private record Tally(long count, @Nullable String ownFrame) {}
+
+  void add(List<String> frames, @Nullable String ownFrame) {
     if (frames.isEmpty() || !adding.compareAndSet(false, true)) {
       return;
     }
     try {
       total.incrementAndGet();
-      Long count = counts.get(frames);
-      if (count == null && counts.size() >= KEPT) {
-        counts.remove(rarest());
+      Tally before = tallies.get(frames);
+      if (before == null && tallies.size() >= KEPT) {
+        tallies.remove(rarest());
       }
-      counts.put(frames, count == null ? 1 : count + 1);
+      tallies.put(frames, new Tally(before == null ? 1 : before.count + 1, ownFrame));
     } finally {
       adding.set(false);
     }
@@ -41,9 +44,9 @@ final class SiteSamples {
   private List<String> rarest() {
     List<String> rarest = List.of();
     long least = Long.MAX_VALUE;
-    for (Map.Entry<List<String>, Long> entry : counts.entrySet()) {
-      if (entry.getValue() < least) {
-        least = entry.getValue();
+    for (Map.Entry<List<String>, Tally> entry : tallies.entrySet()) {
+      if (entry.getValue().count < least) {
+        least = entry.getValue().count;
         rarest = entry.getKey();
       }
     }
@@ -52,9 +55,11 @@ final class SiteSamples {
 
   List<Allocator.Site> view() {
     List<Allocator.Site> sites = new ArrayList<>();
-    counts.forEach(
-        (frames, count) ->
-            sites.add(new Allocator.Site(frames, count, (double) count / total.get())));
+    tallies.forEach(
+        (frames, tally) ->
+            sites.add(
+                new Allocator.Site(
+                    frames, tally.count, (double) tally.count / total.get(), tally.ownFrame)));
     sites.sort(Comparator.comparingLong(site -> -site.samples()));
     return List.copyOf(sites.subList(0, Math.min(SHOWN, sites.size())));
   }

@@ -1,0 +1,135 @@
+package dev.allocpacer.leak;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whether the live data is rising, on any scale of time from seconds to weeks.
+ *
+ * <p>Every reading includes some garbage, so a low reading proves more than a high one. For each
+ * percent of the heap this class therefore keeps the last time at which the data was at or below
+ * it. Those times are the course of the data with every burst and all garbage left out. Only what a
+ * collection of the whole heap has left counts as reached.
+ *
+ * <p>The controller adds the readings, and one other thread asks. Adding allocates nothing.
+ */
+public final class LiveTrend {
+  /** While the data is below this percentage, its growth endangers nothing. */
+  private static final int MIN_LEVEL = 50;
+
+  /** A smaller rise, in percent of the heap, is within what floating garbage does. */
+  private static final int MIN_RISE = 10;
+
+  /** So many collections of the whole heap must each have left more than the one before. */
+  private static final int MIN_COLLECTIONS = 3;
+
+  /** A shorter rise is a burst. */
+  private static final long MIN_MILLIS = 1500;
+
+  /** A rise must last twice as long as any earlier one that fell again, up to this long. */
+  private static final long MAX_BURST_MILLIS = 3_600_000;
+
+  /** The start of a rise is looked for in steps of this many percent. */
+  private static final int STEP = 5;
+
+  /** Data that grows this many times more slowly than it did counts as level. */
+  private static final int LEVEL_FACTOR = 3;
+
+  private final double percentBytes;
+  private final long[] leftMillis = new long[101];
+  private final long[] collectionsWhenLeft = new long[101];
+  private long collections;
+  private int reached;
+  private int peak;
+  private long longestBurstMillis;
+
+  public LiveTrend(long maxHeapBytes) {
+    percentBytes = maxHeapBytes / 100.0;
+  }
+
+  /**
+   * Takes one reading.
+   *
+   * @param keptBytes what is in the heap outside heavy tasks, old garbage included; 0 if unknown
+   * @param collected whether a collection of the whole heap has just ended
+   */
+  public synchronized void add(long atMillis, long keptBytes, boolean collected) {
+    if (keptBytes <= 0) {
+      return;
+    }
+    int level = (int) Math.min(100, keptBytes / percentBytes);
+    collections += collected ? 1 : 0;
+    reached = collected ? level : Math.min(reached, level);
+    if (peak >= MIN_LEVEL && reached <= peak - MIN_RISE) {
+      // The burst is timed a little above its foot, which may be lower than any earlier reading.
+      long burstMillis = atMillis - leftMillis[reached + (peak - reached) / 4];
+      longestBurstMillis = Math.min(MAX_BURST_MILLIS, Math.max(longestBurstMillis, burstMillis));
+      peak = reached;
+    }
+    peak = Math.max(peak, reached);
+    for (int above = level; above <= 100; above++) {
+      leftMillis[above] = atMillis;
+      collectionsWhenLeft[above] = collections;
+    }
+  }
+
+  /** Returns how many collections of the whole heap have ended. */
+  public synchronized long collections() {
+    return collections;
+  }
+
+  /**
+   * Tells whether the data is high and has just risen, so that a fast leak may be about to show.
+   */
+  public synchronized boolean isMoving(long nowMillis) {
+    return reached >= MIN_LEVEL - MIN_RISE
+        && nowMillis - leftMillis[reached - STEP] < 2 * MIN_MILLIS;
+  }
+
+  /** Returns the rise that goes on now and began after the given time, or null. */
+  public @Nullable Rise rise(long nowMillis, long afterMillis) {
+    long sinceMillis;
+    long reachedMillis;
+    int from;
+    int to;
+    // The result is allocated outside the lock, which the controller must never find held for long.
+    synchronized (this) {
+      to = reached;
+      from = to < MIN_LEVEL ? -1 : startOfRise(nowMillis, afterMillis);
+      if (from < 0) {
+        return null;
+      }
+      sinceMillis = leftMillis[from];
+      reachedMillis = leftMillis[to - 1];
+    }
+    double bytesPerSecond = (to - 1 - from) * percentBytes * 1e3 / (reachedMillis - sinceMillis);
+    return new Rise(
+        sinceMillis,
+        (long) ((to - from) * percentBytes),
+        (long) (to * percentBytes),
+        bytesPerSecond);
+  }
+
+  /** Returns the level from which the data has risen, or -1. */
+  private int startOfRise(long nowMillis, long afterMillis) {
+    int from = reached - MIN_RISE;
+    long reachedMillis = leftMillis[reached - 1];
+    if (leftMillis[from] <= afterMillis) {
+      return -1;
+    }
+    long levelMillis =
+        Math.max(MIN_MILLIS, LEVEL_FACTOR * (reachedMillis - leftMillis[from]) * STEP / MIN_RISE);
+    while (from >= STEP
+        && leftMillis[from - STEP] > afterMillis
+        && leftMillis[from] - leftMillis[from - STEP] < levelMillis) {
+      from -= STEP;
+    }
+    int higherCollections = 1;
+    for (int level = from; level < reached - 1; level++) {
+      higherCollections += collectionsWhenLeft[level + 1] > collectionsWhenLeft[level] ? 1 : 0;
+    }
+    boolean lasting =
+        reachedMillis - leftMillis[from] >= Math.max(MIN_MILLIS, 2 * longestBurstMillis);
+    boolean goesOn = nowMillis - reachedMillis < 2 * levelMillis;
+    return higherCollections >= MIN_COLLECTIONS && lasting && goesOn ? from : -1;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.allocpacer.leak;
+
+import java.lang.ref.WeakReference;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One sampled object. The allocating thread makes it, and only the searching thread uses it.
+ *
+ * <p>A weak reference that is not cleared proves little: young collections may treat it as strong.
+ * So once the object's task has ended, the sample gets a witness, which is a weak reference to an
+ * object that is known to be dead. When the witness has been cleared, and enough collections of the
+ * whole heap have followed, the collector has had its chance to clear the sample too.
+ */
+final class Sample extends WeakReference<Object> {
+  private final Origin origin;
+  private final long sizeBytes;
+  private long weightBytes;
+  private @Nullable Throwable stack = new Throwable();
+  private @Nullable String site;
+  private @Nullable WeakReference<Object> witness;
+  private long provenAtCollections = Long.MAX_VALUE;
+  private boolean leftBehind;
+
+  /** Takes the bytes of allocation that it stands for as its weight. */
+  Sample(Object object, Origin origin, long sizeBytes, long weightBytes) {
+    super(object);
+    this.origin = origin;
+    this.sizeBytes = sizeBytes;
+    this.weightBytes = weightBytes;
+  }
+
+  String owner() {
+    return origin.name();
+  }
+
+  long sizeBytes() {
+    return sizeBytes;
+  }
+
+  long weightBytes() {
+    return weightBytes;
+  }
+
+  void addWeight(long bytes) {
+    weightBytes += bytes;
+  }
+
+  @Nullable String site() {
+    return site;
+  }
+
+  boolean isDead() {
+    return refersTo(null);
+  }
+
+  /** Tells whether the object is known to have outlived its task. */
+  boolean isLeftBehind() {
+    return leftBehind;
+  }
+
+  /** Keeps only the innermost frame of the application's own, or else the first outside the JDK. */
+  void readStack(Predicate<String> isOwn) {
+    Throwable taken = stack;
+    stack = null;
+    StackTraceElement found = null;
+    boolean pastProbe = false;
+    for (StackTraceElement frame :
+        taken == null ? new StackTraceElement[0] : taken.getStackTrace()) {
+      String module = frame.getModuleName();
+      boolean jdk = module != null && (module.startsWith("java.") || module.startsWith("jdk."));
+      if (isOwn.test(frame.getClassName())) {
+        found = frame;
+        break;
+      } else if (pastProbe && found == null && !jdk) {
+        found = frame;
+      }
+      pastProbe |= frame.getClassName().endsWith("AllocPacerProbe");
+    }
+    if (found != null) {
+      site =
+          new StackTraceElement(
+                  found.getClassName(),
+                  found.getMethodName(),
+                  found.getFileName(),
+                  found.getLineNumber())
+              .toString();
+    }
+  }
+
+  /**
+   * Takes the proof as far as the collector's work so far allows.
+   *
+   * @param freshWitness a weak reference to an object that was dead from the start
+   * @param collections how many collections of the whole heap have ended
+   * @param needed how many of them must follow the clearing of the witness
+   */
+  void review(WeakReference<Object> freshWitness, long collections, int needed) {
+    WeakReference<Object> mine = witness;
+    if (mine == null) {
+      witness = origin.inFlight().getAsBoolean() ? null : freshWitness;
+    } else if (mine.refersTo(null)) {
+      provenAtCollections = Math.min(provenAtCollections, collections + needed);
+      leftBehind = collections >= provenAtCollections;
+    }
+  }
+}
