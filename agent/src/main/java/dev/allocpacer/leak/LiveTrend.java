@@ -1,5 +1,6 @@
 package dev.allocpacer.leak;
 
+import dev.allocpacer.gc.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +20,18 @@ public final class LiveTrend {
   /** A smaller rise, in percent of the heap, is within what floating garbage does. */
   private static final int MIN_RISE = 10;
 
-  /** So many collections of the whole heap must each have left more than the one before. */
-  private static final int MIN_COLLECTIONS = 3;
+  /**
+   * So many collections of the whole heap must each have left more than the one before. Those that
+   * run beside the application leave a varying amount of garbage, so it takes more of them.
+   */
+  private static final int MIN_COLLECTIONS = 5;
+
+  private static final int MIN_FULL_COLLECTIONS = 3;
 
   /** A shorter rise is a burst. */
   private static final long MIN_MILLIS = 1500;
 
-  /** A rise must last twice as long as any earlier one that fell again, up to this long. */
+  /** The upper half of a rise must last twice as long as any burst so far, counted up to this. */
   private static final long MAX_BURST_MILLIS = 3_600_000;
 
   /** The start of a rise is looked for in steps of this many percent. */
@@ -86,7 +92,9 @@ public final class LiveTrend {
   }
 
   /** Returns the rise that goes on now and began after the given time, or null. */
-  public @Nullable Rise rise(long nowMillis, long afterMillis) {
+  public @Nullable Rise rise(long nowMillis, long afterMillis, Collector collector) {
+    boolean exact = collector == Collector.SERIAL || collector == Collector.PARALLEL;
+    int minCollections = exact ? MIN_FULL_COLLECTIONS : MIN_COLLECTIONS;
     long sinceMillis;
     long reachedMillis;
     int from;
@@ -94,7 +102,7 @@ public final class LiveTrend {
     // The result is allocated outside the lock, which the controller must never find held for long.
     synchronized (this) {
       to = reached;
-      from = to < MIN_LEVEL ? -1 : startOfRise(nowMillis, afterMillis);
+      from = to < MIN_LEVEL ? -1 : startOfRise(nowMillis, afterMillis, minCollections);
       if (from < 0) {
         return null;
       }
@@ -110,7 +118,7 @@ public final class LiveTrend {
   }
 
   /** Returns the level from which the data has risen, or -1. */
-  private int startOfRise(long nowMillis, long afterMillis) {
+  private int startOfRise(long nowMillis, long afterMillis, int minCollections) {
     int from = reached - MIN_RISE;
     long reachedMillis = leftMillis[reached - 1];
     if (leftMillis[from] <= afterMillis) {
@@ -128,8 +136,9 @@ public final class LiveTrend {
       higherCollections += collectionsWhenLeft[level + 1] > collectionsWhenLeft[level] ? 1 : 0;
     }
     boolean lasting =
-        reachedMillis - leftMillis[from] >= Math.max(MIN_MILLIS, 2 * longestBurstMillis);
+        reachedMillis - leftMillis[from] >= MIN_MILLIS
+            && reachedMillis - leftMillis[(from + reached) / 2] >= 2 * longestBurstMillis;
     boolean goesOn = nowMillis - reachedMillis < 2 * levelMillis;
-    return higherCollections >= MIN_COLLECTIONS && lasting && goesOn ? from : -1;
+    return higherCollections >= minCollections && lasting && goesOn ? from : -1;
   }
 }

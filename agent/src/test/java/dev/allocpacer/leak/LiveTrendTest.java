@@ -3,6 +3,7 @@ package dev.allocpacer.leak;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.allocpacer.gc.Collector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -26,7 +27,7 @@ class LiveTrendTest {
     for (int i = 0; i < steps; i++) {
       long nowMillis = ++step * stepMillis;
       trend.add(nowMillis, megabytesAt.applyAsInt(i) * MB, true);
-      Rise rise = trend.rise(nowMillis, loadedMillis);
+      Rise rise = trend.rise(nowMillis, loadedMillis, Collector.ZGC);
       if (rise != null) {
         seen.add(rise);
       }
@@ -85,7 +86,7 @@ class LiveTrendTest {
     run(10, i -> 300);
     for (int i = 0; i < 60; i++) {
       trend.add(++step * stepMillis, (300 + 10 * i) * MB, false);
-      assertThat(trend.rise(step * stepMillis, 0)).isNull();
+      assertThat(trend.rise(step * stepMillis, 0, Collector.ZGC)).isNull();
     }
   }
 
