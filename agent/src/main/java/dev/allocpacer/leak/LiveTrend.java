@@ -40,7 +40,6 @@ public final class LiveTrend {
   /** Data that grows this many times more slowly than it did counts as level. */
   private static final int LEVEL_FACTOR = 3;
 
-  private final double percentBytes;
   private final long[] leftMillis = new long[101];
   private final long[] collectionsWhenLeft = new long[101];
   private long collections;
@@ -48,21 +47,18 @@ public final class LiveTrend {
   private int peak;
   private long longestBurstMillis;
 
-  public LiveTrend(long maxHeapBytes) {
-    percentBytes = maxHeapBytes / 100.0;
-  }
-
   /**
    * Takes one reading.
    *
-   * @param keptBytes what is in the heap outside heavy tasks, old garbage included; 0 if unknown
+   * @param keptShare the share of the heap that is in use outside heavy tasks, old garbage
+   *     included; 0 if unknown
    * @param collected whether a collection of the whole heap has just ended
    */
-  public synchronized void add(long atMillis, long keptBytes, boolean collected) {
-    if (keptBytes <= 0) {
+  public synchronized void add(long atMillis, double keptShare, boolean collected) {
+    if (keptShare <= 0) {
       return;
     }
-    int level = (int) Math.min(100, keptBytes / percentBytes);
+    int level = (int) Math.min(100, keptShare * 100);
     collections += collected ? 1 : 0;
     reached = collected ? level : Math.min(reached, level);
     if (peak >= MIN_LEVEL && reached <= peak - MIN_RISE) {
@@ -92,7 +88,8 @@ public final class LiveTrend {
   }
 
   /** Returns the rise that goes on now and began after the given time, or null. */
-  public @Nullable Rise rise(long nowMillis, long afterMillis, Collector collector) {
+  public @Nullable Rise rise(
+      long nowMillis, long afterMillis, Collector collector, long maxHeapBytes) {
     boolean exact = collector == Collector.SERIAL || collector == Collector.PARALLEL;
     int minCollections = exact ? MIN_FULL_COLLECTIONS : MIN_COLLECTIONS;
     long sinceMillis;
@@ -109,6 +106,7 @@ public final class LiveTrend {
       sinceMillis = leftMillis[from];
       reachedMillis = leftMillis[to - 1];
     }
+    double percentBytes = maxHeapBytes / 100.0;
     double bytesPerSecond = (to - 1 - from) * percentBytes * 1e3 / (reachedMillis - sinceMillis);
     return new Rise(
         sinceMillis,

@@ -142,7 +142,7 @@ public final class Watch {
     }
     startUp = startUp != null ? startUp : new StartUp(HEAP.maxMemory());
     LiveTrend trend = evidence.liveTrend();
-    Rise rise = trend.rise(nowMillis, startUp.endMillis(nowMillis), collector);
+    Rise rise = trend.rise(nowMillis, startUp.endMillis(nowMillis), collector, HEAP.maxMemory());
     LeakSearch running = search;
     if (running == null && rise != null) {
       running = new LeakSearch(probes, evidence::origin, collector, HEAP.maxMemory());

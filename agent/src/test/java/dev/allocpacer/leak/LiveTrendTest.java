@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LiveTrendTest {
   private static final long MB = 1 << 20;
 
-  private LiveTrend trend = new LiveTrend(1000 * MB);
+  private LiveTrend trend = new LiveTrend();
   private long stepMillis = 1000;
   private long loadedMillis;
   private int step;
@@ -26,8 +26,8 @@ class LiveTrendTest {
     List<Rise> seen = new ArrayList<>();
     for (int i = 0; i < steps; i++) {
       long nowMillis = ++step * stepMillis;
-      trend.add(nowMillis, megabytesAt.applyAsInt(i) * MB, true);
-      Rise rise = trend.rise(nowMillis, loadedMillis, Collector.ZGC);
+      trend.add(nowMillis, megabytesAt.applyAsInt(i) / 999.9, true);
+      Rise rise = trend.rise(nowMillis, loadedMillis, Collector.ZGC, 1000 * MB);
       if (rise != null) {
         seen.add(rise);
       }
@@ -85,8 +85,8 @@ class LiveTrendTest {
   void garbageThatNoCollectionOfTheWholeHeapHasSeenIsNoRise() {
     run(10, i -> 300);
     for (int i = 0; i < 60; i++) {
-      trend.add(++step * stepMillis, (300 + 10 * i) * MB, false);
-      assertThat(trend.rise(step * stepMillis, 0, Collector.ZGC)).isNull();
+      trend.add(++step * stepMillis, 0.3 + 0.01 * i, false);
+      assertThat(trend.rise(step * stepMillis, 0, Collector.ZGC, 1000 * MB)).isNull();
     }
   }
 
@@ -95,7 +95,7 @@ class LiveTrendTest {
     int fooled = 0;
     for (int seed = 0; seed < 100; seed++) {
       Random random = new Random(seed);
-      trend = new LiveTrend(1000 * MB);
+      trend = new LiveTrend();
       fooled += run(1000, i -> 600 + random.nextInt(250)).isEmpty() ? 0 : 1;
     }
     assertThat(fooled).isLessThan(10);
