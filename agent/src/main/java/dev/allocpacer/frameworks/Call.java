@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * chain: a null receiver gives null.
  */
 final class Call extends ClassValue<Optional<Method>> {
+  /** Stands for the one parameter of a method, where that is of a framework's own type. */
+  static final @Nullable Class<?> OWN_TYPE = null;
+
   private final String name;
   private final Class<?>[] parameters;
 

@@ -15,6 +15,7 @@ public final class Frameworks {
           Tomcat.FRAMEWORK,
           Jetty.FRAMEWORK,
           Jersey.FRAMEWORK,
+          Cxf.FRAMEWORK,
           Undertow.FRAMEWORK,
           Netty.FRAMEWORK,
           Vertx.FRAMEWORK,

@@ -2,8 +2,8 @@ package dev.allocpacer.frameworks;
 
 import dev.allocpacer.frameworks.Framework.Advised;
 import java.lang.reflect.Constructor;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Jersey, whose servlet never calls the {@code service} method that it overrides. */
@@ -27,8 +27,6 @@ final class Jersey {
     private static final Call URI_INFO = new Call("getUriInfo");
     private static final Call TEMPLATES = new Call("getMatchedTemplates");
     private static final Call TEMPLATE = new Call("getTemplate");
-    private static final Call HEADER = new Call("header", String.class, Object.class);
-    private static final Call BUILD = new Call("build");
 
     Resource() {
       super(
@@ -45,15 +43,11 @@ final class Jersey {
       if (!(TEMPLATES.on(URI_INFO.on(request)) instanceof List<?> innermostFirst)) {
         return null;
       }
-      StringBuilder pattern = new StringBuilder();
-      for (int i = innermostFirst.size() - 1; i >= 0; i--) {
-        String part = Objects.requireNonNull(TEMPLATE.text(innermostFirst.get(i)));
-        if (!part.isEmpty() && !part.equals("/")) {
-          pattern.append(part.startsWith("/") ? "" : "/");
-          pattern.append(part, 0, part.length() - (part.endsWith("/") ? 1 : 0));
-        }
+      List<@Nullable String> templates = new ArrayList<>();
+      for (Object template : innermostFirst) {
+        templates.add(0, TEMPLATE.text(template));
       }
-      return RouteName.ofHttp(METHOD.text(request), pattern.toString(), null, true);
+      return RouteName.ofHttp(METHOD.text(request), JaxRs.join(templates), null, true);
     }
 
     @Override
@@ -61,20 +55,14 @@ final class Jersey {
       return true;
     }
 
-    /** An exception would pass through the application's mappers. */
     @Override
     @Nullable Object refuse(@Nullable Object invoker, Object[] arguments, String retrySeconds)
         throws ReflectiveOperationException {
-      Class<?> result =
-          Class.forName(
-              "org.glassfish.jersey.server.ContainerResponse",
-              true,
-              arguments[0].getClass().getClassLoader());
+      Class<?> result = classBeside(arguments[0], "org.glassfish.jersey.server.ContainerResponse");
       for (Constructor<?> constructor : result.getConstructors()) {
         Class<?> last = constructor.getParameterTypes()[constructor.getParameterCount() - 1];
         if (last.getName().endsWith(".ws.rs.core.Response")) {
-          Object builder = last.getMethod("status", int.class).invoke(null, UNAVAILABLE);
-          Object response = BUILD.on(HEADER.on(builder, RETRY_AFTER, retrySeconds));
+          Object response = JaxRs.unavailableAs(last, retrySeconds);
           return constructor.newInstance(REQUEST.on(arguments[0]), response);
         }
       }

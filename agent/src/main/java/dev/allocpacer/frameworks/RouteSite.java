@@ -76,6 +76,61 @@ public abstract class RouteSite {
     }
   }
 
+  /**
+   * Returns an object that is the same in every call that serves one request, for a framework that
+   * comes back to a request. Returns null if there is none.
+   */
+  public final @Nullable Object key(@Nullable Object self, Object[] arguments) {
+    try {
+      return self == null ? null : readKey(self, arguments);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError unknown) {
+      return null;
+    }
+  }
+
+  /** Takes a call that is returning, and tells whether its request will be answered later. */
+  public final boolean answersLater(
+      @Nullable Object self, Object[] arguments, @Nullable Object result) {
+    try {
+      return self != null && isUnanswered(self, arguments, result);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError unknown) {
+      return false;
+    }
+  }
+
+  /**
+   * Has the framework run an action when the request has been answered or given up. If it cannot,
+   * the action runs now. Returns what the method is to return in place of its result, or null.
+   */
+  public final @Nullable Object whenAnswered(
+      Object[] arguments, @Nullable Object result, Runnable action) {
+    try {
+      return listen(arguments, result, action);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError unknown) {
+      action.run();
+      return null;
+    }
+  }
+
+  /** Finds one of the framework's classes by one of its objects. */
+  static Class<?> classBeside(Object known, String name) throws ClassNotFoundException {
+    return Class.forName(name, true, known.getClass().getClassLoader());
+  }
+
+  @Nullable Object readKey(Object self, Object[] arguments) throws ReflectiveOperationException {
+    return null;
+  }
+
+  boolean isUnanswered(Object self, Object[] arguments, @Nullable Object result)
+      throws ReflectiveOperationException {
+    return false;
+  }
+
+  @Nullable Object listen(Object[] arguments, @Nullable Object result, Runnable action)
+      throws ReflectiveOperationException {
+    throw new NoSuchMethodException("the site answers within its call");
+  }
+
   @Nullable RouteName read(Object self, Object[] arguments) throws ReflectiveOperationException {
     return null;
   }

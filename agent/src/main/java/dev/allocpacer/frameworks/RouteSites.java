@@ -14,8 +14,16 @@ public final class RouteSites {
           new SpringJobs.Async(),
           new Jersey.Resource(),
           new JdkHttpServer(),
-          new Grpc("halfClosed"),
-          new Grpc("messagesAvailable"),
+          new Grpc.Delivery("halfClosed"),
+          new Grpc.Delivery("messagesAvailable"),
+          new Grpc.Handler(),
+          new WebFlux.Delivery(),
+          new WebFlux.Handler(),
+          new Quarkus.Chain(),
+          new Quarkus.Resource(),
+          new Micronaut(),
+          new Cxf.Resource(),
+          new Cxf.Operation(),
           new Vertx.BlockingHandler());
 
   /** Classes that load with a server whose site would load only with its first request. */

@@ -28,6 +28,7 @@ final class Servlets {
 
   /** A servlet's route is the mapping that led to it. */
   static final class Service extends RouteSite {
+    private static final int MAX_WRAPPERS = 32;
     private static final Call METHOD = new Call("getMethod");
     private static final Call URI = new Call("getRequestURI");
     private static final Call DISPATCH = new Call("getDispatcherType");
@@ -41,9 +42,16 @@ final class Servlets {
     private static final Call COMMITTED = new Call("isCommitted");
     private static final Call STATUS = new Call("setStatus", int.class);
     private static final Call HEADER = new Call("setHeader", String.class, String.class);
+    private static final Call WRAPPED = new Call("getRequest");
+    private static final Call IS_ASYNC = new Call("isAsyncStarted");
+    private static final Call ASYNC = new Call("getAsyncContext");
+    private static final Call LISTEN = new Call("addListener", Call.OWN_TYPE);
+
+    private final String namespace;
 
     Service(String namespace, String descriptor) {
       super(Role.RUNS, namespace.concat("/servlet/http/HttpServlet"), "service", descriptor);
+      this.namespace = namespace;
     }
 
     @Override
@@ -56,6 +64,33 @@ final class Servlets {
       String pattern =
           MAPPING.existsOn(request) ? PATTERN.text(MAPPING.on(request)) : match(servlet, request);
       return pattern == null ? null : routeOf(request, pattern, false);
+    }
+
+    /** A request that resumes comes in new wrappers around the container's own object. */
+    @Override
+    @Nullable Object readKey(Object servlet, Object[] arguments)
+        throws ReflectiveOperationException {
+      Object request = arguments[0];
+      for (int depth = 0;
+          depth < MAX_WRAPPERS && request != null && WRAPPED.existsOn(request);
+          depth++) {
+        request = WRAPPED.on(request);
+      }
+      return request;
+    }
+
+    @Override
+    boolean isUnanswered(Object servlet, Object[] arguments, @Nullable Object nothing)
+        throws ReflectiveOperationException {
+      return Objects.equals(IS_ASYNC.on(arguments[0]), true);
+    }
+
+    @Override
+    @Nullable Object listen(Object[] arguments, @Nullable Object nothing, Runnable action)
+        throws ReflectiveOperationException {
+      Object context = Objects.requireNonNull(ASYNC.on(arguments[0]));
+      Class<?> type = classBeside(context, namespace + ".servlet.AsyncListener");
+      return LISTEN.on(context, Listener.of(type, action));
     }
 
     /** An error page is no task of its own, and a request that resumes has begun already. */

@@ -118,6 +118,11 @@ class FrameworksIT {
   }
 
   @Test
+  void aShedGrpcCallClosesThroughItsInterceptors() {
+    assertThat(served.jvm().linesAfter("intercepted ")).containsOnlyOnce("UNAVAILABLE");
+  }
+
+  @Test
   void noRouteComesFromARequestsText() {
     assertThat(served.exit().report().get("routes")).hasSize(2 * Server.values().length + 2);
   }

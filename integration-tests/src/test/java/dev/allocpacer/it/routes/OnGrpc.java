@@ -1,9 +1,15 @@
 package dev.allocpacer.it.routes;
 
 import io.grpc.CallOptions;
+import io.grpc.ForwardingServerCall;
 import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCalls;
@@ -27,6 +33,23 @@ public final class OnGrpc {
     }
   }
 
+  /** Prints how each call is closed, as an interceptor for metrics would count it. */
+  private static final class Statuses implements ServerInterceptor {
+    @Override
+    public <Q, A> ServerCall.Listener<Q> interceptCall(
+        ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+      return next.startCall(
+          new ForwardingServerCall.SimpleForwardingServerCall<>(call) {
+            @Override
+            public void close(Status status, Metadata trailers) {
+              System.out.println("intercepted " + status.getCode());
+              super.close(status, trailers);
+            }
+          },
+          headers);
+    }
+  }
+
   private OnGrpc() {}
 
   public static int start(String name) throws IOException {
@@ -43,6 +66,7 @@ public final class OnGrpc {
     return NettyServerBuilder.forAddress(new InetSocketAddress(Servers.HOST, 0))
         .executor(Executors.newFixedThreadPool(Servers.THREADS))
         .addService(service.build())
+        .intercept(new Statuses())
         .build()
         .start()
         .getPort();
