@@ -22,15 +22,18 @@ class LayeringTest {
           List.of("config", "log", "stats", "snapshot", "threads", "frameworks"),
           List.of("timing", "diagnosis"),
           List.of("rewrite", "gc", "budget"),
-          List.of("forecast", "advice"),
+          List.of("forecast", "advice", "leak"),
           List.of("policy"),
           List.of("pacing.signal"),
-          List.of("pacing.account", "pacing.safety", "pacing.history", "pacing.task"),
+          List.of("pacing.account", "pacing.safety", "pacing.history"),
+          List.of("pacing.queue"),
+          List.of("pacing.task"),
           List.of("pacing.direct", "pacing.thread"),
           List.of("pacing.admission", "pacing.refill", "pacing.upkeep"),
           List.of("pacing.control"),
           List.of("pacing"),
           List.of("report", "metrics", "state"),
+          List.of("watch"),
           List.of("agent", "cli"));
 
   private static final JavaClasses CODE =
@@ -125,7 +128,7 @@ class LayeringTest {
         // These walk stacks, which only an armed JVM does.
         .haveNameNotMatching(".*\\.(SiteSampler|StackProbe)")
         .or()
-        .haveNameMatching(".*\\.(Bean\\w+|\\w+(Sensor|Adapter)|Wiring|DiskFaults|SnapshotWriter)")
+        .haveNameMatching(".*\\.(Bean\\w+|\\w+(Sensor|Adapter)|Wiring|DiskFaults|RecordWriter)")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("java.util.stream")

@@ -23,7 +23,13 @@ public enum Option {
   MAX_QUEUE_TIME(
       Syntax.DURATION,
       "30s",
-      "The longest that a heavy task waits for room in the heap, in all. It then goes on"),
+      "The longest that a heavy task waits while the queue stands still. The oldest then goes on."
+          + " For `shed`, the longest wait in all"),
+  MAX_CONCURRENT(
+      Syntax.COUNTS,
+      "none",
+      "At most this many heavy tasks of the routes, scopes or pools that match run at once, whatever the"
+          + " heap's state. Light ones neither count nor wait"),
   STEER_GC(
       Syntax.SWITCH,
       "true",

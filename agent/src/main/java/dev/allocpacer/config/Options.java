@@ -126,6 +126,7 @@ public final class Options {
         one(Option.TOLERANCE, Duration.class),
         all(Option.SHED, Glob.class),
         all(Option.ABORT, Glob.class),
+        all(Option.MAX_CONCURRENT, Concurrency.class),
         one(Option.SHENANDOAH_CYCLE_SLACK, Double.class),
         one(Option.SHENANDOAH_IDLE_SLACK, Double.class),
         one(Option.SHENANDOAH_SURCHARGE, Double.class),

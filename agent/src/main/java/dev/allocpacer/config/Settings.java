@@ -25,6 +25,7 @@ public record Settings(
     Duration tolerance,
     List<Glob> shed,
     List<Glob> abort,
+    List<Concurrency> maxConcurrent,
     double cycleSlackPercent,
     double idleSlackPercent,
     double surcharge,

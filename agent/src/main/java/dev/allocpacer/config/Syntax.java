@@ -17,6 +17,7 @@ final class Syntax {
   static final Syntax SHARE = new Syntax("N%", List.of());
   static final Syntax FACTOR = new Syntax("FACTOR", List.of());
   static final Syntax LIMITS = new Syntax("[GLOB:]RATE", List.of());
+  static final Syntax COUNTS = new Syntax("GLOB:N", List.of());
   static final Syntax GLOBS = new Syntax("GLOB", List.of());
   static final Syntax ROUTES = new Syntax("GLOB", List.of());
   static final Syntax FILES = new Syntax("FILE", List.of());
@@ -44,7 +45,7 @@ final class Syntax {
   }
 
   boolean isList() {
-    return this == LIMITS || this == GLOBS || this == ROUTES || this == FILES;
+    return this == LIMITS || this == COUNTS || this == GLOBS || this == ROUTES || this == FILES;
   }
 
   /** Whether {@code none}, or nothing at all, is a value. */
@@ -71,6 +72,8 @@ final class Syntax {
       return Quantity.parse(text, "1.1").within(1, 100, "x");
     } else if (this == LIMITS) {
       return limit(text);
+    } else if (this == COUNTS) {
+      return concurrency(text);
     } else if (this == GLOBS) {
       return glob(text);
     } else if (this == ROUTES) {
@@ -103,6 +106,20 @@ final class Syntax {
     Glob names = glob(colon < 0 ? "*" : Tokens.unquote(text.substring(0, colon)));
     Quantity rate = Quantity.parse(Tokens.unquote(text.substring(colon + 1)), "batch-*:100MB/s");
     return new Limit(names, rate.bytesPerSecond());
+  }
+
+  private static Concurrency concurrency(String text) {
+    String example = "GET /export*:2";
+    int colon = text.lastIndexOf(':');
+    if (colon < 0) {
+      throw new BadOptionException("it takes a name and a number; write it like " + example);
+    }
+    Glob names = glob(Tokens.unquote(text.substring(0, colon)));
+    Quantity tasks = Quantity.parse(Tokens.unquote(text.substring(colon + 1)), example);
+    if (!tasks.unit().isEmpty() || tasks.number() < 1 || tasks.number() != (int) tasks.number()) {
+      throw new BadOptionException("the number of tasks must be a whole number from 1 up");
+    }
+    return new Concurrency(names, (int) tasks.number());
   }
 
   private static Glob glob(String text) {

@@ -8,11 +8,12 @@ import dev.allocpacer.hook.AllocPacerBridge;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.log.Log;
+import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.refill.Parking;
 import dev.allocpacer.pacing.safety.StackProbe;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.pacing.signal.WaitListener;
-import dev.allocpacer.pacing.task.TaskKinds;
+import dev.allocpacer.pacing.task.WorkNames;
 import dev.allocpacer.pacing.upkeep.Census;
 import dev.allocpacer.pacing.upkeep.Housekeeping;
 import dev.allocpacer.pacing.upkeep.LockWatch;
@@ -108,8 +109,9 @@ public final class Pacer {
     parts.sampler.warmUp();
     probe.warmUp();
     census.take();
-    TaskKinds.keyOf("", new FutureTask<>(() -> {}, null));
+    WorkNames.kindOf("", new FutureTask<>(() -> {}, null));
     parts.waiter.warmUp();
+    HeavyTasks.warmUp();
     parts.dispatch.on(AllocPacerRuntime.REFILL, null, 0);
     parts.dispatch.on(AllocPacerRuntime.JOB_ENDS, null, 0);
   }
@@ -117,6 +119,7 @@ public final class Pacer {
   /** Connects the hook, after {@link #prepare}. A limit is in force when this returns. */
   public void start() {
     AllocPacerHook.connect(parts.dispatch);
+    AllocPacerHook.announceArraysAbove(parts.heavyTasks.heavyBytes());
     AllocPacerBridge.SCOPES_V1.set(parts.scopes::open);
     AllocPacerBridge.PRESSURE_V1.set(parts.history.gauges()::pressure);
     parts.controller.tick();

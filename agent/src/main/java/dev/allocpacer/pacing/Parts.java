@@ -18,6 +18,7 @@ import dev.allocpacer.pacing.direct.CollectionRequests;
 import dev.allocpacer.pacing.direct.DirectBudget;
 import dev.allocpacer.pacing.history.History;
 import dev.allocpacer.pacing.history.Journal;
+import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.refill.Aborts;
 import dev.allocpacer.pacing.refill.Announcements;
 import dev.allocpacer.pacing.refill.Boundaries;
@@ -28,12 +29,10 @@ import dev.allocpacer.pacing.refill.QueueCalls;
 import dev.allocpacer.pacing.refill.Refills;
 import dev.allocpacer.pacing.refill.RouteCalls;
 import dev.allocpacer.pacing.refill.Scopes;
-import dev.allocpacer.pacing.refill.Scouts;
 import dev.allocpacer.pacing.refill.Shedding;
 import dev.allocpacer.pacing.refill.Waiter;
 import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.ControlState;
-import dev.allocpacer.pacing.signal.Entrance;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.signal.Rules;
@@ -64,6 +63,7 @@ final class Parts {
   final SiteSampler sampler = new SiteSampler();
   final Routes routes = new Routes();
   final ControlState control;
+  final HeavyTasks heavyTasks;
   final WaiterCounts waiters;
   final ThreadTable threads;
   final Accounts accounts;
@@ -80,8 +80,9 @@ final class Parts {
     Host host = jvm.host;
     Budget budget = new Budget(Accounts.SHARES + 1);
     RefillStats stats = new RefillStats();
-    Entrance entrance = new Entrance(wake.controller);
+
     control = new ControlState(new Rules(settings, host.nanoTime()), host);
+    heavyTasks = new HeavyTasks(host, control, wake.controller);
     waiters = new WaiterCounts(wake.lockWatch);
     threads = new ThreadTable(host);
     accounts = new Accounts(budget, host);
@@ -93,8 +94,10 @@ final class Parts {
         new FairShares(accounts, budget.share(Accounts.SHARES), host.maxHeapBytes());
 
     Gates gates = new Gates(control, waiters, budget, direct);
-    waiter = new Waiter(host, gates, jvm.stack, jvm.parking, waiters, ledger, events);
-    Announcements announcements = new Announcements(entrance, host.maxHeapBytes());
+    waiter =
+        new Waiter(
+            host, gates, jvm.stack, jvm.parking, waiters, ledger, events, heavyTasks, threads);
+    Announcements announcements = new Announcements(heavyTasks);
     Refills refills =
         new Refills(
             host,
@@ -106,10 +109,9 @@ final class Parts {
             waiter,
             announcements,
             sampler,
-            new Aborts(entrance, jvm.stack, log));
-    Scouts scouts = new Scouts(host, control, jvm.stack, jvm.parking, ledger);
-    Shedding shedding = new Shedding(host, refills, announcements, scouts, log);
-    Boundaries boundaries = new Boundaries(control, refills, announcements, shedding);
+            new Aborts(heavyTasks.peaks(), host.maxHeapBytes(), jvm.stack, log));
+    Shedding shedding = new Shedding(host, refills, announcements, heavyTasks, log);
+    Boundaries boundaries = new Boundaries(control, refills, announcements);
     RouteCalls calls =
         new RouteCalls(control, routes, refills, boundaries, announcements, shedding);
     QueueCalls queues = new QueueCalls(host, boundaries, announcements);
@@ -123,7 +125,7 @@ final class Parts {
             new Controller.Gc(jvm.collector, jvm.sensor, jvm.steering, requests),
             new Controller.Shared(control, threads, budget, shares, stats, waiters, ledger),
             forecasts,
-            new Admission(host, jvm.collector, threads, entrance, stats, forecasts.flow()),
+            new Admission(host, jvm.collector, threads, heavyTasks, stats, forecasts.flow()),
             history);
   }
 }

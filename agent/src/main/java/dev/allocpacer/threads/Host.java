@@ -1,6 +1,9 @@
 package dev.allocpacer.threads;
 
-/** What pacing needs of the machine and the JVM. The simulator has its own. Nothing allocates. */
+/**
+ * What pacing needs of the machine and the JVM. The simulator has its own. Only one method
+ * allocates.
+ */
 public interface Host {
   long nanoTime();
 
@@ -25,6 +28,9 @@ public interface Host {
 
   /** Tells whether the thread runs, or only waits for a processor. */
   boolean isRunnable(Thread thread);
+
+  /** Returns how many threads a thread's pool may have, or 0 if that is unknown. It allocates. */
+  int poolCapacity(Thread thread);
 
   void unpark(Thread thread);
 

@@ -1,5 +1,6 @@
 package dev.allocpacer.threads;
 
+import dev.allocpacer.frameworks.ThreadPools;
 import dev.allocpacer.hook.AllocPacerHook;
 import java.util.concurrent.locks.LockSupport;
 
@@ -59,6 +60,11 @@ public final class JvmHost implements Host {
   @Override
   public boolean isRunnable(Thread thread) {
     return thread.getState() == Thread.State.RUNNABLE;
+  }
+
+  @Override
+  public int poolCapacity(Thread thread) {
+    return ThreadPools.capacityOf(thread);
   }
 
   @Override

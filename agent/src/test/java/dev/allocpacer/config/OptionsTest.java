@@ -31,6 +31,7 @@ class OptionsTest {
                 Duration.ofMillis(25),
                 List.of(),
                 List.of(),
+                List.of(),
                 10,
                 2,
                 1.1,
@@ -59,7 +60,8 @@ class OptionsTest {
                     + "protect=http-*,max-gc-overhead=25%,include=com.*,exclude=org.*,"
                     + "report=r-%p.html,phases=detailed,prometheus=[::1]:9464,jmx=true,"
                     + "state-dir=state,log=debug,max-queue-time=7s,steer-gc=off,"
-                    + "tolerance=0ms,shed=GET /export*,abort=*,on-spiral=dump,spiral-time=9s"))
+                    + "tolerance=0ms,shed=GET /export*,abort=*,on-spiral=dump,spiral-time=9s,"
+                    + "max-concurrent=get /a:b*:2;job-#: 1"))
         .isEqualTo(
             new Settings(
                 Mode.OBSERVE,
@@ -70,6 +72,9 @@ class OptionsTest {
                 Duration.ZERO,
                 List.of(new Glob("GET /export*")),
                 List.of(new Glob("*")),
+                List.of(
+                    new Concurrency(new Glob("GET /a:b*"), 2),
+                    new Concurrency(new Glob("job-#"), 1)),
                 11,
                 3,
                 1.5,
@@ -225,6 +230,7 @@ class OptionsTest {
             "shenandoah-surcharge",
             "max-delay",
             "max-queue-time",
+            "max-concurrent",
             "tolerance",
             "shed",
             "abort",

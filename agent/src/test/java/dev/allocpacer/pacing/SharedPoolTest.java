@@ -7,7 +7,6 @@ import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.signal.WaitCause;
 import dev.allocpacer.pacing.thread.OpenScope;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -44,10 +43,6 @@ class SharedPoolTest {
     AllocPacerHook.jobEnds();
   }
 
-  private static void allocateHeavily() {
-    RunningPacer.allocate((int) (MAX_BYTES / 100 >> 10));
-  }
-
   /** Keeps pacing on, with a light thread to protect. */
   private void startTrouble() {
     RunningPacer.start(
@@ -64,56 +59,6 @@ class SharedPoolTest {
           RunningPacer.allocate(20);
           return running.pacer.view().status().state().equals("pacing");
         });
-  }
-
-  @Test
-  void aKnownHeavyTaskQueuesBeforeItsFirstLineAndALightOneDoesNot() throws Exception {
-    running = new RunningPacer("max-delay=20s,tolerance=0ms", Collector.ZGC, MAX_BYTES, 0);
-    startTrouble();
-    Object export = new ArrayList<>();
-    // Two teach the kind. The first may begin while one thread seems alone, with no turns in force.
-    for (int i = 0; i < 3; i++) {
-      RunningPacer.on("pool-1", () -> runTask(export, SharedPoolTest::allocateHeavily));
-    }
-    // A task that is off its processor for 10 ms loses its turn, so one try may show nothing.
-    int tries = 1;
-    while (!lightTaskPassesOneThatQueues(export)) {
-      assertThat(tries++).isLessThan(20);
-    }
-  }
-
-  private static boolean lightTaskPassesOneThatQueues(Object export) throws Exception {
-    AtomicReference<Thread> second = new AtomicReference<>();
-    AtomicBoolean secondBegan = new AtomicBoolean();
-    AtomicReference<Future<?>> secondTask = new AtomicReference<>();
-    AtomicBoolean passed = new AtomicBoolean();
-    Runnable queued =
-        () -> {
-          second.set(Thread.currentThread());
-          runTask(
-              export,
-              () -> {
-                secondBegan.set(true);
-                allocateHeavily();
-              });
-        };
-    Runnable holdTheTurn =
-        () -> {
-          secondTask.set(RunningPacer.start("pool-2", queued));
-          while (!secondBegan.get()
-              && (second.get() == null || LockSupport.getBlocker(second.get()) != WaitCause.TURN)) {
-            RunningPacer.allocate(16);
-          }
-          Future<?> light = RunningPacer.start("pool-3", () -> runTask("row", () -> {}));
-          while (!light.isDone()) {
-            RunningPacer.allocate(16);
-          }
-          passed.set(!secondBegan.get());
-          allocateHeavily();
-        };
-    RunningPacer.on("pool-1", () -> runTask(export, holdTheTurn));
-    secondTask.get().get();
-    return passed.get();
   }
 
   @Test

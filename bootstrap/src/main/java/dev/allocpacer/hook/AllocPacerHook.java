@@ -19,8 +19,8 @@ public final class AllocPacerHook {
   private static final int UNSIZED_BYTES = 256;
   private static final int ARRAY_HEADER_BYTES = 16;
 
-  /** Between compressed and full references. Refills correct estimates by the JVM's counter. */
-  private static final int REFERENCE_BYTES = 6;
+  /** A compressed one, so that no array is overstated. Refills correct by the JVM's counter. */
+  private static final int REFERENCE_BYTES = 4;
 
   /** A countdown this far below zero has nobody refilling it. */
   private static final long LOST_COUNTDOWN = -(1 << 20);

@@ -31,7 +31,6 @@ public final class Account {
   private final RecentUse directUse = new RecentUse();
   private final TaskMix tasks = new TaskMix();
   private final SiteSamples sites = new SiteSamples();
-  private final HeavyRequests heavyRequests = new HeavyRequests();
 
   // Written by the census.
   private volatile boolean retired;
@@ -74,10 +73,6 @@ public final class Account {
 
   public TaskMix tasks() {
     return tasks;
-  }
-
-  public HeavyRequests heavyRequests() {
-    return heavyRequests;
   }
 
   public RecentUse directUse() {

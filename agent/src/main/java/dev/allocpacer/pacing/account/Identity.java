@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.account;
 
+import dev.allocpacer.pacing.signal.Bulkhead;
 import dev.allocpacer.pacing.signal.Rules;
 import dev.allocpacer.pacing.signal.SharedLimit;
 import dev.allocpacer.threads.JvmThreads;
@@ -22,6 +23,7 @@ public final class Identity {
   private final boolean abortable;
   private final boolean sheddable;
   private final SharedLimit[] limits;
+  private final Bulkhead[] bulkheads;
 
   /** Takes who the thread was before, if that is known. */
   public Identity(
@@ -54,6 +56,7 @@ public final class Identity {
     abortable = !exempt && rules.aborts(names);
     sheddable = !exempt && rules.sheds(names);
     limits = rules.limitsFor(names);
+    bulkheads = rules.bulkheadsFor(names);
   }
 
   @SuppressWarnings("ReferenceEquality") // A change of options makes new rules.
@@ -103,6 +106,11 @@ public final class Identity {
   /** Tells whether its heavy request may be refused. */
   public boolean isSheddable() {
     return sheddable;
+  }
+
+  /** Returns the items of {@code max-concurrent} that apply. */
+  public Bulkhead[] bulkheads() {
+    return bulkheads;
   }
 
   public boolean isLimited() {

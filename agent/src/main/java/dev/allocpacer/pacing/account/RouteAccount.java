@@ -16,9 +16,8 @@ public final class RouteAccount {
   private final AtomicLongArray totals = new AtomicLongArray(ABORTED + 1);
   private final AtomicLong largestBytes = new AtomicLong();
 
-  // Estimates, in which a lost update does no harm.
+  /** An estimate, in which a lost update does no harm. */
   private volatile long heldBytes;
-  private volatile long heavyNanos;
 
   RouteAccount(String name) {
     this.name = name;
@@ -55,22 +54,6 @@ public final class RouteAccount {
   public long shed(long waitedNanos) {
     totals.addAndGet(WAITED_NANOS, waitedNanos);
     return totals.incrementAndGet(SHED);
-  }
-
-  /** Tells whether no task has ended, or only one, which was heavy and may have been just cold. */
-  public boolean isUnproven() {
-    return totals.get(TASKS) <= (heavyNanos > 0 ? 1 : 0);
-  }
-
-  /** Takes how long a heavy task ran, with its waits left out. */
-  public void ranHeavy(long nanos) {
-    long before = heavyNanos;
-    heavyNanos = before == 0 ? nanos : (before + nanos) / 2;
-  }
-
-  /** Returns how long one usually runs, or 0 until one has ended. */
-  public long heavyNanos() {
-    return heavyNanos;
   }
 
   Route view() {

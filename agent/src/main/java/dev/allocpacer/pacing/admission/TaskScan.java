@@ -1,7 +1,11 @@
 package dev.allocpacer.pacing.admission;
 
+import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.pacing.queue.Claim;
+import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.thread.TaskRunner;
 import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.pacing.thread.ThreadTable;
 import dev.allocpacer.stats.DecayingRate;
@@ -13,56 +17,47 @@ import java.util.function.Consumer;
  */
 final class TaskScan implements Consumer<ThreadState> {
   /** The threads are looked at each time that this many heavy tasks' worth has been allocated. */
-  private static final double HEAVY_TASKS_PER_SCAN = 4;
+  private static final int HEAVY_TASKS_PER_SCAN = 4;
+
+  /** Listing a task allocates, which could stall the controller with less of the heap free. */
+  private static final int SPARE_DIVISOR = 32;
 
   /** The window of the virtual threads' rates. */
   private static final double WINDOW_SECONDS = 0.25;
 
-  /** Where lighter tasks together have allocated this share of the room, so many count as heavy. */
-  private static final double CROWD_SHARE = 0.25;
-
   private final ThreadTable threads;
-  private final Claims claims;
-  private final KindSizes sizes;
-  private final double heavyBytes;
+  private final HeavyTasks tasks;
+  private final RefillStats stats;
   private final DecayingRate carried = new DecayingRate(WINDOW_SECONDS);
   private final DecayingRate estimated = new DecayingRate(WINDOW_SECONDS);
-  private long nowNanos;
+
+  private long lastNanos;
   private long allocatedAtScan;
   private long carrierBytes;
-  private boolean overflowed;
-  private double minBytes;
-  private double lightBytes;
 
-  TaskScan(ThreadTable threads, Claims claims, KindSizes sizes, double heavyBytes, long nowNanos) {
+  TaskScan(ThreadTable threads, HeavyTasks tasks, RefillStats stats, long nowNanos) {
     this.threads = threads;
-    this.claims = claims;
-    this.sizes = sizes;
-    this.heavyBytes = heavyBytes;
-    this.nowNanos = nowNanos;
+    this.tasks = tasks;
+    this.stats = stats;
+    lastNanos = nowNanos;
   }
 
-  /** Looks if a task has announced itself, or if that is due, and returns whether it did. */
-  boolean update(
-      boolean announced, long allocatedBytes, double roomBytes, RefillStats stats, long atNanos) {
-    boolean due = allocatedBytes - allocatedAtScan > HEAVY_TASKS_PER_SCAN * heavyBytes;
-    if (!announced && !due && !overflowed) {
+  static boolean hasSpareMemory(HeapReading heap) {
+    return heap.freeBytes() > heap.maxBytes / SPARE_DIVISOR;
+  }
+
+  /** Takes all that the JVM has allocated. Looks if that is due, and returns whether it did. */
+  boolean update(HeapReading heap, long allocatedBytes) {
+    if (allocatedBytes - allocatedAtScan <= HEAVY_TASKS_PER_SCAN * tasks.heavyBytes()
+        || !hasSpareMemory(heap)) {
       return false;
     }
     long carriedBefore = carrierBytes;
-    double seconds = (atNanos - nowNanos) / 1e9;
-    nowNanos = atNanos;
+    double seconds = (heap.nowNanos - lastNanos) / 1e9;
+    lastNanos = heap.nowNanos;
     allocatedAtScan = allocatedBytes;
     carrierBytes = 0;
-    overflowed = false;
-    lightBytes = 0;
-    minBytes = heavyBytes;
     threads.forEach(this);
-    if (lightBytes > CROWD_SHARE * roomBytes) {
-      minBytes = CROWD_SHARE * heavyBytes;
-      carrierBytes = 0;
-      threads.forEach(this);
-    }
     carried.add((double) Math.max(0, carrierBytes - carriedBefore), seconds);
     estimated.add((double) stats.takeEstimatedBytes(), seconds);
     return true;
@@ -76,18 +71,14 @@ final class TaskScan implements Consumer<ThreadState> {
     }
     Task task = thread.tasks().holder();
     long serial = task.serial();
-    if (!task.willEnd() || task.isFollowed()) {
-      return;
-    }
-    long bytes = task.bytes(thread.observedBytes());
-    if (task.hasOpenQuestion() || bytes > minBytes) {
-      Claim claim = claims.add();
-      overflowed |= claim == null;
-      if (claim != null) {
-        claim.begin(thread, task, serial, sizes, nowNanos);
+    if (task.wasBegun()
+        && task.claim() == null
+        && task.bytes(thread.observedBytes()) > tasks.heavyBytes()) {
+      try {
+        tasks.add(new TaskRunner(thread, task, serial), task.kind(), Claim.Stage.INSIDE);
+      } catch (OutOfMemoryError heapIsFull) {
+        // The next look finds the task again.
       }
-    } else {
-      lightBytes += bytes;
     }
   }
 

@@ -1,6 +1,6 @@
 /**
- * Decides which heavy tasks may go on, from what they hold. It runs on the controller's thread, and
- * uses the parts up to {@code thread}.
+ * Connects the queue to the controller: it finds heavy tasks, tells the ledger of collections, and
+ * asks the collector for the ones that the queue needs. It uses the parts up to {@code thread}.
  */
 @NullMarked
 package dev.allocpacer.pacing.admission;

@@ -3,20 +3,22 @@ package dev.allocpacer.pacing.refill;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.queue.Peaks;
 import dev.allocpacer.pacing.safety.StackCheck;
-import dev.allocpacer.pacing.signal.Entrance;
 import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.pacing.thread.OpenScope;
 import dev.allocpacer.pacing.thread.ThreadState;
 
 /** Ends a task that alone would exhaust the heap, at a place where it could have waited. */
 public final class Aborts {
-  private final Entrance entrance;
+  private final Peaks peaks;
+  private final long maxHeapBytes;
   private final StackCheck stack;
   private final Log log;
 
-  public Aborts(Entrance entrance, StackCheck stack, Log log) {
-    this.entrance = entrance;
+  public Aborts(Peaks peaks, long maxHeapBytes, StackCheck stack, Log log) {
+    this.peaks = peaks;
+    this.maxHeapBytes = maxHeapBytes;
     this.stack = stack;
     this.log = log;
   }
@@ -24,7 +26,8 @@ public final class Aborts {
   /** Takes the size of the allocation that is about to be made, and throws if it must not be. */
   void check(ThreadState state, Identity identity, long siteBytes) {
     Task task = state.tasks().holder();
-    boolean array = siteBytes > entrance.maxArrayBytes() && task.wasBegun();
+    // Whether a smaller array fits only the collector can tell, and it fails no other task for it.
+    boolean array = siteBytes > maxHeapBytes && task.wasBegun();
     OpenScope scope = state.scope();
     if (!identity.isAbortable()
         || !(array || task.mustAbort())
@@ -34,7 +37,7 @@ public final class Aborts {
     }
     task.noteAborted();
     long bytes = array ? siteBytes : task.peakHeldBytes();
-    entrance.aborts().add(identity.ownerName(), bytes);
+    peaks.noteAborted(identity.ownerName(), bytes);
     // The build compiles this to a builder: linking a concatenation takes memory that may not be
     // there.
     String why =

@@ -1,57 +1,60 @@
 package dev.allocpacer.pacing.refill;
 
-import dev.allocpacer.pacing.signal.Entrance;
+import dev.allocpacer.pacing.queue.Claim;
+import dev.allocpacer.pacing.queue.Claim.Stage;
+import dev.allocpacer.pacing.queue.HeavyTasks;
+import dev.allocpacer.pacing.queue.Kinds;
 import dev.allocpacer.pacing.task.Task;
-import dev.allocpacer.pacing.task.TaskKinds;
+import dev.allocpacer.pacing.thread.TaskRunner;
 import dev.allocpacer.pacing.thread.ThreadState;
 
-/**
- * Tells the controller of heavy tasks, as soon as each is known to be one, and learns their kinds.
- */
+/** Tells the queue of a thread's heavy tasks, and counts the light and heavy runs of each kind. */
 public final class Announcements {
-  /**
-   * A light kind's first task looks heavy too, since it loads classes and fills caches. That stays
-   * well below this share of the heap.
-   */
-  private static final double BEYOND_FIRST_RUN_HEAPS = 0.25;
-
-  private final Entrance entrance;
-  private final TaskKinds kinds = new TaskKinds();
+  private final HeavyTasks heavyTasks;
+  private final Kinds kinds;
   private final long heavyBytes;
-  private final long beyondFirstRunBytes;
 
-  public Announcements(Entrance entrance, long maxHeapBytes) {
-    this.entrance = entrance;
-    heavyBytes = (long) (Task.HEAVY_HEAPS * maxHeapBytes);
-    beyondFirstRunBytes = (long) (BEYOND_FIRST_RUN_HEAPS * maxHeapBytes);
+  public Announcements(HeavyTasks heavyTasks) {
+    this.heavyTasks = heavyTasks;
+    kinds = heavyTasks.kinds();
+    heavyBytes = heavyTasks.heavyBytes();
   }
 
-  boolean areWatched() {
-    return entrance.isWatched();
-  }
-
-  /** Returns whether a task that is beginning is of a heavy kind, and so may have to queue. */
-  boolean began(Task task) {
-    task.announceArray(0);
-    boolean heavy = !task.holder().isHeavy() && kinds.isAlwaysHeavy(task.kind());
-    if (heavy) {
-      ask(task, 0);
+  /** Takes a task that is not yet heavy, and returns whether it must wait at the entrance. */
+  boolean atEntrance(ThreadState state, Task task) {
+    if (heavyTasks.isEntranceClosed() && mayEnter(task) && task.takeFirstEntrance()) {
+      add(state, task, Stage.ENTRANCE);
     }
-    return heavy;
+    return task.mustQueue();
+  }
+
+  /** Takes a request that may be shed, and returns whether it must wait or be refused. */
+  boolean beforeRefusal(ThreadState state, Task task) {
+    if (mayEnter(task)) {
+      add(state, task, Stage.REFUSABLE);
+    }
+    return task.isRefusable();
+  }
+
+  private boolean mayEnter(Task task) {
+    return task.holder().claim() == null && kinds.isHeavy(task.kind());
   }
 
   /** Takes a job that serves requests. Its next one may be light, however heavy this one gets. */
   void servesRequests(Task job) {
-    kinds.noteLight(job.kind());
+    kinds.markMixed(job.kind());
   }
 
   /** Gives a task the kind of its route. The kind that it began with must not queue the next. */
   void rename(Task task, int kind) {
-    kinds.noteLight(task.kind());
-    task.setKind(kind);
-    // One that loads its framework may be heavy before it has a route.
-    if (task.hasAsked()) {
-      kinds.noteHeavy(kind);
+    if (kind != task.kind()) {
+      kinds.markMixed(task.kind());
+      task.setKind(kind);
+      // One that loads its framework may be heavy before it has a route.
+      Claim claim = task.holder().claim();
+      if (claim != null) {
+        heavyTasks.rename(claim, kind);
+      }
     }
   }
 
@@ -59,57 +62,55 @@ public final class Announcements {
     return taskBytes <= heavyBytes;
   }
 
-  boolean isOfHeavyKind(Task task) {
-    return kinds.isAlwaysHeavy(task.kind());
-  }
-
-  void trustAsHeavy(Task task) {
-    kinds.trust(task.kind());
-  }
-
-  /** Has a task wait for the controller's word. */
-  void askForAnswer(Task task) {
-    task.ask(false);
-    entrance.announce();
-  }
-
   /** Takes a refill, with the size of the allocation that follows it. */
   void refilled(ThreadState state, long threadBytes, long pendingBytes) {
     Task task = state.tasks().holder();
-    if (!task.willEnd()) {
+    if (!task.wasBegun()) {
       return;
     }
-    boolean heavyArray = pendingBytes > heavyBytes;
-    task.announceArray(heavyArray ? pendingBytes : 0);
-    boolean heavy = heavyArray || task.bytes(threadBytes) > heavyBytes;
-    if (heavy && !task.hasAsked()) {
-      kinds.noteHeavy(task.kind());
+    long arrayBytes = isLight(pendingBytes) ? 0 : pendingBytes;
+    boolean heavy = arrayBytes > 0 || !isLight(task.bytes(threadBytes));
+    if (task.claim() == null && heavy) {
+      add(state, task, Stage.INSIDE);
+    } else if (task.claim() == null) {
+      // Tasks that began together learn their kind from the first ones to grow.
+      atEntrance(state, task);
     }
-    // Those that began together learn their kind from the first ones to grow.
-    if (heavyArray || (!task.hasAsked() && (heavy || kinds.isAlwaysHeavy(task.kind())))) {
-      ask(task, task.arrayBytes());
+    Claim claim = task.claim();
+    if (claim != null && (arrayBytes > 0 || claim.hasAnnounced() || (heavy && !claim.isHeavy()))) {
+      heavyTasks.announce(claim, arrayBytes);
     }
   }
 
-  /** Takes a task that is about to end. Returns whether the controller should hear of that. */
-  boolean ending(Task task, long taskBytes) {
+  /** Returns the most that a task has held, or 0 if it is light or nothing is known. */
+  long peakHeldBytes(Task task, long threadBytes) {
+    Claim claim = task.claim();
+    long bytes = task.bytes(threadBytes);
+    if (claim != null) {
+      return heavyTasks.peakBytes(claim, bytes);
+    }
+    return isLight(bytes) ? 0 : (long) (kinds.knownSurvival(task.kind()) * bytes);
+  }
+
+  /** Takes a run of the task's kind that has ended. A claim has counted a heavy one already. */
+  void ran(Task task, long taskBytes) {
+    Claim claim = task.holder().claim();
     if (isLight(taskBytes)) {
-      kinds.noteLight(task.kind());
-    } else if (!task.hasAsked()) {
-      kinds.noteHeavy(task.kind());
+      kinds.countLightRun(task.kind());
+    } else if (claim == null) {
+      kinds.countHeavyRun(task.kind());
     }
-    if (taskBytes > beyondFirstRunBytes) {
-      kinds.confirm(task.kind());
-    }
-    return task.isHeavy();
   }
 
-  void ended() {
-    entrance.announce();
+  /** Takes a task that is about to end, and gives up its place if it has one. */
+  void ending(Task task, long threadBytes) {
+    Claim claim = task.claim();
+    if (claim != null) {
+      heavyTasks.end(claim, task.bytes(threadBytes));
+    }
   }
 
-  private void ask(Task task, long arrayBytes) {
-    task.ask(entrance.hasRoomFor(arrayBytes));
-    entrance.announce();
+  private void add(ThreadState state, Task task, Stage stage) {
+    heavyTasks.add(new TaskRunner(state, task, task.serial()), task.kind(), stage);
   }
 }

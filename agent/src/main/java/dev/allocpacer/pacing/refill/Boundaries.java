@@ -4,7 +4,7 @@ import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.task.Task;
-import dev.allocpacer.pacing.task.TaskKinds;
+import dev.allocpacer.pacing.task.WorkNames;
 import dev.allocpacer.pacing.thread.Credit;
 import dev.allocpacer.pacing.thread.RouteVisit;
 import dev.allocpacer.pacing.thread.TaskStack;
@@ -19,11 +19,9 @@ public final class Boundaries {
   private final ControlState control;
   private final Refills refills;
   private final Announcements announcements;
-  private final Shedding shedding;
 
-  public Boundaries(
-      ControlState control, Refills refills, Announcements announcements, Shedding shedding) {
-    this.shedding = shedding;
+  public Boundaries(ControlState control, Refills refills, Announcements announcements) {
+
     this.control = control;
     this.refills = refills;
     this.announcements = announcements;
@@ -31,7 +29,7 @@ public final class Boundaries {
 
   /** Tells whether a virtual thread is worth a state before it has allocated much. */
   boolean followsVirtualThreads() {
-    return announcements.areWatched();
+    return control.armed();
   }
 
   /** Takes a pool's job, or null if the thread has found none. */
@@ -104,17 +102,15 @@ public final class Boundaries {
   private void restartServingJob(ThreadState state) {
     Task job = state.tasks().current();
     if (state.tasks().isInJobAlone() && job.wasBegun() && state.visit().route() == null) {
-      boolean heavy = job.isHeavy();
-      job.restart(state.bytes(state.counter()));
-      if (heavy) {
-        announcements.ended();
-      }
+      long threadBytes = state.bytes(state.counter());
+      announcements.ending(job, threadBytes);
+      job.restart(threadBytes);
     }
   }
 
   /** Begins a request, or a scope that is already the thread's. */
   void beginInner(ThreadState state, Task task, @Nullable Object work) {
-    int kind = TaskKinds.keyOf(refills.identify(state).account().name(), work);
+    int kind = WorkNames.kindOf(refills.identify(state).account().name(), work);
     state.tasks().push(task, state.bytes(state.counter()), kind);
     queueIfHeavy(state, task);
   }
@@ -141,7 +137,7 @@ public final class Boundaries {
       return;
     }
     state.locks().beginTask();
-    int kind = TaskKinds.keyOf(identity.account().name(), work);
+    int kind = WorkNames.kindOf(identity.account().name(), work);
     state.tasks().beginJob(state.bytes(state.counter()), kind, true);
     queueIfHeavy(state, state.tasks().current());
   }
@@ -156,7 +152,7 @@ public final class Boundaries {
       endCurrent(state);
     }
     long threadBytes = endCurrent(state);
-    tasks.beginJob(threadBytes, TaskKinds.UNKNOWN, false);
+    tasks.beginJob(threadBytes, Task.NO_KIND, false);
     if (state.deferral().isPending()) {
       refills.pay(state);
     }
@@ -164,16 +160,14 @@ public final class Boundaries {
   }
 
   void queueIfHeavy(ThreadState state, Task task) {
-    if (announcements.began(task)) {
+    if (announcements.atEntrance(state, task)) {
       refills.pay(state);
     }
   }
 
-  private void endRoute(ThreadState state, Task task, long threadBytes) {
+  private void endRoute(ThreadState state, long threadBytes) {
     try {
-      if (state.visit().isTimed()) {
-        shedding.ending(state, task, threadBytes);
-      }
+
       // Short tasks would otherwise leave what they owe to a limit to tasks of other routes.
       if (control.armed() && refills.identify(state).isLimited()) {
         refills.close(state);
@@ -192,16 +186,16 @@ public final class Boundaries {
     RouteVisit visit = state.visit();
     boolean endsRoute = visit.endsWith(task);
     if (visit.route() != null) {
-      visit.include(task, threadBytes);
+      visit.include(task, announcements.peakHeldBytes(task.holder(), threadBytes));
     }
-    // A request that may be shed is judged with its scopes. A refused one says nothing of its kind.
-    long judgedBytes = endsRoute && visit.isTimed() ? visit.bytes(threadBytes) : taskBytes;
-    boolean followed =
-        (visit.isRefused() && visit.route() != null)
-            ? task.isHeavy()
-            : announcements.ending(task, judgedBytes);
+    // A request is judged with its scopes. A refused one says nothing of its kind.
+    if (!visit.isRefused() || visit.route() == null) {
+      announcements.ran(task, endsRoute ? visit.bytes(threadBytes) : taskBytes);
+    }
+    boolean waitedAsHeavy = task.isHeavy() && task.hasWaited();
+    announcements.ending(task, threadBytes);
     if (endsRoute) {
-      endRoute(state, task, threadBytes);
+      endRoute(state, threadBytes);
     }
     if (control.armed()) {
       // Smaller tasks leave their credit to the next one, and so cost next to nothing.
@@ -209,14 +203,12 @@ public final class Boundaries {
         refills.close(state);
       }
       // A heavy one that has waited may be small only because it gave up.
-      if (!task.hadInner() && !(task.isHeavy() && task.hasWaited())) {
+      if (!task.hadInner() && !waitedAsHeavy) {
         refills.identify(state).pool().tasks().taskEnded(taskBytes);
       }
     }
     state.tasks().pop(threadBytes);
-    if (followed) {
-      announcements.ended();
-    }
+
     return threadBytes;
   }
 }

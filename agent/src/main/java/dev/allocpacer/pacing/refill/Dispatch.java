@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.refill;
 
+import dev.allocpacer.frameworks.Frameworks;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.pacing.task.WorkNames;
@@ -83,6 +84,7 @@ public final class Dispatch extends AllocPacerRuntime {
       case TAKING -> queues.taking(state, subject);
       case TAKEN -> queues.taken(state, subject);
       case THREAD_EXIT -> boundaries.endThread(state);
+      case SELECTED -> Frameworks.selectorRuns(subject);
       default -> {}
     }
   }

@@ -89,12 +89,13 @@ public final class Gates {
     Debt debt = state.debt();
     Rules rules = control.rules();
     WaitCause cause = null;
-    if (debt.limitNanos(nowNanos) > 0) {
+    if (state.tasks().holder().mustQueue()) {
+      cause = WaitCause.TURN;
+    } else if (debt.limitNanos(nowNanos) > 0) {
       cause = WaitCause.LIMIT;
     } else if (debt.directBytes() > 0 && !direct.admits(debt.directBytes())) {
       cause = WaitCause.DIRECT_MEMORY;
-    } else if (state.tasks().holder().mustQueue(rules.maxQueueNanos())) {
-      cause = WaitCause.TURN;
+
     } else if (heapGate().blocks(debt)) {
       cause = control.shareCause();
     }
@@ -116,9 +117,13 @@ public final class Gates {
     };
   }
 
+  long usualSleepNanos() {
+    return Math.min(MAX_SLEEP_NANOS, MIN_SLEEP_NANOS + waiters.all() * NANOS_PER_WAITER);
+  }
+
   /** Returns how long to sleep before looking again. */
   long sleepNanos(Debt debt, WaitCause cause, long waitedNanos, long nowNanos) {
-    long usual = Math.min(MAX_SLEEP_NANOS, MIN_SLEEP_NANOS + waiters.all() * NANOS_PER_WAITER);
+    long usual = usualSleepNanos();
     return switch (cause) {
       case LIMIT -> Math.min(4 * MAX_SLEEP_NANOS, debt.limitNanos(nowNanos));
       case DIRECT_MEMORY -> usual;

@@ -5,6 +5,7 @@ import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.Lane;
 import dev.allocpacer.pacing.account.SiteSampler;
+import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.task.Task;
@@ -54,7 +55,7 @@ public final class Refills {
     this.sampler = sampler;
     this.aborts = aborts;
     maxHeapBytes = host.maxHeapBytes();
-    heavyBytes = (long) (Task.HEAVY_HEAPS * maxHeapBytes);
+    heavyBytes = (long) (HeavyTasks.HEAVY_HEAPS * maxHeapBytes);
   }
 
   Identity identify(ThreadState state) {
@@ -109,7 +110,7 @@ public final class Refills {
 
   /** A task is large by its kind, by the heap, or by the other tasks of its account. */
   private boolean isLarge(Task task, Identity identity, long taskBytes) {
-    return task.hasAsked()
+    return task.isHeavy()
         || taskBytes > heavyBytes
         || identity.account().tasks().isLarge(taskBytes);
   }

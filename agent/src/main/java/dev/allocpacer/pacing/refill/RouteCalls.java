@@ -9,7 +9,7 @@ import dev.allocpacer.pacing.account.RouteAccount;
 import dev.allocpacer.pacing.account.Routes;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.task.Task;
-import dev.allocpacer.pacing.task.TaskKinds;
+import dev.allocpacer.pacing.task.WorkNames;
 import dev.allocpacer.pacing.thread.RouteVisit;
 import dev.allocpacer.pacing.thread.ThreadState;
 import java.util.Objects;
@@ -84,7 +84,7 @@ public final class RouteCalls {
     RouteAccount route = routes.find(name.verb(), name.pattern());
     state.visit().setRefused(false);
     state.visit().begin(route, name.isExact(), named, named.startBytes(), state.waitedNanos());
-    announcements.rename(state.tasks().current(), TaskKinds.keyOfRoute(route.name(), name.path()));
+    announcements.rename(state.tasks().current(), WorkNames.kindOfRoute(route.name(), name.path()));
     return true;
   }
 

@@ -5,19 +5,23 @@ import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.Lane;
 import dev.allocpacer.pacing.account.TaskMix;
 import dev.allocpacer.pacing.account.WaitLedger;
+import dev.allocpacer.pacing.queue.Claim;
+import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.Deferrals.Why;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.pacing.signal.WaitCause;
 import dev.allocpacer.pacing.signal.WaitListener;
 import dev.allocpacer.pacing.signal.WaiterCounts;
-import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.pacing.thread.Credit;
 import dev.allocpacer.pacing.thread.Debt;
 import dev.allocpacer.pacing.thread.OpenScope;
+import dev.allocpacer.pacing.thread.TaskRunner;
 import dev.allocpacer.pacing.thread.ThreadState;
+import dev.allocpacer.pacing.thread.ThreadTable;
 import dev.allocpacer.threads.Host;
 import java.lang.invoke.MethodHandles;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a thread wait out its debt. No wait begins without a look at the thread's stack. */
@@ -32,6 +36,11 @@ public final class Waiter {
   private final WaiterCounts waiters;
   private final WaitLedger ledger;
   private final PacerEvents events;
+  private final HeavyTasks heavyTasks;
+
+  /** Tells a thread that would run if it got a lock, as a task that the queue holds would not. */
+  private final Predicate<Thread> wouldRun;
+
   private volatile @Nullable WaitListener listener;
 
   public Waiter(
@@ -41,7 +50,11 @@ public final class Waiter {
       Parking parking,
       WaiterCounts waiters,
       WaitLedger ledger,
-      PacerEvents events) {
+      PacerEvents events,
+      HeavyTasks heavyTasks,
+      ThreadTable threads) {
+    this.heavyTasks = heavyTasks;
+    wouldRun = thread -> !threads.isQueued(AllocPacerHook.idOf(thread));
     this.host = host;
     this.gates = gates;
     this.stack = stack;
@@ -57,6 +70,7 @@ public final class Waiter {
       MethodHandles.lookup().ensureInitialized(Wait.class);
       MethodHandles.lookup().ensureInitialized(WaitCause.class);
       MethodHandles.lookup().ensureInitialized(Why.class);
+      MethodHandles.lookup().ensureInitialized(TaskRunner.class);
     } catch (IllegalAccessException impossible) {
       throw new IllegalStateException(impossible);
     }
@@ -142,16 +156,17 @@ public final class Waiter {
       AllocPacerHook.disregardCount(state.id());
       return finding == StackCheck.Finding.EVENT_LOOP ? Why.EVENT_LOOP : Why.UNSAFE_CODE;
     }
-    if (state.locks().anyWanted()) {
+    if (state.locks().anyWanted(wouldRun)) {
       state.deferral().restartGrace();
       return Why.LOCK;
     }
     boolean monitor = finding == StackCheck.Finding.MONITOR;
-    // A task that queues before its first line has taken no lock that it could leave.
-    boolean queues = wait.atBoundary && wait.cause == WaitCause.TURN;
-    boolean mayLeaveLock = !queues && (monitor || state.locks().anyHeldWithinTask());
+    // A task has no lock to leave before its first line, and no time to leave one before an array.
+    Claim claim = wait.cause == WaitCause.TURN ? state.tasks().holder().claim() : null;
+    boolean queuesHere = claim != null && (wait.atBoundary || claim.hasAnnounced());
+    boolean mayLeaveLock = !queuesHere && (monitor || state.locks().anyHeldWithinTask());
     // A limit is an average, which can be made up afterwards. The heap cannot wait that long.
-    long graceBytes = wait.cause == WaitCause.LIMIT ? Long.MAX_VALUE : heavyBytes();
+    long graceBytes = wait.cause == WaitCause.LIMIT ? Long.MAX_VALUE : heavyTasks.heavyBytes();
     if (mayLeaveLock && !state.deferral().lockOutlastsGrace(nowNanos, threadBytes, graceBytes)) {
       return Why.LOCK;
     }
@@ -159,12 +174,14 @@ public final class Waiter {
     if (wait.holdsUpLightWork()) {
       return Why.BUSY_POOL;
     }
+    if (claim != null && wait.takesPoolThread) {
+      int capacity = host.poolCapacity(state.thread());
+      if (capacity > 0 && heavyTasks.countIn(wait.identity.pool()) >= capacity) {
+        claim.noteLastThread();
+      }
+    }
     state.deferral().waited(mayLeaveLock);
     return null;
-  }
-
-  private long heavyBytes() {
-    return (long) (Task.HEAVY_HEAPS * host.maxHeapBytes());
   }
 
   private final class Wait implements Parking.Wait {
@@ -177,7 +194,6 @@ public final class Waiter {
     private final @Nullable Lane lane;
     private boolean underLock;
     private long startNanos;
-    private long lookedNanos;
     private @Nullable WaitListener told;
     private @Nullable Object token;
 
@@ -196,7 +212,7 @@ public final class Waiter {
       told = listener;
       token = told == null ? null : told.began();
       startNanos = host.nanoTime();
-      lookedNanos = startNanos;
+
       if (cause == WaitCause.LIMIT) {
         long nanos =
             Math.min(identity.rules().maxDelayNanos(), state.debt().limitNanos(startNanos));
@@ -231,35 +247,33 @@ public final class Waiter {
     @Override
     public long nextSleepNanos() {
       long nowNanos = host.nanoTime();
-      Task holder = state.tasks().holder();
-      holder.addQueued(cause == WaitCause.TURN ? nowNanos - lookedNanos : 0);
-      lookedNanos = nowNanos;
       WaitCause blocking = gates.blocking(state, nowNanos);
       if (blocking == null || state.thread().isInterrupted() || holdsUpLightWork()) {
         return 0;
       }
-      if (state.isReleased() || (underLock && state.locks().anyWanted())) {
+      if (state.isReleased() || (underLock && state.locks().anyWanted(wouldRun))) {
         state.deferral().restartGrace();
         return 0;
       }
-      // Before its first line, or before a heavy array, a task cannot go on a little at a time.
-      boolean queues =
-          cause == WaitCause.TURN
-              && blocking == cause
-              && (atBoundary || holder.arrayBytes() > heavyBytes());
-      long leftNanos =
-          queues
-              ? identity.rules().maxQueueNanos() - holder.queuedNanos()
-              : identity.rules().maxDelayNanos() - (nowNanos - startNanos);
+      long leftNanos = maxNanos(blocking) - (nowNanos - startNanos);
       if (leftNanos <= 0) {
         // The debt is unpaid, so the next wait comes soon: for a limit at once, or it could not
         // hold.
         state.credit().extend(blocking == WaitCause.LIMIT ? 0 : Credit.MIN_BYTES);
         return 0;
       }
-      long nanos =
-          underLock ? 0 : gates.sleepNanos(state.debt(), blocking, nowNanos - startNanos, nowNanos);
+      long nanos = gates.sleepNanos(state.debt(), blocking, nowNanos - startNanos, nowNanos);
+      nanos = underLock ? Math.min(nanos, gates.usualSleepNanos()) : nanos;
       return Math.min(leftNanos, Math.max(Gates.MIN_SLEEP_NANOS, nanos));
+    }
+
+    /** The queue bounds its own waits, but for those of a request that is then refused. */
+    private long maxNanos(WaitCause blocking) {
+      if (blocking != WaitCause.TURN) {
+        return identity.rules().maxDelayNanos();
+      }
+      boolean refusable = atBoundary && state.tasks().holder().isRefusable();
+      return refusable ? identity.rules().maxQueueNanos() : Long.MAX_VALUE;
     }
 
     @Override

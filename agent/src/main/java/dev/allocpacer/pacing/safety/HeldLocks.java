@@ -4,11 +4,14 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Objects;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.AbstractQueuedLongSynchronizer;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HeldLocks {
   private static final int REMEMBERED = 4;
+
+  /** Walking it allocates nothing. */
+  private static final Collection<Thread> NOBODY = Collections.emptyList();
+
   private static final @Nullable MethodHandle OWNER =
       method(AbstractOwnableSynchronizer.class, "getExclusiveOwnerThread", Thread.class);
   private static final Class<?> READ_WRITE = jdkClass("locks.ReentrantReadWriteLock$Sync");
@@ -99,18 +106,25 @@ public final class HeldLocks {
     return false;
   }
 
-  /** Tells whether another thread, virtual ones included, queues for a lock that this one holds. */
-  public boolean anyWanted() {
+  /** Tells whether such a thread, virtual ones included, queues for a lock that this one holds. */
+  public boolean anyWanted(Predicate<Thread> by) {
     for (int i = 0; recent != null && i < REMEMBERED; i++) {
-      Object lock = recent[i];
-      boolean queued =
-          (lock instanceof AbstractQueuedSynchronizer narrow && narrow.hasQueuedThreads())
-              || (lock instanceof AbstractQueuedLongSynchronizer wide && wide.hasQueuedThreads());
-      if (queued && isHeld(lock)) {
-        return true;
+      for (Thread thread : isHeld(recent[i]) ? queuedFor(recent[i]) : NOBODY) {
+        if (by.test(thread)) {
+          return true;
+        }
       }
     }
     return false;
+  }
+
+  private static Collection<Thread> queuedFor(@Nullable Object lock) {
+    if (lock instanceof AbstractQueuedSynchronizer narrow && narrow.hasQueuedThreads()) {
+      return narrow.getQueuedThreads();
+    }
+    return lock instanceof AbstractQueuedLongSynchronizer wide && wide.hasQueuedThreads()
+        ? wide.getQueuedThreads()
+        : NOBODY;
   }
 
   public static @Nullable Thread ownerOf(@Nullable Object lock) {

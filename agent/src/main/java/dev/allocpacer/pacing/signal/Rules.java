@@ -9,11 +9,13 @@ import java.util.List;
 /** The options that application threads go by. A change replaces the whole object. */
 public final class Rules {
   private static final SharedLimit[] NO_LIMITS = {};
+  private static final Bulkhead[] NO_BULKHEADS = {};
 
   private final Settings settings;
   private final long maxDelayNanos;
   private final long maxQueueNanos;
   private final SharedLimit[] limits;
+  private final Bulkhead[] bulkheads;
 
   public Rules(Settings settings, long nowNanos) {
     this.settings = settings;
@@ -22,6 +24,10 @@ public final class Rules {
     limits = new SharedLimit[settings.limits().size()];
     for (int i = 0; i < limits.length; i++) {
       limits[i] = new SharedLimit(settings.limits().get(i).bytesPerSecond(), nowNanos);
+    }
+    bulkheads = new Bulkhead[settings.maxConcurrent().size()];
+    for (int i = 0; i < bulkheads.length; i++) {
+      bulkheads[i] = new Bulkhead(settings.maxConcurrent().get(i).tasks());
     }
   }
 
@@ -77,6 +83,17 @@ public final class Rules {
       if (matchesAny(settings.limits().get(i).names(), names)) {
         matching = Arrays.copyOf(matching, matching.length + 1);
         matching[matching.length - 1] = limits[i];
+      }
+    }
+    return matching;
+  }
+
+  public Bulkhead[] bulkheadsFor(String... names) {
+    Bulkhead[] matching = NO_BULKHEADS;
+    for (int i = 0; i < bulkheads.length; i++) {
+      if (matchesAny(settings.maxConcurrent().get(i).names(), names)) {
+        matching = Arrays.copyOf(matching, matching.length + 1);
+        matching[matching.length - 1] = bulkheads[i];
       }
     }
     return matching;

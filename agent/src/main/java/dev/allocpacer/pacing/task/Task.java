@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.task;
 
+import dev.allocpacer.pacing.queue.Claim;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,12 +8,12 @@ import org.jspecify.annotations.Nullable;
  * jobs, and on a thread that has none, there is one that is not expected to end.
  *
  * <p>A task is <em>heavy</em> once it has allocated so much that what it holds may matter to the
- * heap. It then asks the controller whether it may go on. A thread reuses its instances, so both
- * sides say which task they mean by its serial number.
+ * heap. It then has a {@link Claim} in the queue. A thread reuses its instances, so other threads
+ * say which task they mean by its serial number.
  */
 public final class Task {
-  /** From this share of the heap on a task is heavy. A hundred lighter ones still fit together. */
-  public static final double HEAVY_HEAPS = 1 / 128.0;
+  /** The kind of what a thread does outside any job. */
+  public static final int NO_KIND = 0;
 
   /** The rate is taken over about this long. */
   private static final long WINDOW_NANOS = 1_000_000_000;
@@ -20,32 +21,17 @@ public final class Task {
   // Written by its thread, and read by the controller.
   private volatile long serial;
   private volatile long startBytes;
-  private volatile long asked;
-  private volatile long arrayBytes;
   private volatile int kind;
-  private volatile int servedKind;
   private volatile boolean bounded;
-  private volatile long lastBytes;
 
-  // Written by the controller.
-  private volatile long answered;
-  private volatile long followedSerial = -1;
-  private volatile long heldSerial = -1;
-  private volatile long onceHeldSerial = -1;
-  private volatile long endlessSerial = -1;
-  private volatile long condemnedSerial = -1;
-  private volatile long peakHeldBytes;
-  private volatile long seenBytes;
-  private volatile double survival;
-  private volatile long heldNanos;
+  // Written under the queue's lock, by its thread or the controller.
+  private volatile long claimSerial = -1;
+  private volatile @Nullable Claim claim;
 
   // Its thread's alone.
   private @Nullable Task outer;
   private Task holder = this;
-  private long askedSerial = -1;
-  private boolean needsAnswer;
-  private boolean impatient;
-  private long queuedNanos;
+  private boolean metEntrance;
   private long smallLaneBytes;
   private boolean hadInner;
   private boolean aborted;
@@ -67,14 +53,12 @@ public final class Task {
   public void begin(long threadBytes, int ofKind, boolean willEnd, @Nullable Task within) {
     startBytes = threadBytes;
     kind = ofKind;
-    servedKind = ofKind;
     bounded = willEnd;
     serial = serial + 1;
     outer = within;
     // Within a heavy task, an inner one has the outer one's place and counts towards what it holds.
     holder = within != null && within.holder.isHeavy() ? within.holder : this;
-    needsAnswer = false;
-    queuedNanos = 0;
+    metEntrance = false;
     smallLaneBytes = 0;
     hadInner = false;
     aborted = false;
@@ -92,7 +76,6 @@ public final class Task {
     if (around != null && holder == this) {
       around.startBytes = around.startBytes + bytes(threadBytes);
     }
-    noteLastBytes(threadBytes);
     bounded = false;
     serial = serial + 1;
     outer = null;
@@ -103,18 +86,8 @@ public final class Task {
   /** Goes on as a new task of the same kind, which has allocated nothing. */
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only its own thread writes.
   public void restart(long threadBytes) {
-    noteLastBytes(threadBytes);
     startBytes = threadBytes;
     serial = serial + 1;
-    servedKind = kind;
-    needsAnswer = false;
-    queuedNanos = 0;
-  }
-
-  private void noteLastBytes(long threadBytes) {
-    if (isFollowed()) {
-      lastBytes = bytes(threadBytes);
-    }
   }
 
   /** Returns the task whose memory this one's counts as: itself, or a heavy one around it. */
@@ -126,7 +99,7 @@ public final class Task {
     return serial;
   }
 
-  /** Returns its key in {@link TaskKinds}. */
+  /** Returns its key in the queue's table of kinds. */
   public int kind() {
     return kind;
   }
@@ -139,21 +112,10 @@ public final class Task {
   /** Takes a more exact kind than it began with. */
   public void setKind(int ofKind) {
     kind = ofKind;
-    holder.servedKind = ofKind;
-  }
-
-  /** Returns the kind that its memory speaks of: its own, or that of a request which it holds. */
-  public int servedKind() {
-    return servedKind;
   }
 
   public long bytes(long threadBytes) {
     return Math.max(0, threadBytes - startBytes);
-  }
-
-  /** Returns all that the task which the controller follows had allocated at its end, or 0. */
-  public long lastBytes() {
-    return lastBytes;
   }
 
   /** Tells whether it began at a boundary, and has not ended. */
@@ -163,7 +125,8 @@ public final class Task {
 
   /** Tells whether it is also expected to end. */
   public boolean willEnd() {
-    return bounded && endlessSerial != serial;
+    Claim own = claim();
+    return bounded && (own == null || own.stage() != Claim.Stage.LOOP);
   }
 
   public boolean hadInner() {
@@ -171,126 +134,53 @@ public final class Task {
   }
 
   public boolean isHeavy() {
-    return willEnd() && (hasAsked() || isFollowed());
+    Claim own = claim();
+    return own != null && own.isHeavy() && willEnd();
   }
 
-  public boolean hasAsked() {
-    return askedSerial == serial;
+  /** Returns its place in the queue, if it has one. Any thread may ask. */
+  public @Nullable Claim claim() {
+    Claim own = claim;
+    return own != null && claimSerial == serial && own.stage() != Claim.Stage.ENDED ? own : null;
   }
 
-  /** Asks whether it may go on. Until the answer comes it does so only if it has room. */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only its own thread writes.
-  public void ask(boolean hasRoom) {
-    askedSerial = serial;
-    needsAnswer = !hasRoom;
-    asked = serial << Integer.SIZE | ((asked + 1) & Integer.MAX_VALUE);
-  }
-
-  /** Takes the size of the array that it is about to allocate, or 0. */
-  public void announceArray(long bytes) {
-    if (bytes != arrayBytes) {
-      arrayBytes = bytes;
+  /** Gives a place to the task of this number. Returns false if that has ended, or has one. */
+  public boolean attach(Claim place, long ofSerial) {
+    if (ofSerial != serial || claim() != null) {
+      return false;
     }
+    claim = place;
+    claimSerial = ofSerial;
+    return true;
   }
 
-  public long arrayBytes() {
-    return arrayBytes;
+  /** Returns true the first time, since a task waits at the entrance only once. */
+  public boolean takeFirstEntrance() {
+    boolean first = !metEntrance;
+    metEntrance = true;
+    return first;
   }
 
-  public boolean mustQueue(long maxQueueNanos) {
-    // The answer is read first, since the controller writes it last.
-    boolean unanswered = needsAnswer && answered != asked;
-    return (unanswered || (heldSerial == serial && !impatient)) && queuedNanos < maxQueueNanos;
+  public boolean mustQueue() {
+    Claim own = claim();
+    return own != null && own.mustWait();
   }
 
-  /** An impatient task waits for the controller's answer, but not for a better one. */
-  public void setImpatient(boolean isImpatient) {
-    impatient = isImpatient;
+  /** Tells whether it is a request that the queue holds where it can still be refused. */
+  public boolean isRefusable() {
+    Claim own = claim();
+    return own != null && own.stage() == Claim.Stage.REFUSABLE;
   }
 
-  /** Tells whether the controller has ever told it to wait. */
-  public boolean wasHeld() {
-    return onceHeldSerial == serial;
-  }
-
-  /** Takes how long the controller has told it to wait, which in observe mode it has not done. */
-  public void setHeldNanos(long nanos) {
-    heldNanos = nanos;
-  }
-
-  public long heldNanos() {
-    return isFollowed() ? heldNanos : 0;
-  }
-
-  public void addQueued(long nanos) {
-    queuedNanos += nanos;
-  }
-
-  public long queuedNanos() {
-    return queuedNanos;
-  }
-
-  /** Returns a token for its latest question, which {@link #answer} takes. */
-  public long question() {
-    return asked;
-  }
-
-  /** Tells whether that question is this task's, and not an earlier one's on the same thread. */
-  public boolean hasOpenQuestion() {
-    long latest = asked;
-    return latest != answered && (int) (latest >>> Integer.SIZE) == (int) serial;
-  }
-
-  public boolean isFollowed() {
-    return followedSerial == serial;
-  }
-
-  /** Notes that the controller has taken up the task of this number. */
-  public void follow(long ofSerial) {
-    setPeakHeldBytes(0, 0, 0);
-    lastBytes = 0;
-    heldNanos = 0;
-    followedSerial = ofSerial;
-  }
-
-  public void answer(long ofSerial, long question, boolean goes) {
-    if (!goes) {
-      onceHeldSerial = ofSerial;
-    }
-    heldSerial = goes ? -1 : ofSerial;
-    answered = question;
-  }
-
-  /**
-   * Takes the controller's estimate of the most that the task it follows has kept alive.
-   *
-   * @param ofBytes what the task had allocated by then
-   * @param share how much of what it allocates from here on will stay alive
-   */
-  public void setPeakHeldBytes(long bytes, long ofBytes, double share) {
-    peakHeldBytes = bytes;
-    seenBytes = ofBytes;
-    survival = share;
-  }
-
-  /** Returns that estimate, brought up to the thread's bytes. */
-  public long peakHeldBytes(long threadBytes) {
-    long unseenBytes = isFollowed() ? Math.max(0, bytes(threadBytes) - seenBytes) : 0;
-    return peakHeldBytes() + (long) (survival * unseenBytes);
-  }
-
-  /** Returns that estimate, or 0 for a task too light to be followed. */
+  /** Returns the most that collections have shown it to hold, or 0 for a light task. */
   public long peakHeldBytes() {
-    return isFollowed() ? peakHeldBytes : 0;
-  }
-
-  /** Has the task of this number end at the next place where it could wait. */
-  public void condemn(long ofSerial) {
-    condemnedSerial = ofSerial;
+    Claim own = claim();
+    return own == null ? 0 : own.peakBytes();
   }
 
   public boolean mustAbort() {
-    return condemnedSerial == serial && !aborted;
+    Claim own = claim();
+    return own != null && own.isCondemned() && !aborted;
   }
 
   public void noteAborted() {
@@ -300,11 +190,6 @@ public final class Task {
   /** Tells whether it was given an error to end it, or in observe mode would have been. */
   public boolean wasAborted() {
     return aborted;
-  }
-
-  /** Notes that the task of this number is not expected to end after all. */
-  public void markEndless(long ofSerial) {
-    endlessSerial = ofSerial;
   }
 
   /** Takes bytes that were counted in the small lane. */

@@ -35,6 +35,21 @@ public final class WorkNames {
 
   private WorkNames() {}
 
+  /** A kind is a pool's or a scope's name, with the class or the path of the work. */
+  public static int kindOf(String account, @Nullable Object work) {
+    return spread(31 * account.hashCode() + (work == null ? 0 : hashOf(work)));
+  }
+
+  /** A route is one kind, or one for each path where the path is given. */
+  public static int kindOfRoute(String route, @Nullable String path) {
+    return spread(31 * route.hashCode() + (path == null ? 0 : hashOfPath(path)));
+  }
+
+  private static int spread(int hash) {
+    int key = hash * 0x9e3779b9;
+    return key == Task.NO_KIND ? 1 : key;
+  }
+
   /** Returns what one of the JDK's wrappers holds, or null for anything else. */
   public static @Nullable Object unwrap(Object work) {
     Object[] steps = STEPS.get(work.getClass());

@@ -1,6 +1,5 @@
 package dev.allocpacer.pacing.thread;
 
-import dev.allocpacer.pacing.account.HeavyRequests;
 import dev.allocpacer.pacing.account.RouteAccount;
 import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.snapshot.Route;
@@ -22,12 +21,6 @@ public final class RouteVisit {
   private boolean exact;
   private boolean aborted;
 
-  // Of a request that might have been shed.
-  private boolean timed;
-  private long startNanos;
-  private @Nullable HeavyRequests runningIn;
-  private boolean impatient;
-
   /** Takes the thread's bytes when the task began, and all its waiting so far. */
   public void begin(RouteAccount of, boolean isExact, Task named, long bytes, long waitedNanos) {
     if (route == null) {
@@ -36,8 +29,6 @@ public final class RouteVisit {
       startWaitedNanos = waitedNanos;
       peakHeldBytes = 0;
       aborted = false;
-      timed = false;
-      impatient = false;
     }
     exact = isExact;
     route = of;
@@ -65,49 +56,12 @@ public final class RouteVisit {
     return threadWaitedNanos - startWaitedNanos;
   }
 
-  /** Takes any task within it that is about to end. */
-  public void include(Task ending, long threadBytes) {
-    long heldBytes = ending.holder().peakHeldBytes(threadBytes);
+  /** Takes any task within it that is about to end, with the most that it has held. */
+  public void include(Task ending, long heldBytes) {
     if (heldBytes > peakHeldBytes) {
       peakHeldBytes = heldBytes;
     }
     aborted |= ending.wasAborted();
-  }
-
-  public void startClock(long nowNanos) {
-    timed = true;
-    startNanos = nowNanos;
-  }
-
-  /** Tells whether it might have been shed. */
-  public boolean isTimed() {
-    return timed;
-  }
-
-  public long nanos(long nowNanos) {
-    return nowNanos - startNanos;
-  }
-
-  /** Counts it among a pool's heavy requests until it ends. */
-  public void runIn(HeavyRequests pool) {
-    if (runningIn == null) {
-      runningIn = pool;
-      pool.addRunning(1);
-    }
-  }
-
-  /** Tells whether it began as a heavy request that might have been shed. */
-  public boolean isHeavy() {
-    return runningIn != null;
-  }
-
-  /** Notes, in observe mode, that it would be refused if the controller held it. */
-  public void setImpatient(boolean refusedIfHeld) {
-    impatient = refusedIfHeld;
-  }
-
-  public boolean isImpatient() {
-    return impatient;
   }
 
   /** It stays set until the next request, since the server has yet to send the answer. */
@@ -125,10 +79,7 @@ public final class RouteVisit {
     RouteAccount ended = route;
     route = null;
     task = null;
-    if (runningIn != null) {
-      runningIn.addRunning(-1);
-      runningIn = null;
-    }
+
     if (ended != null && !refused) {
       ended.ended(bytes(threadBytes), peakHeldBytes, waitedNanos(threadWaitedNanos), aborted);
     }

@@ -7,7 +7,7 @@ import dev.allocpacer.pacing.account.RouteAccount;
 import dev.allocpacer.pacing.safety.Deferral;
 import dev.allocpacer.pacing.safety.HeldLocks;
 import dev.allocpacer.pacing.signal.Rules;
-import dev.allocpacer.pacing.task.TaskKinds;
+import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.threads.Host;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +63,7 @@ public final class ThreadState {
     carrier = host.isCarrier(thread);
     credit = new Credit(id);
     // A virtual thread is made for one task.
-    tasks.beginJob(0, TaskKinds.UNKNOWN, virtual);
+    tasks.beginJob(0, Task.NO_KIND, virtual);
   }
 
   public Thread thread() {
@@ -271,6 +271,10 @@ public final class ThreadState {
 
   /** Tells whether a virtual thread's state may be dropped to keep the table bounded. */
   boolean isDisposable() {
-    return virtual && !busy && scope == null && !visit.isTimed() && !tasks.holder().isFollowed();
+    return virtual
+        && !busy
+        && scope == null
+        && visit.route() == null
+        && tasks.holder().claim() == null;
   }
 }

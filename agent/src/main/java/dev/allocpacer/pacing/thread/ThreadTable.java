@@ -39,6 +39,12 @@ public final class ThreadTable {
     return null;
   }
 
+  /** Tells whether the queue holds a thread's task, though it may not be waiting there yet. */
+  public boolean isQueued(long id) {
+    ThreadState state = find(id);
+    return state != null && state.tasks().holder().mustQueue();
+  }
+
   /** Returns the thread's state, making it if need be. It calls no code that has hooks. */
   public ThreadState of(Thread thread) {
     long id = AllocPacerHook.idOf(thread);

@@ -47,7 +47,9 @@ public final class LockWatch {
   }
 
   private void releaseBlockerOf(ThreadState blocked) {
-    ThreadState owner = blocked.isWaiting() ? null : threads.find(blockerOf(blocked));
+    // A task that the queue holds would only wait again if it got the lock.
+    boolean held = blocked.isWaiting() || blocked.tasks().holder().mustQueue();
+    ThreadState owner = held ? null : threads.find(blockerOf(blocked));
     if (owner != null && owner.isWaiting()) {
       owner.release();
     }

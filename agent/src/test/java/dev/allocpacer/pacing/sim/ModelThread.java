@@ -2,6 +2,7 @@ package dev.allocpacer.pacing.sim;
 
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
+import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.refill.Parking;
 
 /** A thread that allocates as rewritten code does: it counts down, refills and may have to wait. */
@@ -75,7 +76,9 @@ abstract class ModelThread {
   final double allocate(double wanted, boolean array) {
     double got = 0;
     while (got < wanted && !isWaiting()) {
-      long left = world.armed() ? AllocPacerHook.countdown(id) : Long.MAX_VALUE;
+      // The JDK's sites announce a large array even while they are disarmed.
+      boolean counts = world.armed() || (array && wanted > HeavyTasks.HEAVY_HEAPS * world.heap.max);
+      long left = counts ? AllocPacerHook.countdown(id) : Long.MAX_VALUE;
       long bytes = (long) Math.ceil(array ? wanted : Math.min(wanted - got, CHUNK_BYTES));
       if (!announced && (array ? bytes > left : left < 32)) {
         announced = array;

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** An executor with a queue, and its clients. */
 final class Pool {
@@ -25,6 +26,13 @@ final class Pool {
     /** A task that has had to wait for this long gives up. */
     double timeoutSeconds = Double.POSITIVE_INFINITY;
 
+    /** For how long a task keeps its result before it ends, as for a slow client. */
+    double holdSeconds;
+
+    /** Whether a task may take its next step, which may depend on other tasks. */
+    Predicate<Run> tie = run -> true;
+
+    private final List<Run> open = new ArrayList<>();
     private Work work;
     private double intervalSeconds;
     private double dueSeconds;
@@ -32,6 +40,12 @@ final class Pool {
     double p99() {
       List<Double> sorted = seconds.stream().sorted().toList();
       return sorted.isEmpty() ? Double.POSITIVE_INFINITY : sorted.get(sorted.size() * 99 / 100);
+    }
+
+    /** Returns the longest time that a task has taken, or has been open for. */
+    double slowestSeconds() {
+      double ended = seconds.stream().mapToDouble(each -> each).max().orElse(0);
+      return open.stream().mapToDouble(Run::ageSeconds).reduce(ended, Math::max);
     }
 
     int done() {
@@ -47,12 +61,32 @@ final class Pool {
     }
   }
 
-  private record Submitted(Client client, double atSeconds) {}
+  /** One task, from its submission on. */
+  final class Run {
+    private final Client client;
+    private final double atSeconds;
+    private double doneBytes;
+
+    private Run(Client client, double atSeconds) {
+      this.client = client;
+      this.atSeconds = atSeconds;
+      client.open.add(this);
+    }
+
+    /** Returns the share of its bytes that it has allocated. */
+    double progress() {
+      return doneBytes / (client.work.mb() * ModelHeap.MB);
+    }
+
+    private double ageSeconds() {
+      return world.seconds() + World.STEP_SECONDS - atSeconds;
+    }
+  }
 
   final List<Client> clients = new ArrayList<>();
   private final World world;
   private final List<Worker> workers = new ArrayList<>();
-  private final Deque<Submitted> queue = new ArrayDeque<>();
+  private final Deque<Run> queue = new ArrayDeque<>();
 
   /** If limited, a task takes one at its first line and keeps it to its end. */
   int connections = Integer.MAX_VALUE;
@@ -62,6 +96,14 @@ final class Pool {
     for (int i = 0; i < threads; i++) {
       workers.add(new Worker(name + "-" + i));
     }
+  }
+
+  int size() {
+    return workers.size();
+  }
+
+  boolean has(Thread thread) {
+    return workers.stream().anyMatch(worker -> worker.thread == thread);
   }
 
   /** Submits the work on a fixed schedule. */
@@ -76,7 +118,7 @@ final class Pool {
   Client inLoop(Work work, int atOnce) {
     Client client = add(work);
     for (int i = 0; i < atOnce; i++) {
-      queue.add(new Submitted(client, world.seconds()));
+      queue.add(new Run(client, world.seconds()));
     }
     return client;
   }
@@ -105,7 +147,7 @@ final class Pool {
   void submitDue() {
     for (Client client : clients) {
       for (; client.intervalSeconds > 0 && client.dueSeconds <= world.seconds(); ) {
-        queue.add(new Submitted(client, client.dueSeconds));
+        queue.add(new Run(client, client.dueSeconds));
         client.dueSeconds += client.intervalSeconds;
       }
     }
@@ -114,10 +156,9 @@ final class Pool {
   private final class Worker extends ModelThread {
     private final Data result = new Data();
     private final Data page = new Data();
-    private Submitted task;
+    private Run task;
     private boolean begun;
     private double waitedBefore;
-    private double doneBytes;
     private double pageLeftBytes;
     private double blockedUntil;
 
@@ -133,13 +174,15 @@ final class Pool {
         waitedBefore = waitedSeconds;
         tell(AllocPacerRuntime.JOB_BEGINS, task.client.work.kind(), 0);
       }
-      return task != null && world.seconds() >= blockedUntil && (begun || connections > 0);
+      return task != null
+          && world.seconds() >= blockedUntil
+          && (begun ? task.client.tie.test(task) : connections > 0);
     }
 
     private void begin() {
       begun = true;
       connections--;
-      doneBytes = 0;
+
       pageLeftBytes = 0;
       world.heap.alive.add(result);
       world.heap.alive.add(page);
@@ -156,9 +199,13 @@ final class Pool {
         fail();
         return;
       }
+      if (begun && task.progress() >= 1) {
+        finish();
+        return;
+      }
       Work work = task.client.work;
       if (begun && pageLeftBytes <= 0) {
-        pageLeftBytes = Math.min(work.pageMb() * MB, work.mb() * MB - doneBytes);
+        pageLeftBytes = Math.min(work.pageMb() * MB, work.mb() * MB - task.doneBytes);
         blockedUntil = world.seconds() + work.pageSeconds();
         page.drop(page.total());
       }
@@ -168,13 +215,23 @@ final class Pool {
       boolean array = work.arrayMb() > 0;
       double got = allocate(array ? work.arrayMb() * MB : Math.min(bytes, pageLeftBytes), array);
       pageLeftBytes -= got;
-      doneBytes += got;
+
       result.eden += work.keeps() * got;
       page.eden += (1 - work.keeps()) * got;
-      if (task != null && doneBytes >= work.mb() * MB) {
-        task.client.seconds.add(world.seconds() + World.STEP_SECONDS - task.atSeconds);
-        end();
+      if (task != null) {
+        task.doneBytes += got;
+        if (task.progress() >= 1) {
+          blockedUntil = world.seconds() + task.client.holdSeconds;
+          if (task.client.holdSeconds == 0 && task.client.tie.test(task)) {
+            finish();
+          }
+        }
       }
+    }
+
+    private void finish() {
+      task.client.seconds.add(task.ageSeconds());
+      end();
     }
 
     @Override
@@ -189,10 +246,11 @@ final class Pool {
         world.heap.alive.remove(data);
       }
       connections++;
+      task.client.open.remove(task);
       task.client.running--;
       task.client.waited += waitedSeconds > waitedBefore ? 1 : 0;
       if (task.client.intervalSeconds == 0) {
-        queue.add(new Submitted(task.client, world.seconds()));
+        queue.add(new Run(task.client, world.seconds()));
       }
       task = null;
       tell(AllocPacerRuntime.JOB_ENDS, null, 0);

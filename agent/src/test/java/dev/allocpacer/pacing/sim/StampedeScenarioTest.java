@@ -132,16 +132,16 @@ class StampedeScenarioTest {
   }
 
   @Test
-  void onceTheirKindIsKnownTasksQueueWithoutAConnection() {
+  void whileOthersWaitInsideTasksOfAHeavyKindQueueWithoutAConnection() {
     World paced = serving(Heaps.G1.of(512, 80), true);
     pool.connections = 10;
-    pool.once(Work.export(140, 1), 2);
-    paced.run(5).measureFromHere();
-    Pool.Client exports = pool.once(Work.export(140, 1), 20);
-    paced.run(25);
-    assertThat(exports.done()).isEqualTo(20);
-    assertThat(exports.mostRunning).isLessThanOrEqualTo(2);
-    assertThat(requests.p99()).isLessThan(0.15);
+    pool.once(Work.export(140, 1), 6);
+    paced.run(0.5);
+    Pool.Client later = pool.once(Work.export(140, 1), 8);
+    paced.run(15);
+
+    assertThat(later.done()).isEqualTo(8);
+    assertThat(later.queuedEarly).isEqualTo(8);
   }
 
   @Test
@@ -190,13 +190,31 @@ class StampedeScenarioTest {
     assertThat(uploads.done()).isGreaterThan(20);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aQueueThatMovesIsNeverOpened(Heaps heaps) {
+    World paced = new World(heaps.of(512, 80), 1).paced("max-queue-time=2s");
+    Pool.Client exports = paced.pool("pool", 8).once(Work.export(140, 1).inPages(4, 0.1), 6);
+
+    assertThat(paced.run(25).outOfMemoryErrors).isZero();
+    assertThat(exports.done()).isEqualTo(6);
+  }
+
   @Test
-  void nobodyQueuesForLongerThanMaxQueueTime() {
-    World paced = new World(Heaps.G1.of(512, 80), 1).paced("max-queue-time=2s");
-    Pool.Client exports = paced.pool("pool", 4).once(Work.export(140, 1).inPages(4, 0.2), 3);
-    paced.run(14);
-    assertThat(paced.waitedSeconds("pool")).isBetween(1.9, 4.2);
-    assertThat(exports.done() + exports.failed).isEqualTo(3);
+  void aQueueThatStandsStillLetsOverdueTasksGoOneAtATime() {
+    World paced = new World(Heaps.SERIAL.of(512, 80), 1).paced("max-queue-time=2s");
+    pool = paced.pool("pool", 8);
+    pool.once(Work.export(300, 1).ofKind(Work.REPORT), 1).holdSeconds = 1e6;
+    paced.run(3);
+    Pool.Client uploads = pool.once(Work.export(90, 1).inPages(90, 0).inArrays(90), 3);
+    uploads.holdSeconds = 0.5;
+
+    paced.run(1.9);
+    assertThat(uploads.done()).isZero();
+    paced.run(1.5);
+    assertThat(uploads.done()).isOne();
+    assertThat(paced.run(5).outOfMemoryErrors).isZero();
+    assertThat(uploads.done()).isEqualTo(3);
   }
 
   @ParameterizedTest

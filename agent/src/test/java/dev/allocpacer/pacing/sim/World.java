@@ -292,6 +292,11 @@ final class World implements Host {
   }
 
   @Override
+  public int poolCapacity(Thread thread) {
+    return pools.stream().filter(pool -> pool.has(thread)).mapToInt(Pool::size).sum();
+  }
+
+  @Override
   public void unpark(Thread thread) {
     byId.get(AllocPacerHook.idOf(thread)).unpark();
   }

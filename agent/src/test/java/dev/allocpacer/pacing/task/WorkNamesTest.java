@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WorkNamesTest {
   private final List<Runnable> executed = new ArrayList<>();
@@ -65,5 +67,17 @@ class WorkNamesTest {
     Field helper = Class.forName("java.util.stream.AbstractTask").getDeclaredField("helper");
     assertThat(Frameworks.holdsWrappedWork(helper.getDeclaringClass().getName(), helper.getName()))
         .isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/orders/17/export, /orders/9f3b-42/export, true",
+    "/orders/17/export, /orders/17, false",
+    "/orders/17/export, /orders/17/status, false",
+    "/a/b, /b/a, false",
+    "/export, /row, false"
+  })
+  void pathsThatDifferOnlyInIdentifiersAreOneRoute(String one, String other, boolean same) {
+    assertThat(WorkNames.hashOfPath(one) == WorkNames.hashOfPath(other)).isEqualTo(same);
   }
 }

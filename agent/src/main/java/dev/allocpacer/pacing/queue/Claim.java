@@ -1,0 +1,268 @@
+package dev.allocpacer.pacing.queue;
+
+import dev.allocpacer.pacing.account.Identity;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's place in the queue. A task gets it when it turns heavy, or at the entrance if its kind
+ * is heavy. {@link HeavyTasks}' lock guards it, but any thread may call the public methods.
+ */
+public final class Claim {
+  /** The task itself, on whichever threads it runs. No method allocates. */
+  public interface Runner {
+    /** Gives the task its claim, and returns false if it has ended or has one already. */
+    boolean attach(Claim claim);
+
+    /** Returns all that it has allocated, or -1 if it has ended. */
+    long allocatedBytes();
+
+    /** Tells whether those bytes are the sites' estimate, as on a virtual thread. */
+    boolean isEstimated();
+
+    /** Tells whether the agent is making it wait, for whatever cause. */
+    boolean isWaiting();
+
+    /** Returns null while none of its threads is at it. */
+    @Nullable Identity identity();
+
+    /** Has it look at its claim again, if it waits. */
+    void wake();
+  }
+
+  /** Where a task stands. */
+  public enum Stage {
+    /** Before its first line, where it waits only while older tasks wait inside. */
+    ENTRANCE,
+    /** Before its first line, where it can be refused. It waits there unless its peak fits. */
+    REFUSABLE,
+    INSIDE,
+    /** It has run for so long that no end is expected. It does not wait for room. */
+    LOOP,
+    ENDED
+  }
+
+  /** A task that holds this many times its kind's peak is of unknown size. */
+  private static final double OUTGROWN = 1.25;
+
+  private final Runner runner;
+  private final Holding holding = new Holding();
+  private final Progress progress = new Progress();
+  private Kind kind;
+  private @Nullable Claim next;
+
+  private volatile Stage stage;
+  private volatile boolean goes = true;
+  private volatile boolean heavy;
+  private volatile boolean condemned;
+  private volatile boolean takesLastThread;
+  private volatile long peakBytes;
+
+  /** Whether it has announced an array, and whether it has been let go on since. */
+  private volatile boolean announced;
+
+  private volatile boolean arrayGranted;
+
+  private boolean hasSlot;
+  private boolean lacksSlot;
+  private boolean overdue;
+
+  /** The live data beside the heavy tasks when it began. */
+  private double restAtStartBytes;
+
+  // What it had allocated, had run and held when it began, or last stopped or began being a loop.
+  private double lapBytes;
+  private long lapNanos;
+  private double lapHeldBytes;
+
+  Claim(Runner runner, Kind kind, Stage stage) {
+    this.runner = runner;
+    this.kind = kind;
+    this.stage = stage;
+  }
+
+  /** Tells whether the task must wait. An array that was granted is not taken back. */
+  public boolean mustWait() {
+    return !goes && !arrayGranted;
+  }
+
+  public Stage stage() {
+    return stage;
+  }
+
+  /** Tells whether it has proved heavy by its own bytes. */
+  public boolean isHeavy() {
+    return heavy;
+  }
+
+  public boolean hasAnnounced() {
+    return announced;
+  }
+
+  /** Tells whether it alone would exhaust the heap. */
+  public boolean isCondemned() {
+    return condemned;
+  }
+
+  /** Returns the estimate of the most that it has held. */
+  public long peakBytes() {
+    return peakBytes;
+  }
+
+  /** Notes that heavy tasks have all the threads of its pool. */
+  public void noteLastThread() {
+    takesLastThread = true;
+  }
+
+  boolean takesLastThread() {
+    return takesLastThread;
+  }
+
+  Runner runner() {
+    return runner;
+  }
+
+  Holding holding() {
+    return holding;
+  }
+
+  Progress progress() {
+    return progress;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  void setKind(Kind exact) {
+    kind = exact;
+  }
+
+  /** Returns the next younger claim. */
+  @Nullable Claim next() {
+    return next;
+  }
+
+  void setNext(@Nullable Claim younger) {
+    next = younger;
+  }
+
+  void setStage(Stage reached) {
+    stage = reached;
+  }
+
+  void markHeavy() {
+    heavy = true;
+  }
+
+  void condemn() {
+    condemned = true;
+  }
+
+  /** Takes the array that it is about to allocate, or 0 once that is behind it. */
+  void announce(double arrayBytes) {
+    holding.closeArray();
+    if (arrayBytes > 0) {
+      holding.announceArray(arrayBytes);
+    }
+    announced = arrayBytes > 0;
+    arrayGranted = false;
+  }
+
+  /** Returns what it keeps alive, with an array that it has been granted. */
+  double heldBytes() {
+    return holding.heldBytes(kind.survival()) + (arrayGranted ? holding.pendingBytes() : 0);
+  }
+
+  /** Returns the same with an array that it waits for. */
+  double wantedBytes() {
+    return holding.heldBytes(kind.survival()) + holding.pendingBytes();
+  }
+
+  /** Returns what it needs at its peak. A blocked task has no claim to more than it holds. */
+  double needBytes() {
+    return Math.max(wantedBytes(), lacksSlot || progress.isBlocked() ? 0 : kind.peakBytes());
+  }
+
+  boolean isOfKnownSize() {
+    return wantedBytes() <= OUTGROWN * kind.peakBytes();
+  }
+
+  /** Takes what it is known to have held. */
+  void notePeak(double bytes) {
+    if (bytes > peakBytes) {
+      peakBytes = (long) bytes;
+    }
+  }
+
+  /** Takes what it holds now for its peak, unless that is a mere guess. */
+  void noteHeldAsPeak() {
+    if (kind.evidenceBytes() > 0 || holding.hadArray()) {
+      notePeak(heldBytes());
+    }
+  }
+
+  boolean goes() {
+    return goes;
+  }
+
+  void answer(boolean go) {
+    boolean released = go && !goes;
+    arrayGranted = announced && (go || arrayGranted);
+    goes = go;
+    if (released) {
+      progress.waited();
+      runner.wake();
+    }
+  }
+
+  /** Tells whether {@code max-concurrent} has admitted it. It keeps that slot until it ends. */
+  boolean hasSlot() {
+    return hasSlot;
+  }
+
+  boolean lacksSlot() {
+    return lacksSlot;
+  }
+
+  void setSlot(boolean has, boolean lacks) {
+    hasSlot = has;
+    lacksSlot = lacks;
+  }
+
+  /** Tells whether it goes on regardless of room, because the queue stood still for too long. */
+  boolean isOverdue() {
+    return overdue;
+  }
+
+  void markOverdue() {
+    overdue = true;
+  }
+
+  double restAtStartBytes() {
+    return restAtStartBytes;
+  }
+
+  void setRestAtStartBytes(double bytes) {
+    restAtStartBytes = bytes;
+  }
+
+  /** Moves between a task and a loop, and counts its bytes and its time from here. */
+  void beginLap(Stage as) {
+    stage = as;
+    lapBytes = holding.allocatedBytes();
+    lapNanos = progress.runningNanos();
+    lapHeldBytes = heldBytes();
+  }
+
+  double allocatedInLap() {
+    return holding.allocatedBytes() - lapBytes;
+  }
+
+  long ranInLapNanos() {
+    return progress.runningNanos() - lapNanos;
+  }
+
+  double survivedInLap() {
+    return holding.survivedBytes() - lapHeldBytes;
+  }
+}

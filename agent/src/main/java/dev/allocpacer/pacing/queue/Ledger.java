@@ -1,0 +1,185 @@
+package dev.allocpacer.pacing.queue;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Divides what survives each collection among the heavy tasks in flight, the ended ones, and the
+ * rest:
+ *
+ * <pre>  survivors = held + dead + rest</pre>
+ *
+ * A collection that frees no old data, or all of it, shows what share of the tasks' new bytes
+ * survives. Any collection caps what they hold together.
+ */
+final class Ledger {
+  /** Collectors cannot fill the heap. What the rest leaves of this share is the tasks' room. */
+  private static final double USABLE_HEAPS = 0.9;
+
+  /** A kind's survival is an average over about this share of the heap in new bytes. */
+  private static final double EVIDENCE_HEAPS = 0.25;
+
+  /** Growth is put down to a streaming task as if it kept this share, in case it has changed. */
+  private static final double MIN_SURVIVAL = 0.02;
+
+  private final double heapBytes;
+  private final double heavyBytes;
+
+  /**
+   * The part of the rest that the tasks cannot be holding, and what the last collection put it at.
+   */
+  private double provenRestBytes;
+
+  private double lastBoundBytes = Double.POSITIVE_INFINITY;
+
+  private double restBytes;
+  private double lowestRestBytes = Double.POSITIVE_INFINITY;
+
+  /** The most that ended tasks have left, and how much of it the next old collection must free. */
+  private double deadBytes;
+
+  private double doomedBytes;
+
+  /** What survived the last collection: in all, and in the young generation. */
+  private double survivorBytes;
+
+  private double youngBytes;
+
+  /** What has died of that since: in tasks with large arrays, and in others. */
+  private double diedInArraysBytes;
+
+  private double diedBytes;
+  private long oldCollections;
+
+  Ledger(double heapBytes, double heavyBytes) {
+    this.heapBytes = heapBytes;
+    this.heavyBytes = heavyBytes;
+  }
+
+  double usableBytes() {
+    return USABLE_HEAPS * heapBytes;
+  }
+
+  /** Returns the data that no heavy task holds or has left. It may include promoted garbage. */
+  double restBytes() {
+    return restBytes;
+  }
+
+  double lowestRestBytes() {
+    return Math.min(restBytes, lowestRestBytes);
+  }
+
+  double deadBytes() {
+    return deadBytes;
+  }
+
+  double survivorBytes() {
+    return survivorBytes;
+  }
+
+  /** Returns how many collections have freed the old generation's garbage. */
+  long oldCollections() {
+    return oldCollections;
+  }
+
+  /** Notes that an old collection which begins now will free all that is dead. */
+  void doomDead() {
+    doomedBytes = deadBytes;
+  }
+
+  /** All that a task held may survive young collections, if old garbage points to it. */
+  void ended(Claim claim) {
+    deadBytes += claim.heldBytes();
+    double survived = claim.holding().survivedBytes();
+    diedInArraysBytes += claim.holding().hadArray() ? survived : 0;
+    diedBytes += claim.holding().hadArray() ? 0 : survived;
+  }
+
+  /** Takes the start of a collection, and what has been allocated since. */
+  void collectionBegan(@Nullable Claim first, double laterBytes) {
+    double inTick = 1;
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      inTick += claim.holding().bytesInTick();
+    }
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      claim.holding().collectionBegan(laterBytes * claim.holding().bytesInTick() / inTick);
+    }
+  }
+
+  /** Takes the end of that collection, with what survived in all and in the young generation. */
+  void collected(@Nullable Claim first, Collected kind, double afterBytes, double youngAfter) {
+    // A young collection frees what ended tasks had in the survivor space and in large arrays.
+    double freedBytes = diedInArraysBytes + Math.min(diedBytes, youngBytes);
+    if (kind.freesOldGarbage()) {
+      freedBytes = Math.min(deadBytes, doomedBytes);
+      deadBytes -= freedBytes;
+      oldCollections++;
+    }
+    double before = 0;
+    double kept = 0;
+    double fresh = 0;
+    double allocated = 0;
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      before += claim.holding().survivedBytes();
+      kept += claim.holding().keptBytes();
+      fresh += claim.holding().freshBytes();
+      allocated += claim.holding().allocatedBytes();
+    }
+    double grownBytes = afterBytes - survivorBytes + freedBytes;
+    if (kind == Collected.CYCLE) {
+      // While tasks come and go at a steady pace, only the level shows how much they hold.
+      grownBytes = Math.max(grownBytes, afterBytes - provenRestBytes - deadBytes - before);
+    }
+    if (kind.showsSurvival() && fresh > 2 * heavyBytes) {
+      learnSurvival(first, Math.max(0, grownBytes - (kept - before)));
+    }
+
+    double expected = 0;
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      expected += claim.holding().expectedBytes(claim.kind().survival());
+    }
+    double scale = Math.min(1, Math.max(0, afterBytes - provenRestBytes) / (expected + 1));
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      Holding holding = claim.holding();
+      holding.collected(scale * holding.expectedBytes(claim.kind().survival()));
+      claim.notePeak(holding.survivedBytes());
+    }
+    double unheldBytes = afterBytes - scale * expected;
+    deadBytes = Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
+    restBytes = unheldBytes - deadBytes;
+    // One collection may have caught tasks that were not yet known, so it takes two to prove more.
+    double boundBytes = afterBytes - deadBytes - allocated;
+    provenRestBytes =
+        Math.min(afterBytes, Math.max(provenRestBytes, Math.min(boundBytes, lastBoundBytes)));
+    lastBoundBytes = boundBytes;
+    lowestRestBytes = Math.min(lowestRestBytes, restBytes);
+    doomedBytes = kind.freesOldGarbage() ? deadBytes : Math.min(doomedBytes, deadBytes);
+    survivorBytes = afterBytes;
+    youngBytes = youngAfter;
+    diedInArraysBytes = 0;
+    diedBytes = 0;
+  }
+
+  /** Shares what survived of the tasks' new bytes among them, by what their kinds usually keep. */
+  private void learnSurvival(@Nullable Claim first, double grownBytes) {
+    double weights = 0;
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      weights += weight(claim) * claim.holding().freshBytes();
+    }
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      claim.holding().setSeenSurvival(Math.min(1, weight(claim) * grownBytes / weights));
+    }
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      Holding holding = claim.holding();
+      if (holding.freshBytes() > 0) {
+        claim
+            .kind()
+            .learnSurvival(
+                holding.seenSurvival(), holding.freshBytes(), EVIDENCE_HEAPS * heapBytes);
+      }
+    }
+  }
+
+  private static double weight(Claim claim) {
+    return Math.max(MIN_SURVIVAL, claim.kind().survival());
+  }
+}

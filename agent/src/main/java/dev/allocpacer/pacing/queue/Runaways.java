@@ -1,0 +1,181 @@
+package dev.allocpacer.pacing.queue;
+
+import dev.allocpacer.pacing.account.Identity;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the task that alone exhausts the heap, in two checks for which it is held. Once its own
+ * data seems to be half of the heap, the heap must stop growing while it waits, or the memory is a
+ * leak elsewhere. Once the usable heap seems full, an old collection must confirm that.
+ */
+final class Runaways {
+  /** Beside a smaller task, the heap may be full of a soft cache that the JVM would yet clear. */
+  private static final double MIN_OWN_HEAPS = 0.5;
+
+  /** The first check lasts as long as the task took to add this share of the heap. */
+  private static final double WATCHED_HEAPS = 0.1;
+
+  private enum Check {
+    NONE,
+    GROWTH,
+    FULL_HEAP
+  }
+
+  private final Ledger ledger;
+  private final Peaks peaks;
+  private final double heapBytes;
+
+  // The task that holds most, and how things stood when it had allocated half of the heap.
+  private @Nullable Claim largest;
+  private double othersBytes;
+  private double markAllocatedBytes;
+  private double markKeptBytes;
+  private boolean provedToGrow;
+
+  // Of the check that is under way. Growth counts from the least that a collection in it has left.
+  private Check check = Check.NONE;
+  private long startNanos;
+  private long watchNanos;
+  private long oldCollectionsAtStart;
+  private double lowestBytes;
+  private long lowestNanos;
+
+  /** A check that timed out is not repeated before an old collection has come. */
+  private long timedOutAt = -1;
+
+  Runaways(Ledger ledger, Peaks peaks, double heapBytes) {
+    this.ledger = ledger;
+    this.peaks = peaks;
+    this.heapBytes = heapBytes;
+  }
+
+  /** Returns the task that must wait for a check. */
+  @Nullable Claim suspect() {
+    return check == Check.NONE ? null : largest;
+  }
+
+  boolean needsOldCollection() {
+    return check == Check.FULL_HEAP;
+  }
+
+  boolean needsCollection(long nowNanos) {
+    return check == Check.FULL_HEAP
+        || (check == Check.GROWTH
+            && (Double.isInfinite(lowestBytes) || nowNanos - lowestNanos > watchNanos));
+  }
+
+  /**
+   * Takes one tick.
+   *
+   * @param collected the collection that has ended since the last, if any
+   * @param mayHold whether tasks really wait, and the agent may bring collections about
+   */
+  void judge(
+      @Nullable Claim first,
+      @Nullable Collected collected,
+      boolean mayHold,
+      long maxQueueNanos,
+      long nowNanos) {
+    Claim claim = followLargest(first);
+    if (claim == null || claim.isCondemned()) {
+      return;
+    }
+    Identity identity = claim.runner().identity();
+    boolean confirmed = collected != null && collected.freesOldGarbage();
+    if (!mayHold || identity == null || !identity.isAbortable()) {
+      check = Check.NONE;
+      condemnIfFull(claim, confirmed);
+    } else if (check == Check.NONE) {
+      beginCheck(claim, maxQueueNanos, nowNanos);
+    } else if (nowNanos - startNanos > maxQueueNanos / 2) {
+      timedOutAt = ledger.oldCollections();
+      check = Check.NONE;
+    } else if (check == Check.GROWTH && collected != null) {
+      watchGrowth(claim, nowNanos);
+    } else if (check == Check.FULL_HEAP && ledger.oldCollections() != oldCollectionsAtStart) {
+      condemnIfFull(claim, true);
+      check = Check.NONE;
+    }
+  }
+
+  private @Nullable Claim followLargest(@Nullable Claim first) {
+    Claim found = null;
+    double allBytes = 0;
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      allBytes += claim.heldBytes();
+      found = found == null || claim.heldBytes() > found.heldBytes() ? claim : found;
+    }
+    if (found == null || !found.equals(largest)) {
+      largest = found;
+      markAllocatedBytes = 0;
+      provedToGrow = false;
+      check = Check.NONE;
+    }
+    if (found != null) {
+      othersBytes = allBytes - found.heldBytes();
+      if (markAllocatedBytes < MIN_OWN_HEAPS * heapBytes) {
+        markAllocatedBytes = found.holding().allocatedBytes();
+        markKeptBytes = keptBytes(found);
+      }
+    }
+    return found;
+  }
+
+  private void beginCheck(Claim claim, long maxQueueNanos, long nowNanos) {
+    if (ownBytes(claim) <= MIN_OWN_HEAPS * heapBytes || ledger.oldCollections() == timedOutAt) {
+      return;
+    }
+    boolean full = keptBytes(claim) + othersBytes > ledger.usableBytes();
+    check = !provedToGrow ? Check.GROWTH : full ? Check.FULL_HEAP : Check.NONE;
+    startNanos = nowNanos;
+    long addingNanos = (long) (claim.progress().runningNanos() * WATCHED_HEAPS / MIN_OWN_HEAPS);
+    watchNanos = Math.min(addingNanos, maxQueueNanos / 4);
+    oldCollectionsAtStart = ledger.oldCollections();
+    lowestBytes = Double.POSITIVE_INFINITY;
+  }
+
+  private void watchGrowth(Claim claim, long nowNanos) {
+    double grownHeaps = (ledger.survivorBytes() - lowestBytes) / heapBytes;
+    if (grownHeaps < -WATCHED_HEAPS / 10) {
+      lowestBytes = ledger.survivorBytes();
+      lowestNanos = nowNanos;
+    } else if (grownHeaps > WATCHED_HEAPS / 2) {
+      claim.setRestAtStartBytes(keptBytes(claim) + othersBytes);
+      check = Check.NONE;
+    } else if (nowNanos - lowestNanos > watchNanos) {
+      provedToGrow = true;
+      check = Check.NONE;
+    }
+  }
+
+  private void condemnIfFull(Claim claim, boolean confirmed) {
+    double liveBytes = keptBytes(claim) + othersBytes - ledger.deadBytes();
+    double ownBytes = ownBytes(claim);
+    if (confirmed && liveBytes > ledger.usableBytes() && ownBytes > MIN_OWN_HEAPS * heapBytes) {
+      claim.notePeak(ownBytes);
+      claim.condemn();
+      peaks.noteRunaway();
+    }
+  }
+
+  /** Returns all in the heap that the ledger does not put down to another task in flight. */
+  private double keptBytes(Claim claim) {
+    return ledger.restBytes() + ledger.deadBytes() + claim.heldBytes();
+  }
+
+  /**
+   * The ledger shares growth evenly among the tasks of a kind, so a runaway among streaming tasks
+   * is underrated. Its own size is what the others do not explain of the growth since it began, or
+   * what follows from the share of its bytes that it has kept of late.
+   */
+  private double ownBytes(Claim claim) {
+    double allocated = claim.holding().allocatedBytes();
+    double unexplained = keptBytes(claim) - claim.restAtStartBytes();
+    double lateBytes = allocated - markAllocatedBytes;
+    double lateShare =
+        lateBytes > WATCHED_HEAPS * heapBytes ? (keptBytes(claim) - markKeptBytes) / lateBytes : 0;
+    return Math.min(
+        Math.min(allocated, unexplained + othersBytes),
+        Math.max(unexplained, lateShare * allocated));
+  }
+}
