@@ -22,6 +22,10 @@
     <!-- What the agent opens to itself at start-up, for unit tests that run the hook in place. -->
     <!-- A hot method of the JDK would otherwise throw without the stack trace that tests compare. -->
     <argLine>-XX:-OmitStackTraceInFastThrow --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.util.concurrent=ALL-UNNAMED --add-opens java.base/java.util.stream=ALL-UNNAMED --add-opens java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
+    <!-- The JDKs that integration tests fork, such as 17,25. -->
+    <jdks>${java.specification.version}</jdks>
+    <!-- The few tests with this tag are left to CI. -->
+    <excludedGroups>long</excludedGroups>
     <asm.version>9.11.1</asm.version>
     <jackson.version>2.23.0</jackson.version>
     <micrometer.version>1.18.0</micrometer.version>
@@ -78,6 +82,35 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+            <trimStackTrace>true</trimStackTrace>
+            <systemPropertyVariables>
+              <jdks>${jdks}</jdks>
+              <forks.c1Only>true</forks.c1Only>
+            </systemPropertyVariables>
+            <!-- No test needs an idle machine, and most wait for much of their time: four classes run at once. -->
+            <properties>
+              <configurationParameters>
+                junit.jupiter.extensions.autodetection.enabled = true
+                junit.jupiter.execution.parallel.enabled = true
+                junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                junit.jupiter.execution.parallel.config.strategy = fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism = 4
+                junit.jupiter.execution.parallel.config.fixed.max-pool-size = 4
+              </configurationParameters>
+            </properties>
+            <!-- The tests only start and watch other JVMs, which need the cores more. -->
+            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -14,10 +14,6 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
-    <!-- The JDKs that the tests fork. -->
-    <jdks>${java.specification.version}</jdks>
-    <!-- A few tests are left to CI, to keep the default build under ten minutes. -->
-    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -407,50 +403,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <trimStackTrace>true</trimStackTrace>
-          <systemPropertyVariables>
-            <jdks>${jdks}</jdks>
-          </systemPropertyVariables>
-          <!-- Two classes at a time. One that overloads a collector is @Isolated, and runs alone. -->
-          <properties>
-            <configurationParameters>
-              junit.jupiter.execution.parallel.enabled = true
-              junit.jupiter.execution.parallel.mode.classes.default = concurrent
-              junit.jupiter.execution.parallel.config.strategy = fixed
-              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
-              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
-            </configurationParameters>
-          </properties>
-          <!-- The tests only start and watch other JVMs, which need the cores more. -->
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>every-jdk</id>
-      <activation>
-        <property>
-          <name>env.CI</name>
-          <value>true</value>
-        </property>
-      </activation>
-      <properties>
-        <jdks>17,21,25</jdks>
-        <excludedGroups/>
-      </properties>
-    </profile>
-  </profiles>
 </project>

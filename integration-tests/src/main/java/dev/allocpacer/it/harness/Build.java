@@ -22,6 +22,9 @@ public final class Build {
   public static final String JETTY_H2_JACKSON =
       "{jetty-*,slf4j-api,h2,jackson-core,jackson-databind,jackson-annotations}";
 
+  /** The name of the test that this thread runs, or an empty string. */
+  private static final ThreadLocal<String> TEST = ThreadLocal.withInitial(() -> "");
+
   private Build() {}
 
   /** Returns {@code integration-tests/target}. */
@@ -68,11 +71,20 @@ public final class Build {
     return List.copyOf(jars);
   }
 
+  /** Has this thread's new folders made in {@code target/forks/NAME}, and returns that path. */
+  static Path enterTest(String name) {
+    TEST.set(name);
+    return forks();
+  }
+
+  private static Path forks() {
+    return target().resolve("forks").resolve(TEST.get());
+  }
+
   /** Makes an empty folder under {@code target/forks}, which stays for a look after a failure. */
   public static Path newFolder(String prefix) {
     try {
-      return Files.createTempDirectory(
-          Files.createDirectories(target().resolve("forks")), prefix + "-");
+      return Files.createTempDirectory(Files.createDirectories(forks()), prefix + "-");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -21,6 +21,7 @@ public final class Child implements AutoCloseable {
   /** Long enough that only a hang reaches it, even on a busy machine. */
   static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
 
+  private static final Duration DUMP_TIMEOUT = Duration.ofSeconds(30);
   private static final Duration POLL = Duration.ofMillis(20);
   private static final Set<Child> RUNNING = ConcurrentHashMap.newKeySet();
 
@@ -81,14 +82,35 @@ public final class Child implements AutoCloseable {
     process
         .onExit()
         .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
-        .whenComplete(
+        .whenCompleteAsync(
             (ended, late) -> {
               if (late != null) {
                 timedOut = true;
+                dumpThreads();
                 close();
               }
               RUNNING.remove(this);
-            });
+            },
+            ending -> new Thread(ending, "end of " + pid()).start());
+  }
+
+  /** Leaves the stacks of a JVM that hangs in {@code threads.txt}, if it still answers. */
+  private void dumpThreads() {
+    Path java = Path.of(command.get(0));
+    if (!java.endsWith("bin/java")) {
+      return;
+    }
+    try {
+      Process jcmd =
+          new ProcessBuilder(java.resolveSibling("jcmd").toString(), "" + pid(), "Thread.print")
+              .redirectErrorStream(true)
+              .redirectOutput(folder.resolve("threads.txt").toFile())
+              .start();
+      jcmd.onExit().completeOnTimeout(jcmd, DUMP_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
+      jcmd.destroyForcibly();
+    } catch (IOException noJcmd) {
+      // A runtime image has no tools. The time limit holds all the same.
+    }
   }
 
   public long pid() {

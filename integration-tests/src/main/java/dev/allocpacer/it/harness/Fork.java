@@ -19,6 +19,14 @@ import java.util.stream.Collectors;
  * }</pre>
  */
 public final class Fork {
+  /**
+   * The build sets this for tests: most forks are so short that C2 would take more processor time
+   * than it saves. Benchmarks run without it.
+   */
+  private static final boolean C1_ONLY = Boolean.getBoolean("forks.c1Only");
+
+  private static final String STOP_AT_C1 = "-XX:TieredStopAtLevel=1";
+
   private final Jdk jdk;
   private final Path folder;
   private final List<String> flags = new ArrayList<>();
@@ -32,6 +40,9 @@ public final class Fork {
   private Fork(Jdk jdk, Path folder) {
     this.jdk = jdk;
     this.folder = folder;
+    if (C1_ONLY) {
+      flags.add(STOP_AT_C1);
+    }
   }
 
   /** The JVM works in a new folder, which also takes its output. */
@@ -62,6 +73,12 @@ public final class Fork {
 
   public Fork flags(List<String> more) {
     flags.addAll(more);
+    return this;
+  }
+
+  /** Gives the JVM both of its compilers, as it has by default outside the tests. */
+  public Fork withC2() {
+    flags.remove(STOP_AT_C1);
     return this;
   }
 

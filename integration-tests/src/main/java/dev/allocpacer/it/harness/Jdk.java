@@ -13,8 +13,8 @@ import java.util.Optional;
 public record Jdk(int version, Path home) {
   /**
    * Returns the JDKs to test on, oldest first and never none: those named by {@code -Djdks=17,25}.
-   * The build names the one that runs it, and with CI=true all three. Outside a build, they are
-   * those of 17, 21 and 25 that are installed and the running one. Use it as
+   * The build names the one that runs it. Outside a build, they are those of 17, 21 and 25 that are
+   * installed and the running one. Use it as
    * {@code @MethodSource("dev.allocpacer.it.harness.Jdk#all")}.
    */
   public static List<Jdk> all() {

@@ -3,6 +3,7 @@ package dev.allocpacer.it.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,11 +35,16 @@ class ForkIT {
   }
 
   @Test
-  void aJvmThatHangsIsKilledAtItsTimeLimit() {
+  void aJvmThatHangsIsKilledAtItsTimeLimitAndItsLogsAreKept() throws IOException {
+    long startMillis = System.currentTimeMillis();
     try (Child child =
         Fork.on(Jdk.oldest()).timeout(Duration.ofMillis(300)).main(Hangs.class).start()) {
       assertThatThrownBy(child::await).hasMessageStartingWith("timed out");
       assertThat(child.isAlive()).isFalse();
+      assertThat(child.folder().getParent()).hasFileName("harness.ForkIT");
+      assertThat(child.folder().resolve("threads.txt")).exists();
+      assertThat(FailedForks.logsSince(child.folder().getParent(), startMillis))
+          .contains(child.folder().resolve("command.txt").toString(), Hangs.class.getName());
     }
   }
 }

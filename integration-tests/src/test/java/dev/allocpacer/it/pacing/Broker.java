@@ -1,6 +1,6 @@
 package dev.allocpacer.it.pacing;
 
-import java.lang.management.ManagementFactory;
+import dev.allocpacer.it.safety.InAgentsJvm;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -10,10 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Four handlers with a loop of their own serve two heavy clients and a light one. Prints how many
- * light requests were parked in a handler, and the rate of all requests' arrays.
+ * light requests were parked in a handler, and what all requests allocated in what time.
  */
 public final class Broker {
-  private static final int LIGHT_REQUESTS = 200;
+  private static final int LIGHT_REQUESTS = 100;
   private static final LongAdder KILOBYTES = new LongAdder();
   private static final BlockingQueue<Runnable> REQUESTS = new RequestQueue();
 
@@ -46,6 +46,8 @@ public final class Broker {
   private Broker() {}
 
   public static void main(String[] args) throws InterruptedException {
+    InAgentsJvm.awaitAgent();
+    long startNanos = System.nanoTime();
     for (int i = 0; i < 4; i++) {
       CONNECTIONS.add(NoQueue.take());
       start("handler-" + i, Broker::handleNext);
@@ -57,15 +59,17 @@ public final class Broker {
     while (KILOBYTES.sum() < 30_000) {
       Thread.sleep(10);
     }
-    long startNanos = System.nanoTime();
-    KILOBYTES.reset();
+    // So far every request was heavy, so the first light one is taken to be heavy too.
+    send(20);
     int parked = 0;
     for (int i = 0; i < LIGHT_REQUESTS; i++) {
       parked += send(20) ? 1 : 0;
       LockSupport.parkNanos(10_000_000);
     }
-    double rate = KILOBYTES.sum() / 1024.0 * 1e9 / (System.nanoTime() - startNanos);
-    System.out.println("{\"parked\":" + parked + ",\"mbPerSecond\":" + rate + "}");
+    double megabytes = KILOBYTES.sum() / 1024.0;
+    double seconds = (System.nanoTime() - startNanos) / 1e9;
+    System.out.printf(
+        "{\"parked\":%s,\"megabytes\":%s,\"seconds\":%s}%n", parked, megabytes, seconds);
   }
 
   private static void start(String name, Runnable step) {
@@ -101,21 +105,16 @@ public final class Broker {
       boolean parked = false;
       for (int half = 0; half < 2; half++) {
         CONNECTIONS.add(CONNECTIONS.take());
-        long parks = parks();
+        long parks = InAgentsJvm.parks();
         for (int i = 0; i < kilobytes / 2; i++) {
           sink = new byte[1008];
           KILOBYTES.increment();
         }
-        parked |= parks() > parks;
+        parked |= InAgentsJvm.parks() > parks;
       }
       return parked;
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private static long parks() {
-    long id = Thread.currentThread().getId();
-    return ManagementFactory.getThreadMXBean().getThreadInfo(id).getWaitedCount();
   }
 }

@@ -1,46 +1,62 @@
 package dev.allocpacer.it.pacing;
 
 import com.sun.management.ThreadMXBean;
+import dev.allocpacer.it.safety.InAgentsJvm;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * Batch threads that allocate flat out. Prints the rate of their arrays, and the controller's bytes
- * in the median quarter of a second.
+ * Groups of threads that allocate flat out. Each argument is a group, as {@code
+ * name:threads:bytes}. Prints what each group allocated, in what time, and what the controller
+ * allocated in the median of several spans of its ticks.
  */
 public final class Capped {
   private static final int ARRAY_HEADER_BYTES = 16;
-  private static final LongAdder ARRAYS = new LongAdder();
-  private static volatile Object sink;
+  private static final int SPANS = 15;
+  private static final int TICKS_PER_SPAN = 5;
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+  private static volatile boolean running = true;
 
   private Capped() {}
 
-  /** Takes the number of threads, the size of their arrays, and the seconds to measure. */
   public static void main(String[] args) throws InterruptedException {
-    int size = Integer.parseInt(args[1]);
-    for (int i = 0; i < Integer.parseInt(args[0]); i++) {
-      Thread thread = new Thread(() -> allocate(size), "batch-" + i);
-      thread.setDaemon(true);
-      thread.start();
+    InAgentsJvm.awaitAgent();
+    long startNanos = System.nanoTime();
+    Map<String, LongAdder> bytes = new TreeMap<>();
+    for (String group : args) {
+      String[] parts = group.split(":");
+      LongAdder sum = bytes.computeIfAbsent(parts[0], unused -> new LongAdder());
+      for (int i = 0; i < Integer.parseInt(parts[1]); i++) {
+        Thread thread = new Thread(() -> allocate(Integer.parseInt(parts[2]), sum), parts[0] + i);
+        thread.setDaemon(true);
+        thread.start();
+      }
     }
-    Thread.sleep(1000);
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long[] controller = {idOf("allocpacer-controller")};
-    long start = System.nanoTime();
-    long arrays = -ARRAYS.sum();
-    long[] spans = new long[4 * Integer.parseInt(args[2])];
-    for (int i = 0; i < spans.length; i++) {
-      long before = threads.getThreadAllocatedBytes(controller)[0];
-      Thread.sleep(250);
-      spans[i] = threads.getThreadAllocatedBytes(controller)[0] - before;
+    StringBuilder line = new StringBuilder("{\"controllerBytes\":" + medianControllerBytes());
+    running = false;
+    bytes.forEach((name, sum) -> line.append(",\"" + name + "\":" + sum.sum()));
+    System.out.println(line + ",\"seconds\":" + (System.nanoTime() - startNanos) / 1e9 + "}");
+  }
+
+  /** The median leaves out a call that the JVM links once. */
+  private static long medianControllerBytes() throws InterruptedException {
+    long controller = idOf("allocpacer-controller");
+    long[] spans = new long[SPANS];
+    for (int i = 0; i < SPANS; i++) {
+      long before = THREADS.getThreadAllocatedBytes(controller);
+      // The controller parks once after each tick.
+      long parks = THREADS.getThreadInfo(controller).getWaitedCount();
+      do {
+        Thread.sleep(50);
+      } while (THREADS.getThreadInfo(controller).getWaitedCount() < parks + TICKS_PER_SPAN);
+      spans[i] = THREADS.getThreadAllocatedBytes(controller) - before;
     }
-    long bytes = (arrays + ARRAYS.sum()) * (ARRAY_HEADER_BYTES + size);
     Arrays.sort(spans);
-    long controllerBytes = spans[spans.length / 2];
-    double mbPerSecond = bytes * 1e9 / (1 << 20) / (System.nanoTime() - start);
-    System.out.println(
-        "{\"mbPerSecond\":" + mbPerSecond + ",\"controllerBytes\":" + controllerBytes + "}");
+    return spans[SPANS / 2];
   }
 
   private static long idOf(String name) {
@@ -51,10 +67,10 @@ public final class Capped {
         .getId();
   }
 
-  private static void allocate(int size) {
-    while (true) {
-      sink = new byte[size];
-      ARRAYS.increment();
+  private static void allocate(int size, LongAdder bytes) {
+    while (running) {
+      InAgentsJvm.sink = new byte[size];
+      bytes.add(ARRAY_HEADER_BYTES + size);
     }
   }
 }

@@ -21,6 +21,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * own. Prints how many messages arrived, and how many of those held another connection's bytes.
  */
 public final class GatheringWrites {
+  static final int MESSAGES = 5000;
+
   private static final int CONNECTIONS = 50;
   private static final int MAX_BODY_BYTES = 60_000;
   private static final AtomicLong messages = new AtomicLong();
@@ -31,7 +33,6 @@ public final class GatheringWrites {
 
   public static void main(String[] args) throws Exception {
     InAgentsJvm.awaitAgent();
-    long endNanos = System.nanoTime() + 2_000_000_000L;
     ServerSocketChannel server =
         ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     List<FutureTask<Void>> senders = new ArrayList<>();
@@ -39,7 +40,7 @@ public final class GatheringWrites {
       byte mark = (byte) (i + 1);
       SocketChannel out = SocketChannel.open(server.getLocalAddress());
       SocketChannel in = server.accept();
-      senders.add(new FutureTask<>(() -> send(out, in, mark, endNanos)));
+      senders.add(new FutureTask<>(() -> send(out, in, mark)));
       Thread thread = VirtualThreads.factory().newThread(senders.get(i));
       thread.setName("conn-" + i);
       thread.start();
@@ -50,15 +51,14 @@ public final class GatheringWrites {
     System.out.printf("{\"messages\":%s,\"wrong\":%s}%n", messages, wrong);
   }
 
-  private static Void send(SocketChannel out, SocketChannel in, byte mark, long endNanos)
-      throws IOException {
+  private static Void send(SocketChannel out, SocketChannel in, byte mark) throws IOException {
     out.setOption(StandardSocketOptions.TCP_NODELAY, true);
     in.configureBlocking(false);
     ByteBuffer[] parts = {ByteBuffer.allocate(2048), ByteBuffer.allocate(MAX_BODY_BYTES)};
     ByteBuffer received = ByteBuffer.allocateDirect(1 << 17);
     Arrays.fill(parts[0].array(), mark);
     Arrays.fill(parts[1].array(), mark);
-    while (System.nanoTime() < endNanos) {
+    for (int message = 0; message < MESSAGES / CONNECTIONS; message++) {
       parts[0].clear();
       parts[1].clear().limit(Math.min(MAX_BODY_BYTES, bodyBytes.incrementAndGet()));
       out.write(parts);

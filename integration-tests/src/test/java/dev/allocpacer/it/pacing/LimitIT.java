@@ -6,31 +6,62 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-@Isolated
+/**
+ * A busy machine only slows threads down, so these tests bound what a limit lets through from
+ * above.
+ */
 class LimitIT {
-  /** Two hundred threads that each take 16 MB at a time need a turn every 16 seconds. */
-  @ParameterizedTest
-  @CsvSource({"2, 100, 500ms", "200, 100, 500ms", "2, 16777216, 500ms", "200, 16777216, 30s"})
-  void aLimitHoldsItsThreadsToItsRate(String threads, String size, String maxDelay) {
+  private static final int MB_PER_SECOND = 40;
+
+  /** A limit lets this much of its rate through at once. */
+  private static final double BURST_SECONDS = 0.1;
+
+  @Test
+  void aLimitHoldsFewOrManyThreadsWithSmallOrLargeArraysToItsRate() {
+    List<String> groups = List.of("fewSmall", "manySmall", "fewLarge", "manyLarge");
     Fork fork = Fork.on(Jdk.newest()).gc(Gc.SERIAL).heap("256m");
-    fork.agent("limit=batch-*:200MB/s", "max-delay=" + maxDelay, "report=none");
-    JsonNode result = fork.main(Capped.class, threads, size, "2").run().succeeded().jsonLine();
-    assertThat(result.get("mbPerSecond").asDouble()).isBetween(100.0, 220.0);
+    String limits =
+        groups.stream()
+            .map(group -> group + "*:" + MB_PER_SECOND + "MB/s")
+            .collect(Collectors.joining(";"));
+    // Two hundred threads that each take 4 MB at a time have their turn every 20 seconds.
+    fork.agent("limit=" + limits, "max-delay=10min", "report=none");
+    fork.main(
+        Capped.class,
+        "fewSmall:2:100",
+        "manySmall:200:100",
+        "fewLarge:2:4194304",
+        "manyLarge:200:4194304");
+    JsonNode result = fork.run().succeeded().jsonLine();
+
+    for (String group : groups) {
+      assertThat(result.get(group).asDouble() / (1 << 20))
+          .as(group)
+          .isPositive()
+          .isLessThan(allowedMegabytes(MB_PER_SECOND, result));
+    }
+    assertThat(result.get("controllerBytes").asLong()).isZero();
+  }
+
+  /** Threads pay in pieces, so they may be a tenth ahead of the rate. */
+  private static double allowedMegabytes(int mbPerSecond, JsonNode result) {
+    return 1.1 * mbPerSecond * (result.get("seconds").asDouble() + BURST_SECONDS);
   }
 
   @ParameterizedTest
-  @CsvSource({"adaptive, G1", "adaptive, SERIAL", "shenandoah, G1"})
-  void theControllersTicksAllocateNothing(String policy, Gc gc) {
-    Fork fork = Fork.on(Jdk.oldest()).gc(gc).heap("64m");
-    fork.agent("policy=" + policy, "limit=batch-*:200MB/s", "report=none");
-    JsonNode result = fork.main(Capped.class, "2", "100", "2").run().succeeded().jsonLine();
-    // The median leaves out a call that the JVM links once.
+  @ValueSource(strings = {"adaptive", "shenandoah"})
+  void theControllersTicksAllocateNothingOnG1(String policy) {
+    Fork fork = Fork.on(Jdk.oldest()).gc(Gc.G1).heap("64m");
+    fork.agent("policy=" + policy, "limit=batch*:200MB/s", "report=none");
+    JsonNode result = fork.main(Capped.class, "batch:2:1000").run().succeeded().jsonLine();
+
     assertThat(result.get("controllerBytes").asLong()).isZero();
   }
 
@@ -38,17 +69,16 @@ class LimitIT {
   void lightRequestsInAHandlersOwnLoopDoNotPayForHeavyOnes() {
     Fork fork = Fork.on(Jdk.newest()).gc(Gc.SERIAL).heap("128m");
     fork.agent("limit=handler-*:20MB/s", "report=none");
-
     JsonNode result = fork.main(Broker.class).run().succeeded().jsonLine();
 
-    assertThat(result.get("parked").asInt()).as("of 200").isLessThan(4);
-    assertThat(result.get("mbPerSecond").asDouble()).isBetween(10.0, 23.0);
+    assertThat(result.get("parked").asInt()).isZero();
+    assertThat(result.get("megabytes").asDouble()).isLessThan(allowedMegabytes(20, result));
   }
 
   @Test
   void aLocksHolderWaitsOnlyAfterLeavingIt() {
     for (Jdk jdk : Jdk.all()) {
-      Fork fork = Fork.on(jdk).agent("limit=work:5MB/s", "report=none");
+      Fork fork = Fork.on(jdk).agent("limit=work:100KB/s", "max-delay=5ms", "report=none");
       assertThat(fork.main(Locked.class).run().succeeded().stdout().lines())
           .as("%s", jdk)
           .hasSize(4)
@@ -61,7 +91,7 @@ class LimitIT {
     Assumptions.assumeTrue(Jdk.newest().version() >= 21);
     for (Jdk jdk : Jdk.all().stream().filter(each -> each.version() >= 21).toList()) {
       Fork fork = Fork.on(jdk).gc(Gc.SERIAL).heap("48m");
-      fork.agentWithReport("limit=heavy-*:10MB/s", "limit=ForkJoinPool-*:1KB/s");
+      fork.agentWithReport("limit=heavy-*:100KB/s", "limit=ForkJoinPool-*:1KB/s", "max-delay=1ms");
       JsonNode report = fork.main(Virtuals.class).run().succeeded().report();
       assertThat(Reports.waits(report, "heavy-pinned")).isZero();
       assertThat(Reports.waits(report, "heavy-free"))

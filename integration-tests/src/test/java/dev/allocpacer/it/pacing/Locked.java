@@ -1,6 +1,7 @@
 package dev.allocpacer.it.pacing;
 
 import dev.allocpacer.Pacing;
+import dev.allocpacer.it.safety.InAgentsJvm;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -13,6 +14,7 @@ public final class Locked {
   private Locked() {}
 
   public static void main(String[] args) {
+    InAgentsJvm.awaitAgent();
 
     ReentrantReadWriteLock shared = new ReentrantReadWriteLock();
     for (Lock lock : List.of(new ReentrantLock(), shared.readLock(), shared.writeLock())) {

@@ -7,15 +7,14 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Proxy;
-import java.util.Arrays;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** Real servers with a limit on their threads. Prints "done" if what it checks holds. */
 public final class NestedRequests {
@@ -41,22 +40,28 @@ public final class NestedRequests {
     }
   }
 
-  /** A handler that says it never blocks is run by the selector, which then must not wait. */
+  /**
+   * A handler that says it never blocks is run by the selector, which then must not wait. With no
+   * reserved thread to take its place, the selector runs every such handler itself.
+   */
   private static void serveOnJettysSelector() throws Exception {
-    Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    QueuedThreadPool pool = new QueuedThreadPool();
+    pool.setReservedThreads(0);
+    Server server = new Server(pool);
+    // A server whose handlers may change treats all of them as blocking.
+    server.setDynamic(false);
+    ServerConnector connector = new ServerConnector(server, 1, 1);
+    connector.setHost("127.0.0.1");
+    server.addConnector(connector);
     server.setHandler(
         new Handler.Abstract.NonBlocking() {
           @Override
           public boolean handle(Request request, Response response, Callback done) {
-            boolean onSelector =
-                Arrays.stream(new Throwable().getStackTrace())
-                    .anyMatch(frame -> frame.getMethodName().matches("pi?cRunTask"));
-            Pacing.Scope scope = Pacing.scope(onSelector ? "limited" : "free");
+            Pacing.Scope scope = Pacing.scope("limited");
             try (scope) {
               allocate(2000);
             }
-            System.out.println(
-                (onSelector ? "on the selector, waited " : "elsewhere ") + scope.waited());
+            System.out.println("waited " + scope.waited());
             done.succeeded();
             return true;
           }

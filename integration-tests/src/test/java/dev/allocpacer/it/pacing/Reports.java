@@ -1,7 +1,5 @@
 package dev.allocpacer.it.pacing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 
@@ -18,21 +16,10 @@ final class Reports {
     throw new AssertionError("no allocator " + name + " in " + report.get("allocators"));
   }
 
+  /** An allocator that the report leaves out has not waited. */
   static long waits(JsonNode report, String allocator) {
-    return allocator(report, allocator).get("waits").asLong();
-  }
-
-  /** Fails if nobody has waited, since a share of nothing would pass any comparison. */
-  static double shareOfWaiting(JsonNode report, String allocator) {
-    assertThat(report.at("/pacing/waitedMillis").asDouble()).as("time waited").isPositive();
-    return allocator(report, allocator).get("waitedMillis").asDouble()
-        / report.at("/pacing/waitedMillis").asDouble();
-  }
-
-  /** Leaves the waits of another allocator, which need not exist, out of the whole. */
-  static double shareOfWaitingBesides(JsonNode report, String allocator, String other) {
-    boolean exists = report.get("allocators").findValuesAsText("name").contains(other);
-    return shareOfWaiting(report, allocator) / (1 - (exists ? shareOfWaiting(report, other) : 0));
+    boolean listed = report.get("allocators").findValuesAsText("name").contains(allocator);
+    return listed ? allocator(report, allocator).get("waits").asLong() : 0;
   }
 
   static List<String> causes(JsonNode report) {

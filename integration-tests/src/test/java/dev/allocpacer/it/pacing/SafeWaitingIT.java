@@ -18,9 +18,9 @@ class SafeWaitingIT {
   void noConnectionReceivesAnothersBytes() {
     assumeTrue(Jdk.newest().version() >= 21);
     for (Jdk jdk : Jdk.all().stream().filter(each -> each.version() >= 21).toList()) {
-      Fork fork = Fork.on(jdk).agentWithReport("limit=conn-*:1MB/s", "include=*");
+      Fork fork = Fork.on(jdk).agentWithReport("limit=conn-*:1MB/s", "max-delay=5ms", "include=*");
       Outcome outcome = fork.main(GatheringWrites.class).run().succeeded();
-      assertThat(outcome.jsonLine().get("messages").asLong()).isGreaterThan(100);
+      assertThat(outcome.jsonLine().get("messages").asLong()).isEqualTo(GatheringWrites.MESSAGES);
       assertThat(outcome.jsonLine().get("wrong").asLong()).as("%s", jdk).isZero();
       assertThat(outcome.report().at("/pacing/deferred").asLong()).isPositive();
     }
@@ -44,11 +44,11 @@ class SafeWaitingIT {
     Fork fork =
         Fork.on(Jdk.newest())
             .libraries("{jetty-*,slf4j-api,tomcat-embed-core}")
-            .agent("limit=limited:1MB/s", "report=none");
-    assertThat(fork.main(NestedRequests.class, "selector").run().succeeded().stdout().lines())
-        .filteredOn(line -> line.startsWith("on the selector"))
-        .isNotEmpty()
-        .containsOnly("on the selector, waited PT0S");
+            .agentWithReport("limit=limited:1MB/s");
+    Outcome outcome = fork.main(NestedRequests.class, "selector").run().succeeded();
+
+    assertThat(outcome.stdout().lines()).filteredOn("waited PT0S"::equals).hasSize(5);
+    assertThat(outcome.report().at("/pacing/deferred").asLong()).isPositive();
   }
 
   @Test

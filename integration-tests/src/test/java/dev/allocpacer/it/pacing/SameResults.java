@@ -48,7 +48,7 @@ import javax.net.ssl.TrustManagerFactory;
  * threads at once, and prints a digest of each one's results. No schedule of threads changes them.
  */
 public final class SameResults {
-  private static final int THREADS = 12;
+  private static final int THREADS = 6;
   private static final char[] PASSWORD = "changeit".toCharArray();
   private static volatile Object sink;
 

@@ -22,6 +22,7 @@ class SameResultsIT {
     keys = Build.newFolder("keys").resolve("keys.p12");
     Child.run(
             Jdk.oldest().tool("keytool").toString(),
+            "-J-XX:TieredStopAtLevel=1",
             "-genkeypair",
             "-keyalg",
             "EC",
@@ -35,10 +36,7 @@ class SameResultsIT {
   }
 
   private static Outcome run(Fork fork, String threads) {
-    return fork.flags("-XX:TieredStopAtLevel=1")
-        .main(SameResults.class, threads, keys.toString())
-        .run()
-        .succeeded();
+    return fork.main(SameResults.class, threads, keys.toString()).run().succeeded();
   }
 
   @ParameterizedTest
@@ -49,7 +47,9 @@ class SameResultsIT {
     for (String threads :
         jdk.version() >= 21 ? List.of("platform", "virtual") : List.of("platform")) {
       Outcome limited =
-          run(Fork.on(jdk).agentWithReport("limit=limited-*:30MB/s", "include=*"), threads);
+          run(
+              Fork.on(jdk).agentWithReport("limit=limited-*:1MB/s", "max-delay=1ms", "include=*"),
+              threads);
       assertThat(limited.stdout()).as(threads).isEqualTo(expected);
       assertThat(limited.agentLines()).isEmpty();
       assertThat(Reports.waits(limited.report(), "limited-#")).as(threads).isGreaterThan(50);

@@ -1,5 +1,6 @@
 package dev.allocpacer.it.pacing;
 
+import dev.allocpacer.it.safety.InAgentsJvm;
 import dev.allocpacer.it.workload.VirtualThreads;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -12,6 +13,7 @@ public final class Virtuals {
   private Virtuals() {}
 
   public static void main(String[] args) throws Exception {
+    InAgentsJvm.awaitAgent();
     ThreadFactory factory = VirtualThreads.factory();
     Semaphore room = new Semaphore(1000);
     for (int i = 0; i < 1_000_000; i++) {

@@ -10,6 +10,7 @@ import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import dev.allocpacer.it.harness.Tools;
+import dev.allocpacer.it.safety.InAgentsJvm;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,18 +35,18 @@ class HtmlReportIT {
 
   static final class HostileHog {
     public static void main(String[] args) throws InterruptedException {
-      Thread hog =
-          new Thread(
-              () -> {
-                // Long enough for the pacer to start, which it does after main has begun.
-                long endNanos = System.nanoTime() + 3_000_000_000L;
-                while (System.nanoTime() < endNanos) {
-                  Churn.turnOver(10_000);
-                }
-              },
-              HOSTILE);
+      InAgentsJvm.awaitAgent();
+      Thread hog = new Thread(HostileHog::allocate, HOSTILE);
       hog.start();
       hog.join();
+    }
+
+    /** The limit makes this take over two seconds, which gives the timeline several points. */
+    private static void allocate() {
+      for (int i = 0; i < 10; i++) {
+        Churn.turnOver(10_000);
+      }
+      System.gc();
     }
   }
 

@@ -9,12 +9,12 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The timed phases of a GC log, by name and without qualifiers such as a cause. */
+/** The pauses of a GC log, by name and without qualifiers such as a cause. */
 final class LoggedPhases {
   private static final Pattern TIMED =
       Pattern.compile(
-          "GC\\((\\d+)\\) ([YyO]: )?((?:Pause|Concurrent|Phase \\d:) [A-Za-z -]+?)"
-              + "((?: \\(.*\\))?)(?: \\d+[KMG]->\\S+)? ([\\d.,]+)ms");
+          "GC\\((\\d+)\\) ([YyO]: )?(Pause [A-Za-z -]+?)"
+              + "((?: \\(.*\\))?)(?: \\d+[KMG]->\\S+)? [\\d.,]+ms");
 
   private final Map<String, List<Occurrence>> byName = new TreeMap<>();
 
@@ -23,7 +23,7 @@ final class LoggedPhases {
    *
    * @param repeat the phase has already occurred in this cycle
    */
-  record Occurrence(long endEpochMillis, double millis, boolean repeat) {}
+  record Occurrence(long endEpochMillis, boolean repeat) {}
 
   LoggedPhases(GcLog log) {
     Map<String, String> previousPauseOfCycle = new HashMap<>();
@@ -33,31 +33,21 @@ final class LoggedPhases {
         // ZGC makes a pause of its own of the Mark Start that begins a major collection.
         String name = timed.group(3) + (timed.group(4).equals(" (Major)") ? " (Major)" : "");
         boolean repeat =
-            name.startsWith("Pause")
-                && name.equals(previousPauseOfCycle.put(timed.group(1) + timed.group(2), name));
-        double millis = Double.parseDouble(timed.group(5).replace(',', '.'));
+            name.equals(previousPauseOfCycle.put(timed.group(1) + timed.group(2), name));
         byName
             .computeIfAbsent(name, unused -> new ArrayList<>())
-            .add(new Occurrence(line.epochMillis(), millis, repeat));
+            .add(new Occurrence(line.epochMillis(), repeat));
       }
     }
   }
 
-  List<String> names() {
-    return List.copyOf(byName.keySet());
-  }
-
   List<String> pauseNames() {
-    return names().stream().filter(name -> name.startsWith("Pause")).toList();
-  }
-
-  List<Occurrence> of(String name) {
-    return byName.getOrDefault(name, List.of());
+    return List.copyOf(byName.keySet());
   }
 
   /** Counts the cycles in which a pause occurred, from a moment on. */
   long cyclesWith(String name, long fromEpochMillis) {
-    return of(name).stream()
+    return byName.getOrDefault(name, List.of()).stream()
         .filter(each -> !each.repeat() && each.endEpochMillis() >= fromEpochMillis)
         .count();
   }

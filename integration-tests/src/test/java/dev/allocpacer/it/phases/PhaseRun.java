@@ -16,7 +16,7 @@ record PhaseRun(Outcome outcome, JsonNode report, LoggedPhases log) {
     return Fork.on(jdk)
         .gc(gc)
         .heap(Churn.HEAP)
-        .gcLog("gc+marking")
+        .gcLog()
         .agentWithReport("mode=observe", "include=dev.allocpacer.it.*", "phases=" + phases);
   }
 

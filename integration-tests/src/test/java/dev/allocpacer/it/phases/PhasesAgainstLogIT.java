@@ -7,12 +7,18 @@ import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.GcLog;
 import dev.allocpacer.it.harness.Jdk;
+import dev.allocpacer.it.safety.InAgentsJvm;
+import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -20,11 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the report against {@code -Xlog} of the same run, for each collector of each JDK. */
 class PhasesAgainstLogIT {
-  private static final double TOLERANCE = 0.05;
-  private static final double LEAST_COMPARED_MILLIS = 10;
-
-  /** The log and Flight Recorder read the clock apart, and a busy host can take turns between. */
-  private static final double LOST_TURNS_MILLIS = 40;
+  /** The report rounds each figure. */
+  private static final double ROUNDING_MILLIS = 0.01;
 
   static Stream<Arguments> collectors() {
     return Jdk.all().stream()
@@ -35,8 +38,8 @@ class PhasesAgainstLogIT {
                     .map(gc -> Arguments.of(jdk, gc)));
   }
 
-  private static PhaseRun run(Jdk jdk, Gc gc, String phases) {
-    PhaseRun run = PhaseRun.of(PhaseRun.fork(jdk, gc, phases).main(Churn.class).run());
+  private static PhaseRun run(Jdk jdk, Gc gc, String phases, String... flags) {
+    PhaseRun run = PhaseRun.of(PhaseRun.fork(jdk, gc, phases).flags(flags).main(Churn.class).run());
     assertThat(run.report().get("collector").asText()).isEqualTo(gc.reportedAs(jdk));
     assertThat(run.notes()).doesNotContain("not recorded", "falls back", "was stopped");
     assertThat(run.log().pauseNames()).isNotEmpty();
@@ -67,22 +70,22 @@ class PhasesAgainstLogIT {
 
   @ParameterizedTest
   @MethodSource("collectors")
-  void flightRecorderGivesTheLogsCountsAndTotals(Jdk jdk, Gc gc) {
-    PhaseRun run = run(jdk, gc, "detailed");
+  void flightRecorderGivesTheLogsCountsAndItsOwnTimes(Jdk jdk, Gc gc) throws IOException {
+    // This recording enables no event itself, and so holds just those that the agent reads.
+    PhaseRun run =
+        run(
+            jdk,
+            gc,
+            "detailed",
+            "-XX:StartFlightRecording=settings=none,filename=own.jfr",
+            "-Xlog:jfr+startup=off");
+    List<RecordedEvent> events =
+        RecordingFile.readAllEvents(run.outcome().folder().resolve("own.jfr"));
+
     run.log().pauseNames().forEach(name -> assertPauseCount(run, name));
     assertTrouble(run);
     assertTree(run);
-
-    assertThat(deviations(run, LOST_TURNS_MILLIS))
-        .allSatisfy(
-            (name, by) -> {
-              // Beside a running application, a collector thread loses any number of turns.
-              if (!name.contains("Concurrent")) {
-                assertThat(by).isLessThanOrEqualTo(TOLERANCE);
-              }
-            });
-    Map<String, Double> exactly = deviations(run, 0);
-    assertThat(exactly.values()).as("%s", exactly).anyMatch(by -> by <= TOLERANCE);
+    assertTimes(run, aPhaseOf(gc), events);
   }
 
   static final class CollectsOften {
@@ -90,6 +93,7 @@ class PhasesAgainstLogIT {
     static volatile Object garbage;
 
     public static void main(String[] args) {
+      InAgentsJvm.awaitAgent();
       List<GarbageCollectorMXBean> beans = ManagementFactory.getGarbageCollectorMXBeans();
       while (beans.stream().mapToLong(bean -> bean.getCollectionCount()).sum() < COLLECTIONS) {
         garbage = new byte[50_000];
@@ -99,9 +103,8 @@ class PhasesAgainstLogIT {
 
   @Test
   void aFloodOfYoungCollectionsIsCountedWithoutANotificationForEach() {
-    // With a limit, main waits for the agent's start.
     Fork fork = Fork.on(Jdk.newest()).gc(Gc.SERIAL).heap("64m").flags("-Xmn8m").gcLog();
-    fork.agentWithReport("limit=nobody:1MB/s", "state-dir=none");
+    fork.agentWithReport("state-dir=none");
     PhaseRun run = PhaseRun.of(fork.main(CollectsOften.class).run());
 
     assertThat(run.count("Pause Young"))
@@ -158,22 +161,52 @@ class PhasesAgainstLogIT {
     }
   }
 
-  /** Returns by what share each longer phase's total differs from the log's, beyond a slack. */
-  private static Map<String, Double> deviations(PhaseRun run, double slackMillis) {
-    Map<String, Double> deviations = new TreeMap<>();
-    for (String name : run.log().names()) {
-      List<LoggedPhases.Occurrence> logged = run.log().of(name);
-      // Concurrent phases that ended before Flight Recorder ran are not in the report.
-      long early =
-          logged.stream().filter(each -> each.endEpochMillis() < run.mainStartedMillis()).count();
-      long skipped = Math.max(0, Math.min(early, logged.size() - run.count(name)));
-      double millis =
-          logged.stream().skip(skipped).mapToDouble(LoggedPhases.Occurrence::millis).sum();
-      if (millis > LEAST_COMPARED_MILLIS && (name.startsWith("Pause") || run.count(name) > 0)) {
-        double share = Math.max(0, Math.abs(run.totalMillis(name) - millis) - slackMillis) / millis;
-        deviations.put(name, Math.round(share * 10_000) / 10_000.0);
-      }
-    }
-    return deviations;
+  private static String aPhaseOf(Gc gc) {
+    return switch (gc) {
+      case SERIAL, G1 -> "Phase 1: Mark live objects";
+      case PARALLEL -> "Marking Phase";
+      case ZGC, ZGC_GENERATIONAL -> "Concurrent Select Relocation Set";
+      default -> "Concurrent marking roots";
+    };
+  }
+
+  /** The log reads the clock apart from Flight Recorder, so its times differ on a busy machine. */
+  private static void assertTimes(PhaseRun run, String phase, List<RecordedEvent> events) {
+    Set<Integer> inMain =
+        ofType(events, "jdk.GarbageCollection")
+            .filter(event -> event.getStartTime().toEpochMilli() > run.mainStartedMillis())
+            .filter(event -> event.getEndTime().toEpochMilli() < run.restedMillis())
+            .map(event -> event.getInt("gcId"))
+            .collect(Collectors.toSet());
+    Predicate<RecordedEvent> isInMain = event -> inMain.contains(event.getInt("gcId"));
+    List<RecordedEvent> ofPhase =
+        ofType(events, "jdk.GCPhase(Pause|Concurrent).*")
+            .filter(event -> event.getString("name").equals(phase))
+            .toList();
+    // The agent's recording may have begun before the other one.
+    boolean collectedEarly =
+        !run.outcome().gcLog().between(0, run.mainStartedMillis()).pauses().isEmpty();
+    long earlyMillis =
+        collectedEarly
+            ? run.mainStartedMillis() - run.report().at("/jvm/startEpochMillis").asLong()
+            : 0;
+
+    assertThat(run.totalMillis("Total Pauses (N)"))
+        .isGreaterThan(
+            millis(ofType(events, "jdk.GCPhasePause").filter(isInMain)) - ROUNDING_MILLIS);
+    assertThat(ofPhase).as(phase).anyMatch(isInMain);
+    assertThat(run.totalMillis(phase))
+        .as(phase)
+        .isBetween(
+            millis(ofPhase.stream().filter(isInMain)) - ROUNDING_MILLIS,
+            millis(ofPhase.stream()) + earlyMillis + ROUNDING_MILLIS);
+  }
+
+  private static Stream<RecordedEvent> ofType(List<RecordedEvent> events, String pattern) {
+    return events.stream().filter(event -> event.getEventType().getName().matches(pattern));
+  }
+
+  private static double millis(Stream<RecordedEvent> events) {
+    return events.mapToLong(event -> event.getDuration().toNanos()).sum() / 1e6;
   }
 }

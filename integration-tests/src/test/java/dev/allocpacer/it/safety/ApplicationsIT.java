@@ -42,7 +42,7 @@ class ApplicationsIT {
   }
 
   private static void assertServes(Fork fork, Class<?> server) throws IOException {
-    fork.flags("-XX:TieredStopAtLevel=1").agentWithReport("limit=200MB/s", "limit=http-*:20MB/s");
+    fork.agentWithReport("limit=200MB/s", "limit=http-*:20MB/s");
     try (Child child = fork.main(server).start()) {
       URI uri = URI.create("http://127.0.0.1:" + child.awaitLine("port ") + "/");
       for (int i = 0; i < 3; i++) {
@@ -66,8 +66,8 @@ class ApplicationsIT {
 
     @Override
     public void run() {
-      for (int i = 0; i < 8192; i++) {
-        sink = new byte[1024];
+      for (int i = 0; i < InAgentsJvm.CHURN_ARRAYS; i++) {
+        sink = new byte[InAgentsJvm.CHURN_ARRAY_BYTES];
       }
     }
   }
@@ -108,7 +108,7 @@ class ApplicationsIT {
     assertDoneAndPaced(
         Fork.on(Jdk.oldest())
             .libraries("org.apache.felix.framework")
-            .agentWithReport("limit=limited:20MB/s")
+            .agentWithReport("limit=limited:" + InAgentsJvm.LOW_RATE)
             .main(HostsABundle.class)
             .run());
   }
@@ -127,11 +127,15 @@ class ApplicationsIT {
               static volatile Object sink;
 
               public static void main(String[] args) {
-                // A limit soon makes twenty of these slow.
-                for (int gaps = 0; gaps < 20; ) {
-                  long before = System.nanoTime();
+                Thread main = Thread.currentThread();
+                Thread watcher = new Thread(() -> {
+                  while (main.getState() != Thread.State.TIMED_WAITING) {
+                    Thread.yield();
+                  }
+                });
+                watcher.start();
+                while (watcher.isAlive()) {
                   sink = new byte[1 << 20];
-                  gaps += System.nanoTime() - before > 20_000_000 ? 1 : 0;
                 }
                 System.out.println("done");
               }
@@ -144,7 +148,7 @@ class ApplicationsIT {
     assertThat(status).isZero();
     assertDoneAndPaced(
         Fork.on(Jdk.newest())
-            .agentWithReport(InAgentsJvm.LOW_LIMIT)
+            .agentWithReport("limit=main:1MB/s", "max-delay=50ms")
             .launch("-p", classes, "-m", "shop/shop.Main")
             .run());
   }

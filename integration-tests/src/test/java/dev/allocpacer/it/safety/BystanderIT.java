@@ -28,7 +28,7 @@ class BystanderIT {
 
   static final class LooksAround {
     public static void main(String[] args) {
-      InAgentsJvm.awaitAgent();
+      InAgentsJvm.awaitStateFile();
       System.setProperty("java.util.logging.manager", OwnLogging.class.getName());
       Module application = LooksAround.class.getModule();
       ClassLoader loader = LooksAround.class.getClassLoader();
@@ -49,7 +49,8 @@ class BystanderIT {
   @MethodSource("dev.allocpacer.it.harness.Jdk#all")
   void aHealthyApplicationSeesNothingOfTheAgentAndStderrStaysEmpty(Jdk jdk) {
     Outcome alone = Fork.on(jdk).main(LooksAround.class).run();
-    Outcome beside = Fork.on(jdk).agent("report=none").main(LooksAround.class).run();
+    Outcome beside =
+        Fork.on(jdk).agent("report=none", "state-dir=state").main(LooksAround.class).run();
     assertThat(beside.stderr()).isEmpty();
     assertThat(beside.stdout()).contains("own logging true").isEqualTo(alone.stdout());
     assertThat(beside.exitCode()).isEqualTo(7);

@@ -65,7 +65,7 @@ class CompilationIT {
     public static void main(String[] args) throws ReflectiveOperationException {
       InAgentsJvm.awaitAgent();
       Hot.runAll();
-      Method arm = Class.forName("java.lang.AllocPacerHook2").getMethod("arm", boolean.class);
+      Method arm = Class.forName("java.lang.AllocPacerHook3").getMethod("arm", boolean.class);
       Hot.surprise = true;
       for (int i = 0; i < 3; i++) {
         arm.invoke(null, true);

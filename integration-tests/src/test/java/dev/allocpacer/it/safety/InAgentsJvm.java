@@ -1,52 +1,74 @@
 package dev.allocpacer.it.safety;
 
 import com.sun.management.ThreadMXBean;
+import java.io.File;
 import java.lang.management.ManagementFactory;
-import java.util.Arrays;
-import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 
 /** What the forked programs have in common. */
 public final class InAgentsJvm {
-  /** Under this limit {@link #churn} must wait: it allocates four times the burst that passes. */
-  static final String LOW_LIMIT = "limit=20MB/s";
+  /**
+   * {@link #churn} must wait under this rate unless it takes eight seconds, and with this {@code
+   * max-delay} its waits are soon over.
+   */
+  static final String LOW_RATE = "1MB/s,max-delay=1ms";
 
-  static final int CHURN_BYTES = 8 << 20;
+  static final String LOW_LIMIT = "limit=" + LOW_RATE;
+
+  static final int CHURN_ARRAYS = 128;
+  static final int CHURN_ARRAY_BYTES = 64 << 10;
+
+  private static final long POLL_NANOS = 10_000_000;
 
   public static volatile Object sink;
 
   private InAgentsJvm() {}
 
-  /** Returns once the agent, if there is one, paces and has rewritten the JDK's classes. */
+  /**
+   * Returns once an agent from the command line, if there is one, paces. It has hooked the JDK's
+   * classes before {@code main}, and starts its controller once the hooks are connected.
+   */
   public static void awaitAgent() {
-    // The second look catches a rewriter that was started during the first.
-    while (isStarting() || isStarting()) {
-      LockSupport.parkNanos(20_000_000);
+    while (hasThread("allocpacer-commands") && !hasThread("allocpacer-controller")) {
+      LockSupport.parkNanos(POLL_NANOS);
     }
   }
 
-  private static boolean isStarting() {
-    for (Map.Entry<Thread, StackTraceElement[]> entry : Thread.getAllStackTraces().entrySet()) {
-      String name = entry.getKey().getName();
-      StackTraceElement[] frames = entry.getValue();
-      boolean wiring =
-          name.equals("allocpacer-commands")
-              && (entry.getKey().getState() == Thread.State.RUNNABLE
-                  || frames.length == 0
-                  || Arrays.stream(frames).anyMatch(f -> f.getMethodName().equals("finishStart")));
-      boolean rewriting =
-          name.equals("allocpacer-rewriter")
-              && Arrays.stream(frames).noneMatch(f -> f.getMethodName().equals("rewriteOnDemand"));
-      if (wiring || rewriting) {
+  /**
+   * Returns once the agent, if there is one, has ended its start. It needs {@code state-dir=state}.
+   */
+  static void awaitStateFile() {
+    File folder = new File("state");
+    while (hasThread("allocpacer-commands") && !(folder.exists() && folder.list().length > 0)) {
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+  }
+
+  static boolean hasThread(String name) {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals(name)) {
         return true;
       }
     }
     return false;
   }
 
+  public static boolean isParked(Thread thread) {
+    Thread.State state = thread.getState();
+    return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+  }
+
+  /** Returns how often this platform thread has parked or slept. */
+  public static long parks() {
+    long id = Thread.currentThread().getId();
+    return ManagementFactory.getThreadMXBean().getThreadInfo(id).getWaitedCount();
+  }
+
   static void churn() {
-    for (int i = 0; i < CHURN_BYTES / 1024; i++) {
-      sink = new byte[1024];
+    for (int i = 0; i < CHURN_ARRAYS; i++) {
+      sink = new byte[CHURN_ARRAY_BYTES];
     }
   }
 
@@ -54,9 +76,30 @@ public final class InAgentsJvm {
     return ((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes();
   }
 
-  static void onThread(String name, Runnable work) throws InterruptedException {
+  public static void onThread(String name, Runnable work) throws InterruptedException {
     Thread thread = new Thread(work, name);
     thread.start();
+    thread.join();
+  }
+
+  /**
+   * Repeats a step on a thread of this name until that thread is seen to wait, or so many times.
+   */
+  static void repeatUntilItWaits(String name, long maxTimes, LongConsumer step)
+      throws InterruptedException {
+    AtomicBoolean seen = new AtomicBoolean();
+    Runnable loop =
+        () -> {
+          for (long i = 0; i < maxTimes && !seen.get(); i++) {
+            step.accept(i);
+          }
+        };
+    Thread thread = new Thread(loop, name);
+    thread.start();
+    while (thread.isAlive() && !isParked(thread)) {
+      Thread.sleep(1);
+    }
+    seen.set(true);
     thread.join();
   }
 

@@ -10,6 +10,7 @@ final class Jit {
   /** The callers of the methods that match a {@code CompileCommand} pattern wait for the JIT. */
   static Fork compilingInStep(Jdk jdk, String methods) {
     return Fork.on(jdk)
+        .withC2()
         .flags(
             "-XX:CompileCommand=quiet",
             "-XX:CompileCommand=BackgroundCompilation," + methods + ",false",

@@ -75,19 +75,10 @@ class LatePropertiesIT {
     public static final class OwnLogs extends LogManager {}
 
     static {
-      while (!hasThread("allocpacer-micrometer")) {
+      while (!InAgentsJvm.hasThread("allocpacer-micrometer")) {
         LockSupport.parkNanos(10_000_000);
       }
       LockSupport.parkNanos(700_000_000);
-    }
-
-    private static boolean hasThread(String name) {
-      for (Thread thread : Thread.getAllStackTraces().keySet()) {
-        if (thread.getName().equals(name)) {
-          return true;
-        }
-      }
-      return false;
     }
 
     public static void main(String[] args) throws IOException {

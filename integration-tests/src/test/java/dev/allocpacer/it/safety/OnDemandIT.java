@@ -30,9 +30,10 @@ class OnDemandIT {
   @ParameterizedTest
   @MethodSource("dev.allocpacer.it.harness.Jdk#all")
   void anAttachRewritesWhatHeavyThreadsRunAndADetachRestoresOnlyThat(Jdk jdk) throws IOException {
-    try (Child jvm = Fork.on(jdk).heap("256m").flags(LOG).main(UnhookedHogs.class).start()) {
+    try (Child jvm =
+        Fork.on(jdk).withC2().heap("256m").flags(LOG).main(UnhookedHogs.class).start()) {
       jvm.awaitLine("ready");
-      command(jdk, "attach", "" + jvm.pid(), "limit=hog-*:50MB/s", "state-dir=state");
+      command(jdk, "attach", "" + jvm.pid(), "limit=hog-*:10MB/s", "state-dir=state");
       int hogs = jdk.version() >= 21 ? 3 : 2;
       jvm.awaitThat("every hog's wait", () -> jvm.linesAfter("waits ").size() == hogs);
       jvm.send("attached");
@@ -99,13 +100,14 @@ class OnDemandIT {
         .isGreaterThan(outcome.jsonLine().get("loggedWhileTight").asInt());
   }
 
-  /** Allocates 20 MB in one frame, which no later rewriting could reach. */
+  /** Allocates in one frame, which no later rewriting could reach. */
   static final class LoopsAtOnce {
     static volatile Object sink;
 
     public static void main(String[] args) {
-      for (int i = 0; i < 20_000; i++) {
-        sink = new byte[1024];
+      InAgentsJvm.awaitAgent();
+      for (int i = 0; i < InAgentsJvm.CHURN_ARRAYS; i++) {
+        sink = new byte[InAgentsJvm.CHURN_ARRAY_BYTES];
       }
       System.out.println("done");
     }
@@ -126,7 +128,7 @@ class OnDemandIT {
     assertDoneAndPaced(
         Fork.on(jdk, folder)
             .flags("-XX:AOTCache=app.aot", "-XX:AOTMode=on")
-            .agentWithReport("limit=main:40MB/s")
+            .agentWithReport("limit=main:" + InAgentsJvm.LOW_RATE)
             .launch(program)
             .run());
   }
@@ -145,23 +147,25 @@ class OnDemandIT {
     assertDoneAndPaced(
         Fork.on(jdk, folder)
             .flags("-XX:SharedArchiveFile=app.jsa", "-Xshare:on")
-            .agentWithReport("limit=main:40MB/s")
+            .agentWithReport("limit=main:" + InAgentsJvm.LOW_RATE)
             .launch(program)
             .run());
   }
 
   private static String jarOf(String className, Path folder) throws IOException {
     Path jar = folder.resolve("app.jar");
-    String file = className.replace('.', '/') + ".class";
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
-      out.putNextEntry(new JarEntry(file));
-      Files.copy(Build.target().resolve("test-classes").resolve(file), out);
+      for (String name : List.of(className, InAgentsJvm.class.getName())) {
+        String file = name.replace('.', '/') + ".class";
+        out.putNextEntry(new JarEntry(file));
+        Files.copy(Build.target().resolve("test-classes").resolve(file), out);
+      }
     }
     return jar.toString();
   }
 
   private static void command(Jdk jdk, String... words) {
-    Fork.on(jdk).flags("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC").cli(words).run().succeeded();
+    Fork.on(jdk).cli(words).run().succeeded();
   }
 
   private static List<String> redefined(Outcome outcome) throws IOException {

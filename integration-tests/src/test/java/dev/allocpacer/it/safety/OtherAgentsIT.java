@@ -20,13 +20,13 @@ import org.mockito.Mockito;
 
 class OtherAgentsIT {
   /** Only this thread is limited, so that the other agent's own start is not slowed. */
-  private static final String LIMIT = "limit=limited:20MB/s";
+  private static final String LIMIT = "limit=limited:" + InAgentsJvm.LOW_RATE;
 
   public static final class Work implements Runnable {
     @Override
     public void run() {
-      for (int i = 0; i < InAgentsJvm.CHURN_BYTES / 1024; i++) {
-        InAgentsJvm.sink = new byte[1024];
+      for (int i = 0; i < InAgentsJvm.CHURN_ARRAYS; i++) {
+        InAgentsJvm.sink = new byte[InAgentsJvm.CHURN_ARRAY_BYTES];
       }
     }
   }
@@ -94,7 +94,7 @@ class OtherAgentsIT {
   }
 
   private static Fork beside(String library, String options, boolean oursFirst) {
-    Fork fork = Fork.on(oursFirst ? Jdk.oldest() : Jdk.newest()).flags("-XX:TieredStopAtLevel=1");
+    Fork fork = Fork.on(oursFirst ? Jdk.oldest() : Jdk.newest());
     String theirs = "-javaagent:" + Build.library(library) + options;
     return oursFirst
         ? fork.agentWithReport(LIMIT).flags(theirs)

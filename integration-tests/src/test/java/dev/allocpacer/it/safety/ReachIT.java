@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,15 +19,14 @@ class ReachIT {
   /** Has C2 compile each call, then repeats it on a thread of its own name. */
   static final class RunsEachCall {
     private static final int CALLS_FOR_C2 = 20_000;
+    private static final int MAX_CALLS = 2_000_000;
 
     public static void main(String[] args) throws InterruptedException {
       InAgentsJvm.awaitAgent();
       for (HiddenAllocation way : HiddenAllocation.values()) {
         repeat(way.call, CALLS_FOR_C2);
-        long before = InAgentsJvm.allocatedBytes();
-        repeat(way.call, 1000);
-        long calls = 1000L * InAgentsJvm.CHURN_BYTES / (InAgentsJvm.allocatedBytes() - before);
-        InAgentsJvm.onThread("limited-" + way, () -> repeat(way.call, calls));
+        InAgentsJvm.repeatUntilItWaits(
+            "limited-" + way, MAX_CALLS, i -> InAgentsJvm.sink = way.call.get());
       }
       System.out.println("done");
     }
@@ -45,7 +43,7 @@ class ReachIT {
   void intrinsicsReflectionAndHiddenClassesArePacedWhenCompiled(Jdk jdk) {
     Outcome outcome =
         Jit.compilingInStep(jdk, "*HiddenAllocation*::*")
-            .agentWithReport("limit=limited-*:20MB/s")
+            .agentWithReport("limit=limited-*:1MB/s", "max-delay=50ms")
             .main(RunsEachCall.class)
             .run();
     assertDone(outcome);
@@ -58,16 +56,16 @@ class ReachIT {
     private static volatile boolean stop;
 
     public static void main(String[] args) {
-      new Thread(LoopsFromTheStart::stopLater).start();
+      Thread main = Thread.currentThread();
+      new Thread(() -> stopOnceItWaits(main)).start();
       while (!stop) {
         InAgentsJvm.sink = new byte[1024];
       }
       System.out.println("done");
     }
 
-    private static void stopLater() {
-      InAgentsJvm.awaitAgent();
-      LockSupport.parkNanos(500_000_000);
+    private static void stopOnceItWaits(Thread main) {
+      UnhookedHogs.awaitWait(main);
       stop = true;
     }
   }
@@ -76,7 +74,7 @@ class ReachIT {
   void aLoopEnteredAtTheStartOfMainIsPaced() {
     assertDoneAndPaced(
         Fork.on(Jdk.newest())
-            .agentWithReport("limit=main:20MB/s")
+            .agentWithReport("limit=main:1MB/s")
             .main(LoopsFromTheStart.class)
             .run());
   }
@@ -86,13 +84,8 @@ class ReachIT {
     public static void main(String[] args) throws InterruptedException {
       InAgentsJvm.awaitAgent();
       Supplier<Object> hidden = Wide::new;
-      InAgentsJvm.onThread(
-          "limited",
-          () -> {
-            for (int i = 0; i < 1 << 19; i++) {
-              InAgentsJvm.sink = i % 16 == 0 ? new Object() : hidden.get();
-            }
-          });
+      InAgentsJvm.repeatUntilItWaits(
+          "limited", 1 << 22, i -> InAgentsJvm.sink = i % 1024 == 0 ? new Object() : hidden.get());
       System.out.println("done");
     }
   }
@@ -105,10 +98,10 @@ class ReachIT {
 
   @Test
   void whatAHiddenClassAllocatesIsChargedAtTheThreadsOtherSites() {
-    // The hooked sites allocate 0.5 MB, which is within the burst; the hidden class 30 MB.
+    // The hooked sites allocate 64 KB, which is within the burst; the hidden class 256 MB.
     assertDoneAndPaced(
         Fork.on(Jdk.oldest())
-            .agentWithReport("limit=limited:40MB/s")
+            .agentWithReport("limit=limited:2MB/s", "max-delay=50ms")
             .main(UsesAConstructorReference.class)
             .run());
   }

@@ -80,11 +80,7 @@ class VerificationIT {
 
   private static void assertVerified(Fork fork, double linkedShare, String... jars) {
     Outcome outcome =
-        fork.flags("-XX:TieredStopAtLevel=1")
-            .agentWithReport("include=*")
-            .main(LinksEverything.class, jars)
-            .run()
-            .succeeded();
+        fork.agentWithReport("include=*").main(LinksEverything.class, jars).run().succeeded();
     assertThat(outcome.stderr()).isEmpty();
     long classes = outcome.jsonLine().get("classes").asLong();
     assertThat(classes).isGreaterThan(5000);
