@@ -226,6 +226,8 @@
                     <attribute name="Main-Class" value="dev.allocpacer.entry.Launcher"/>
                     <attribute name="Premain-Class" value="dev.allocpacer.entry.Launcher"/>
                     <attribute name="Agent-Class" value="dev.allocpacer.entry.Launcher"/>
+                    <!-- For the command line, which looks at a JVM's memory before it attaches. -->
+                    <attribute name="Add-Exports" value="jdk.attach/sun.tools.attach"/>
                     <attribute name="Can-Retransform-Classes" value="true"/>
                     <attribute name="Implementation-Title" value="allocpacer"/>
                     <attribute name="Implementation-Version" value="${project.version}"/>

@@ -1,9 +1,13 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.agent.Attachment.Arrival;
 import dev.allocpacer.config.BadOptionException;
 import dev.allocpacer.config.Mode;
+import dev.allocpacer.config.OnSpiral;
 import dev.allocpacer.config.Options;
 import dev.allocpacer.config.Settings;
+import dev.allocpacer.gc.Footprint;
+import dev.allocpacer.gc.Metaspace;
 import dev.allocpacer.gc.PlatformBeans;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
@@ -15,7 +19,6 @@ import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
-import java.util.TimeZone;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,6 @@ public final class Agent {
   static final String UNPACED = "; the application runs unpaced";
 
   private static final int LAST_WITH_SECURITY_MANAGER = 23;
-  private static final String TIME_ZONE = "user.timezone";
 
   private Agent() {}
 
@@ -69,7 +71,7 @@ public final class Agent {
       if (!ReplyFile.answer(request, reply)) {
         new AgentProperties(inst).reply(reply);
       }
-      return running == null && request.verb().equals(Request.ATTACH);
+      return running == null && request.attaches();
     } else if (attached || !JdkTools.includeThisJvm(jar)) {
       try {
         if (running == null) {
@@ -87,26 +89,45 @@ public final class Agent {
   }
 
   private static boolean load(Options options, Instrumentation inst, boolean attached) {
-    boolean zoneOpen = !attached && System.getProperty(TIME_ZONE, "").isEmpty();
-    Attachment attachment = begin(options, inst, attached);
-    if (attachment != null && options.settings().detailedPhases()) {
-      // Flight Recorder must be running by the first collection, or the totals would fall short.
+    Settings settings = options.settings();
+    if (settings.mode() == Mode.OFF) {
+      return false;
+    }
+    String obstacle = obstacle(inst);
+    if (obstacle != null) {
+      new Log(Log.Level.named(settings.log()), new Stderr()).warn(obstacle + UNPACED);
+      return false;
+    }
+    Attachment attachment =
+        begin(options, settings, inst, attached ? Arrival.ATTACHED : Arrival.AT_START);
+    if (settings.onSpiral() != OnSpiral.LOG) {
+      // A spiral that begins on main's first line must end the JVM too.
       attachment.awaitRecorders();
-      if (zoneOpen) {
-        reopenTimeZone();
-      }
-    } else if (attachment != null && !options.settings().limits().isEmpty()) {
+    } else if (!settings.limits().isEmpty()) {
       // A cap has to hold from main's first line.
       attachment.awaitPacer();
     }
-    return attachment != null;
+    return true;
   }
 
-  /** Flight Recorder names its files by the local time. Finding that out sets the property. */
-  private static void reopenTimeZone() {
-    if (System.clearProperty(TIME_ZONE) != null) {
-      TimeZone.setDefault(null);
+  private static Reply attach(Request request, Instrumentation inst) {
+    Options options = read(request.arguments());
+    Settings settings = options.settings();
+    if (settings.mode() == Mode.OFF) {
+      return Reply.refusal(Reply.FAILED, "the mode is off; attach with mode=observe or pace");
     }
+    boolean forced = request.verb().equals(Request.FORCE_ATTACH);
+    String obstacle = forced ? null : obstacle(inst);
+    return obstacle != null
+        ? Reply.refusal(Reply.FAILED, obstacle + Request.NOT_FORCED)
+        : begin(options, settings, inst, forced ? Arrival.FORCED : Arrival.ATTACHED).awaitStart();
+  }
+
+  /**
+   * Returns why this JVM is too small for the agent, or null. The launcher saw to the free heap.
+   */
+  private static @Nullable String obstacle(Instrumentation inst) {
+    return Footprint.obstacle(Runtime.getRuntime().maxMemory(), Metaspace.freeBytesAtStart(inst));
   }
 
   private static void warnOfSecondLoad(Settings ignored) {
@@ -123,15 +144,11 @@ public final class Agent {
     try {
       if (running != null) {
         return running.apply(request.encode());
-      } else if (!request.verb().equals(Request.ATTACH)) {
-        reply = Reply.refusal(Reply.FAILED, "the agent is no longer attached");
-      } else {
-        Attachment attachment = begin(read(request.arguments()), inst, true);
-        reply =
-            attachment != null
-                ? attachment.awaitStart()
-                : Reply.refusal(Reply.FAILED, "the mode is off; attach with mode=observe or pace");
       }
+      reply =
+          request.attaches()
+              ? attach(request, inst)
+              : Reply.refusal(Reply.FAILED, "the agent is no longer attached");
     } catch (BadOptionException e) {
       reply = Reply.refusal(Reply.BAD_USAGE, String.valueOf(e.getMessage()));
     } catch (Throwable fault) {
@@ -144,25 +161,13 @@ public final class Agent {
     return Options.read(args, System.getProperties(), System.getenv());
   }
 
-  private static @Nullable Attachment begin(
-      Options options, Instrumentation inst, boolean attached) {
+  private static Attachment begin(
+      Options options, Settings settings, Instrumentation inst, Arrival arrival) {
     long startNanos = System.nanoTime();
-    Settings settings = options.settings();
-    if (settings.mode() == Mode.OFF) {
-      return null;
-    }
-    StartReserve reserve = new StartReserve();
-    try {
-      reserve.start();
-      HookInjection.ensure(inst);
-      PlatformBeans.unlock(inst);
-      Attachment attachment =
-          new Attachment(options, settings, inst, attached, startNanos, reserve);
-      attachment.load();
-      return attachment;
-    } catch (Throwable fault) {
-      reserve.end();
-      throw fault;
-    }
+    HookInjection.ensure(inst);
+    PlatformBeans.unlock(inst);
+    Attachment attachment = new Attachment(options, settings, inst, arrival, startNanos);
+    attachment.load();
+    return attachment;
   }
 }

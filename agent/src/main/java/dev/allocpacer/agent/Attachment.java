@@ -6,6 +6,8 @@ import dev.allocpacer.agent.StartSteps.Step;
 import dev.allocpacer.config.Options;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.log.Faults;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
 import dev.allocpacer.report.JsonReport;
@@ -15,6 +17,7 @@ import dev.allocpacer.state.Reply;
 import dev.allocpacer.state.Request;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,21 +27,32 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   /** A JVM that is stalling can take this long over a start or a stop. */
   private static final Duration PATIENCE = Duration.ofSeconds(45);
 
+  /** How long a forced attach waits for the hooks, which never come without room. */
+  private static final Duration FORCED_PATIENCE = Duration.ofSeconds(3);
+
+  /** How the agent comes into the JVM. */
+  enum Arrival {
+    AT_START,
+    ATTACHED,
+    /** Attached though the JVM may have no room for it. */
+    FORCED
+  }
+
   private final Options options;
   private final Instrumentation inst;
+  private final Arrival arrival;
   private final long startNanos;
   private final LifeCycle life = new LifeCycle();
-  private final StartSteps steps = new StartSteps(life, this);
+  private final StartSteps steps;
   private final Stderr stderr = new Stderr();
   private final StartLines lines = new StartLines(stderr);
   private final Log log;
   private final RewriteTimes rewriteTimes = new RewriteTimes();
   private final Hooks hooks;
-  private final StartReserve startReserve;
-  private final HeapReserve reserve = new HeapReserve();
+  private final LastWords words;
   private final Commands commands = new Commands(this, life);
-  private final CommandThread commandThread = new CommandThread(this, life, commands, reserve);
-  private final ShutdownHook shutdownHook = new ShutdownHook(this, reserve);
+  private final CommandThread commandThread;
+  private final Exit exit;
   private final Rewriter rewriter;
   private final PacingStart pacingStart = new PacingStart();
   private final WarmUp warmUp;
@@ -46,37 +60,34 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   /** The thread that goes on to run {@code main}; null after an attach. */
   private final @Nullable Thread mainThread;
 
-  /** The command thread writes it before the state PACING. */
+  /** The command thread writes these two before the state PACING. */
   private volatile @Nullable Wiring wiring;
+
+  private volatile @Nullable Watchdog watchdog;
 
   private volatile @Nullable Outputs outputs;
 
   Attachment(
-      Options options,
-      Settings settings,
-      Instrumentation inst,
-      boolean attached,
-      long startNanos,
-      StartReserve startReserve) {
-    this.startReserve = startReserve;
+      Options options, Settings settings, Instrumentation inst, Arrival arrival, long startNanos) {
     this.options = options;
     this.inst = inst;
+    this.arrival = arrival;
     this.startNanos = startNanos;
-    this.mainThread = attached ? null : Thread.currentThread();
-    this.log = new Log(Log.Level.named(settings.log()), lines);
-    this.hooks = new Hooks(inst, settings, log, rewriteTimes);
-    this.warmUp = new WarmUp(hooks, log);
-    this.rewriter = new Rewriter(hooks, pacingStart, this);
-    if (settings.reports().isEmpty()) {
-      reserve.close();
-    }
+    mainThread = arrival == Arrival.AT_START ? Thread.currentThread() : null;
+    steps = new StartSteps(life, arrival == Arrival.FORCED, this);
+    log = new Log(Log.Level.named(settings.log()), lines);
+    words = new LastWords(settings, mainThread == null, stderr, log);
+    commandThread = new CommandThread(this, life, commands);
+    exit = new Exit(this, words);
+    hooks = new Hooks(inst, settings, log, rewriteTimes);
+    warmUp = new WarmUp(hooks, log);
+    rewriter = new Rewriter(hooks, pacingStart, this);
   }
 
   /** The part of the start that comes before {@code main}. */
   void load() {
-    Runtime.getRuntime().addShutdownHook(shutdownHook);
+    exit.register(words.isReportWanted());
     try {
-      reserve.guardMain();
       if (mainThread != null) {
         pacingStart.holdScopes();
       }
@@ -100,37 +111,57 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   void finishStart() {
     // It mostly sleeps, so it runs beside the building of the pacer.
     warmUp.start();
-    boolean paces = steps.run(Step.PACER);
+    boolean paces = steps.run(Step.WATCHDOG) && life.failure() == null && steps.run(Step.PACER);
     String failure = awaitLoad();
     if (failure != null) {
       abandon(failure);
     } else if (!paces || !steps.run(Step.RECORDERS)) {
-      abandon("the heap had no room for the agent's start");
-    } else if (life.advanceTo(State.PACING) && !life.jvmExits() && steps.run(Step.LISTENERS)) {
-      life.advanceTo(State.SERVING);
+      abandon("there was no room for the agent's start");
+    } else if (life.advanceTo(State.PACING)) {
+      if (mainThread != null) {
+        MainsFirstLines.await(mainThread, life);
+      }
+      if (runLate(Step.FILES) && runLate(Step.FLIGHT_RECORDER) && runLate(Step.FIRST_STATE)) {
+        life.advanceTo(State.SERVING);
+      }
     }
   }
 
-  /** The state has been published once, which was the last of the start's class loading. */
-  void notePolled() {
-    startReserve.end();
+  /** A JVM that exits needs no more of the start than its report does. */
+  private boolean runLate(Step step) {
+    return !life.jvmExits() && steps.run(step);
   }
 
   @Override
   public void perform(Step step) {
     switch (step) {
+      case WATCHDOG -> startWatchdog();
       case PACER -> startPacing();
       case RECORDERS -> startRecording();
-      case LISTENERS -> startListening();
+      case FILES -> startListening();
+      case FLIGHT_RECORDER -> startFlightRecorder();
+      case FIRST_STATE -> publishFirstState();
+    }
+  }
+
+  @Override
+  public void watchHeap(FreeMemory memory) {
+    words.noteHeapFull(memory.isHeapExhausted());
+  }
+
+  private void startWatchdog() {
+    Collector collector = Collector.detect();
+    if (collector == Collector.OTHER) {
+      life.fail("this collector is not supported; use G1, ZGC, Shenandoah, Parallel or Serial");
+    } else {
+      exit.prepareForFullHeap(FreeMemory.ofThisJvm());
+      Watchdog made = new Watchdog(options.settings(), collector, words, exit);
+      made.start();
+      watchdog = made;
     }
   }
 
   private void startPacing() {
-    Collector collector = Collector.detect();
-    if (collector == Collector.OTHER) {
-      life.fail("this collector is not supported; use G1, ZGC, Shenandoah, Parallel or Serial");
-      return;
-    }
     if (rewriter.getState() == Thread.State.NEW) {
       rewriter.start();
     }
@@ -138,7 +169,8 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
     if (halfStarted != null) {
       halfStarted.stopPacing();
     }
-    Wiring parts = new Wiring(options, collector, hooks, log);
+    Wiring parts =
+        new Wiring(options, Collector.detect(), hooks, Objects.requireNonNull(watchdog), log);
     wiring = parts;
     parts.preparePacing();
     warmUp.end();
@@ -150,7 +182,6 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
     Wiring parts = wiring();
     parts.startRecording(inst, rewriteTimes, startNanos);
     if (!life.jvmExits()) {
-      reserve.renew();
       parts.startExporting(inst);
       new AgentProperties(inst).set(Request.RUNNING_PROPERTY, "");
     }
@@ -162,9 +193,7 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   }
 
   private void startListening() {
-    if (mainThread != null) {
-      MainsFirstLines.await(mainThread, () -> life.jvmExits() || life.hasReached(State.ENDED));
-    } else if (outputs().stateFile().isEmpty()) {
+    if (mainThread == null && outputs().stateFile().isEmpty()) {
       AgentProperties.prepareReading();
     }
     synchronized (this) {
@@ -173,6 +202,26 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
         new AgentProperties(inst).set(Request.RUNNING_PROPERTY, outputs().stateFile());
         wiring().startListening();
       }
+    }
+  }
+
+  private void startFlightRecorder() {
+    if (!life.jvmExits()) {
+      wiring().startFlightRecorder();
+    }
+  }
+
+  private void publishFirstState() {
+    Outputs files = outputs();
+    try {
+      if (!life.jvmExits() && files.publisher().isDue()) {
+        files.publisher().publish();
+      }
+    } catch (RuntimeException | LinkageError fault) {
+      if (Faults.isFullHeap(fault)) {
+        throw fault;
+      }
+      files.warnOnce(fault);
     }
   }
 
@@ -190,7 +239,7 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   synchronized Outputs outputs() {
     Outputs files = outputs;
     if (files == null) {
-      files = new Outputs(wiring(), stderr, log);
+      files = new Outputs(wiring(), words, stderr, log);
       outputs = files;
     }
     return files;
@@ -212,9 +261,15 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
     if (failure != null) {
       return Reply.refusal(Reply.FAILED, failure);
     }
-    if (ready
+    if (ready && arrival == Arrival.FORCED) {
+      List<String> said = new ArrayList<>(lines.kept());
+      if (!rewriter.awaitFirstHooks(FORCED_PATIENCE)) {
+        said.add("the JVM is too full to rewrite classes, so nobody waits until it has room");
+      }
+      return commands.published(said);
+    } else if (ready
         && rewriter.awaitFirstHooks(Duration.ofNanos(deadline - System.nanoTime()))
-        && FreeHeap.awaitRoom(Duration.ofNanos(deadline - System.nanoTime()))) {
+        && FreeMemory.ofThisJvm().awaitRoom(Duration.ofNanos(deadline - System.nanoTime()))) {
       return commands.published(lines.kept());
     }
     return new Reply(Reply.DONE, List.of("the JVM is slow; the agent is still starting"), "");
@@ -225,7 +280,6 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
       return Reply.refusal(Reply.FAILED, "the agent has already stopped");
     }
     try {
-      reserve.close();
       return stopAndReport();
     } finally {
       dismantle();
@@ -235,11 +289,30 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   /** At the JVM's exit classes need no restoring, and exporters serve to the last. */
   void exit() {
     life.noteJvmExit();
-    if (life.await(State.PACING, PATIENCE) && life.advanceTo(State.ENDED)) {
-      stopAndReport();
-    } else {
+    if (!life.await(State.PACING, PATIENCE) || !life.advanceTo(State.ENDED)) {
       // A detach or a failed start has something left to write.
       commandThread.awaitEnd(PATIENCE);
+    } else if (FreeMemory.ofThisJvm().mayTry()) {
+      stopAndReport();
+    } else {
+      words.sayFirstLines();
+    }
+  }
+
+  /** Writes the reports of a JVM in a spiral, whose state file stays. False if the heap is full. */
+  boolean tryToReport() {
+    try {
+      if (!life.hasReached(State.PACING) || !FreeMemory.ofThisJvm().mayTry()) {
+        return false;
+      }
+      Outputs files = outputs();
+      files.writeReports(files.publisher().publish());
+      return true;
+    } catch (RuntimeException | Error fault) {
+      if (Faults.isFullHeap(fault)) {
+        return false;
+      }
+      throw fault;
     }
   }
 
@@ -251,7 +324,9 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
       parts.stopPacing();
     }
     Snapshot last = parts.snapshot();
-    List<String> outcomes = outputs().finish(last);
+    List<String> outcomes = outputs().writeReports(last);
+    // If the reports could not be written, the state file stays.
+    outputs().publisher().close();
     return new Reply(Reply.DONE, outcomes, life.jvmExits() ? "" : JsonReport.render(last));
   }
 
@@ -266,7 +341,9 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
 
   /** Takes a fault of the command thread, which may have struck in a heap that is still full. */
   void failed(Throwable fault) {
-    steps.awaitRoom();
+    if (watchdog != null) {
+      steps.awaitRoom(false);
+    }
     abandon((life.hasReached(State.SERVING) ? "failed: " : "could not start: ") + fault);
   }
 
@@ -288,7 +365,10 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   }
 
   private void dismantle() {
-    startReserve.end();
+    Watchdog watching = watchdog;
+    if (watching != null) {
+      watching.end();
+    }
     Outputs files;
     synchronized (this) {
       files = outputs;
@@ -298,10 +378,10 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
       attempt(parts::stopExporting);
     }
     if (files != null) {
-      attempt(files::removeStateFile);
+      attempt(files.publisher()::close);
     }
     attempt(() -> rewriter.restoreClasses(PATIENCE));
-    attempt(shutdownHook::remove);
+    attempt(exit::remove);
     attempt(() -> new AgentProperties(inst).remove(Request.RUNNING_PROPERTY));
     commandThread.retire();
   }

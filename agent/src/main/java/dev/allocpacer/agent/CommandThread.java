@@ -1,5 +1,6 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.log.Faults;
 import dev.allocpacer.state.Mailbox;
 import dev.allocpacer.state.Request;
@@ -31,14 +32,12 @@ final class CommandThread extends OwnThread implements UnaryOperator<String> {
   private final Attachment attachment;
   private final LifeCycle life;
   private final Commands commands;
-  private final HeapReserve reserve;
 
-  CommandThread(Attachment attachment, LifeCycle life, Commands commands, HeapReserve reserve) {
+  CommandThread(Attachment attachment, LifeCycle life, Commands commands) {
     super(JOB);
     this.attachment = attachment;
     this.life = life;
     this.commands = commands;
-    this.reserve = reserve;
   }
 
   @SuppressWarnings("unchecked")
@@ -67,23 +66,22 @@ final class CommandThread extends OwnThread implements UnaryOperator<String> {
     while (!life.hasReached(LifeCycle.State.ENDED) && !life.jvmExits()) {
       briskPolls = poll() ? BRISK_POLLS : briskPolls > 0 ? briskPolls - 1 : 0;
       if (!life.hasReached(LifeCycle.State.ENDED)) {
-        FreeHeap.pause(briskPolls > 0 ? BRISK_POLL_NANOS : IDLE_POLL_NANOS);
+        FreeMemory.pause(briskPolls > 0 ? BRISK_POLL_NANOS : IDLE_POLL_NANOS);
       }
     }
     for (int i = 0; i < LAST_POLLS && commands.owesReply() && !poll(); i++) {
-      FreeHeap.pause(BRISK_POLL_NANOS);
+      FreeMemory.pause(BRISK_POLL_NANOS);
     }
   }
 
   /** Serves a waiting command and publishes the state if that is due; true if one waited. */
   private boolean poll() {
     try {
-      reserve.renew();
+      attachment.watchHeap(FreeMemory.ofThisJvm());
       Outputs outputs = attachment.outputs();
       Mailbox mailbox = outputs.mailbox();
       boolean served = mailbox != null && commands.serve(mailbox);
       outputs.publishIfDue();
-      attachment.notePolled();
       return served;
     } catch (RuntimeException | Error fault) {
       survive(fault);
@@ -93,9 +91,7 @@ final class CommandThread extends OwnThread implements UnaryOperator<String> {
 
   private void survive(Throwable fault) {
     try {
-      if (Faults.isFullHeap(fault)) {
-        reserve.noteExhaustion();
-      } else {
+      if (!Faults.isFullHeap(fault)) {
         attachment.outputs().warnOnce(fault);
       }
     } catch (OutOfMemoryError full) {

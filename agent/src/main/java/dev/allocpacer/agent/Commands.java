@@ -1,6 +1,7 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.agent.LifeCycle.State;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.report.JsonReport;
 import dev.allocpacer.state.Mailbox;
 import dev.allocpacer.state.Reply;
@@ -57,12 +58,12 @@ final class Commands {
   Reply answer(Request request) {
     if (life.hasReached(State.ENDED)) {
       return Reply.refusal(Reply.FAILED, "the agent is being detached; try again");
-    } else if (request.verb().equals(Request.ATTACH)) {
+    } else if (request.attaches()) {
       return Reply.refusal(Reply.FAILED, "already attached; change options with set, or detach");
     } else if (!life.await(State.PACING, START_PATIENCE) || life.hasReached(State.ENDED)) {
       return Reply.refusal(Reply.FAILED, "the agent has not started; is the heap full?");
     }
-    FreeHeap.awaitRoom(ROOM_PATIENCE);
+    FreeMemory.ofThisJvm().awaitRoom(ROOM_PATIENCE);
     try {
       return switch (request.verb()) {
         case Request.SET -> set(request.arguments());
@@ -86,7 +87,8 @@ final class Commands {
 
   /** Brings the state file up to date, and replies with the same report. */
   Reply published(List<String> said) {
-    return new Reply(Reply.DONE, said, attachment.outputs().publishNow());
+    return new Reply(
+        Reply.DONE, said, JsonReport.render(attachment.outputs().publisher().publish()));
   }
 
   private Reply withReport(List<String> said) {

@@ -1,6 +1,6 @@
 package dev.allocpacer.agent;
 
-import java.util.function.BooleanSupplier;
+import dev.allocpacer.gc.FreeMemory;
 
 /**
  * The time in which {@code main} sets system properties. The JDK reads many of them only once: the
@@ -16,19 +16,34 @@ final class MainsFirstLines {
 
   private MainsFirstLines() {}
 
-  /** Returns half a second after this thread has entered {@code main}, or when told to. */
-  static void await(Thread first, BooleanSupplier cancelled) {
-    for (int i = 0; i < MAX_POLLS_BEFORE_MAIN && !cancelled.getAsBoolean() && !began(first); i++) {
-      FreeHeap.pause(POLL_NANOS);
+  /**
+   * Returns half a second after this thread has entered {@code main}, or when the JVM or the agent
+   * ends.
+   */
+  static void await(Thread first, LifeCycle life) {
+    for (int i = 0; i < MAX_POLLS_BEFORE_MAIN && !ends(life) && !began(first); i++) {
+      FreeMemory.pause(POLL_NANOS);
     }
-    for (int i = 0; i < POLLS_IN_MAIN && !cancelled.getAsBoolean(); i++) {
-      FreeHeap.pause(POLL_NANOS);
+    for (int i = 0; i < POLLS_IN_MAIN && !ends(life); i++) {
+      FreeMemory.pause(POLL_NANOS);
     }
   }
 
+  private static boolean ends(LifeCycle life) {
+    return life.jvmExits() || life.hasReached(LifeCycle.State.ENDED);
+  }
+
   private static boolean began(Thread first) {
-    StackTraceElement[] stack = first.getStackTrace();
-    return !first.isAlive()
-        || (stack.length > 0 && stack[stack.length - 1].getMethodName().equals("main"));
+    try {
+      if (!FreeMemory.ofThisJvm().hasRoom()) {
+        // Whatever has filled the heap is past its first lines.
+        return true;
+      }
+      StackTraceElement[] stack = first.getStackTrace();
+      return !first.isAlive()
+          || (stack.length > 0 && stack[stack.length - 1].getMethodName().equals("main"));
+    } catch (OutOfMemoryError full) {
+      return true;
+    }
   }
 }

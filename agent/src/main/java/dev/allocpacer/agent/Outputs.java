@@ -1,10 +1,11 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
-import dev.allocpacer.report.JsonReport;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.state.Mailbox;
+import dev.allocpacer.state.StateFile;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,37 +15,62 @@ final class Outputs {
   /** A heap that stays full for this long gets its state published at a later poll. */
   private static final Duration ROOM_PATIENCE = Duration.ofMillis(500);
 
-  private final Wiring wiring;
+  private final FreeMemory memory = FreeMemory.ofThisJvm();
+  private final LastWords words;
   private final Log log;
   private final Reports reports;
-  private final @Nullable Publisher publisher;
+  private final Publisher publisher;
   private final @Nullable Mailbox mailbox;
+  private final String stateFile;
   private volatile boolean warned;
 
+  // The command thread's own.
+  private long exhaustions;
+  private long eventFreeBytes = Runtime.getRuntime().maxMemory() / 4;
+
   /** Opens nothing. */
-  Outputs(Wiring wiring, Stderr stderr, Log log) {
-    this.wiring = wiring;
+  Outputs(Wiring wiring, LastWords words, Stderr stderr, Log log) {
+    this.words = words;
     this.log = log;
     reports = wiring.reports(stderr);
     reports.check();
-    publisher = wiring.publisher();
-    mailbox = publisher == null ? null : new Mailbox(publisher.path());
+    StateFile file = wiring.stateFile();
+    stateFile = file == null ? "" : file.path().toString();
+    mailbox = file == null ? null : new Mailbox(file.path());
+    publisher = wiring.publisher(file, words);
   }
 
   /** Returns the state file's path, or an empty text if there is to be none. */
   String stateFile() {
-    return publisher == null ? "" : publisher.path().toString();
+    return stateFile;
   }
 
   @Nullable Mailbox mailbox() {
     return mailbox;
   }
 
+  Publisher publisher() {
+    return publisher;
+  }
+
   void publishIfDue() {
-    if (publisher != null
-        && wiring.isPublishingDue(publisher)
-        && FreeHeap.awaitRoom(ROOM_PATIENCE)) {
-      wiring.publish(publisher);
+    noticeShortage();
+    if (publisher.isDue() && memory.awaitRoom(ROOM_PATIENCE)) {
+      publisher.publish();
+    }
+  }
+
+  /**
+   * A heap that fills without any trouble must get a snapshot while there is still room for one. So
+   * it is an event when the free heap halves, and when soft references have been cleared.
+   */
+  private void noticeShortage() {
+    long freeBytes = FreeMemory.freeHeapBytes();
+    long seen = memory.exhaustions();
+    if (freeBytes < eventFreeBytes || seen != exhaustions) {
+      eventFreeBytes = Math.min(eventFreeBytes, freeBytes / 2);
+      exhaustions = seen;
+      publisher.noteEvent();
     }
   }
 
@@ -56,21 +82,11 @@ final class Outputs {
     }
   }
 
-  /** Returns the report that it has published. */
-  String publishNow() {
-    return publisher == null ? JsonReport.render(wiring.snapshot()) : wiring.publish(publisher);
-  }
-
-  /** Writes the reports, and returns a line about each. If that throws, the state file stays. */
-  List<String> finish(Snapshot last) {
+  /** Returns a line about each report. */
+  List<String> writeReports(Snapshot last) {
+    words.update(last);
     List<String> outcomes = reports.write(last);
-    removeStateFile();
+    words.noteReported();
     return outcomes;
-  }
-
-  void removeStateFile() {
-    if (publisher != null) {
-      publisher.close();
-    }
   }
 }

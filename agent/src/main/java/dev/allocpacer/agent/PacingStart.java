@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * can stand in for the pacer's scopes, so that one opened on {@code main}'s first line counts.
  */
 final class PacingStart implements Function<@Nullable String, @Nullable Object> {
-  /** About ten times what the start takes on an idle machine. */
-  private static final long PATIENCE_MILLIS = 2000;
+  /** The start takes a fifth of a second on an idle machine, and seconds on a busy one. */
+  private static final long PATIENCE_MILLIS = 10_000;
 
   private final CountDownLatch over = new CountDownLatch(1);
 

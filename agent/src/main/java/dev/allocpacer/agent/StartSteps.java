@@ -1,62 +1,97 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.agent.LifeCycle.State;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.log.Faults;
 import java.time.Duration;
 
-/** Runs the steps of the start, each when the heap has room, and again if it filled meanwhile. */
+/**
+ * Runs the steps of the start, each when there is room, and again if the heap filled meanwhile. The
+ * start initialises hundreds of the JDK's classes, and one whose initialiser meets a full heap is
+ * lost to the application too.
+ */
 final class StartSteps {
   /** How soon a step that waits for room notices the JVM's exit. */
   private static final Duration LOOK = Duration.ofMillis(100);
 
+  /** A JVM that keeps running out needs its state file most, so a step waits this long for calm. */
+  private static final long CALM_PATIENCE_NANOS = 3_000_000_000L;
+
+  /** A forced attach waits this long for room at each step, and then goes on without. */
+  private static final long FORCED_PATIENCE_NANOS = 500_000_000;
+
   /** In their order. They are no lambdas, because linking one needs heap outside its step. */
   enum Step {
+    /** It follows the launcher's look at the heap, and builds the check for the others. */
+    WATCHDOG,
     PACER,
     RECORDERS,
-    LISTENERS
+    /** From here on the steps settle system properties, and so follow main's first lines. */
+    FILES,
+    FLIGHT_RECORDER,
+    FIRST_STATE
   }
 
   /** Does a step. After it has thrown, it may be asked for the same step again. */
   interface Performer {
     void perform(Step step);
+
+    /** Is called again and again while a step waits for room, and must not allocate. */
+    default void watchHeap(FreeMemory memory) {}
   }
 
   private final LifeCycle life;
   private final Performer performer;
+  private final boolean forced;
+
+  /** The time that the steps have spent waiting for a calm heap. */
+  private long waitedForCalmNanos;
 
   /** Call it while the heap has room. */
-  StartSteps(LifeCycle life, Performer performer) {
+  StartSteps(LifeCycle life, boolean forced, Performer performer) {
     this.performer = performer;
     this.life = life;
-    FreeHeap.prepare();
+    this.forced = forced;
+    FreeMemory.pause(Duration.ZERO.toNanos());
     Faults.prepare();
   }
 
   /** Returns false if the agent or the JVM ended before there was room. */
   boolean run(Step step) {
-    while (awaitRoom()) {
+    while (!life.hasReached(State.ENDED)) {
       try {
+        if (step != Step.WATCHDOG && !awaitRoom(step != Step.PACER)) {
+          return false;
+        }
         performer.perform(step);
         return true;
       } catch (RuntimeException | Error fault) {
         if (!Faults.isFullHeap(fault) || life.jvmExits()) {
           throw fault;
         }
-        FreeHeap.pause(LOOK.toNanos());
+        FreeMemory.pause(LOOK.toNanos());
       }
     }
     return false;
   }
 
-  /** Returns false if the agent or the JVM ended first. */
-  boolean awaitRoom() {
+  /** Pacing is the cure for a heap that keeps running out, so it alone does not wait for calm. */
+  boolean awaitRoom(boolean calm) {
+    FreeMemory memory = FreeMemory.ofThisJvm();
+    long startNanos = System.nanoTime();
     while (!life.hasReached(State.ENDED)) {
-      if (FreeHeap.awaitRoom(LOOK)) {
+      if (life.jvmExits()) {
+        return memory.mayTry();
+      } else if (forced && System.nanoTime() - startNanos > FORCED_PATIENCE_NANOS) {
         return true;
-      } else if (life.jvmExits()) {
-        // What the application held may be garbage by now, and nobody else will collect it.
-        System.gc();
-        return FreeHeap.awaitRoom(LOOK);
+      }
+      performer.watchHeap(memory);
+      if (calm ? memory.awaitLastingRoom(LOOK) : memory.awaitRoom(LOOK)) {
+        if (!calm || !memory.ranOutLately() || waitedForCalmNanos >= CALM_PATIENCE_NANOS) {
+          return true;
+        }
+        waitedForCalmNanos += LOOK.toNanos();
+        FreeMemory.pause(LOOK.toNanos());
       }
     }
     return false;

@@ -12,8 +12,7 @@ final class ThisJvm {
     return new Jvm(
         ProcessHandle.current().pid(),
         System.getProperty("java.version"),
-        application(
-            System.getProperty("sun.java.command", ""), System.getProperty("java.class.path", "")),
+        application(),
         ManagementFactory.getRuntimeMXBean().getStartTime(),
         Runtime.getRuntime().maxMemory(),
         null);
@@ -23,6 +22,11 @@ final class ThisJvm {
   static long memoryLimitBytes() {
     return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
         .getTotalMemorySize();
+  }
+
+  static String application() {
+    return application(
+        System.getProperty("sun.java.command", ""), System.getProperty("java.class.path", ""));
   }
 
   /** Drops the arguments. A jar's path may hold spaces, but is then the whole class path. */

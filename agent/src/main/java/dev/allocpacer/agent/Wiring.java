@@ -4,6 +4,7 @@ import dev.allocpacer.config.Options;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.diagnosis.Diagnoser;
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.events.GcEvents;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
@@ -17,12 +18,13 @@ import dev.allocpacer.snapshot.Jvm;
 import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.state.StateFile;
 import dev.allocpacer.timing.PhaseRecorder;
 import dev.allocpacer.timing.Tracker;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.lang.management.RuntimeMXBean;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +38,7 @@ final class Wiring implements PacerEvents {
 
   private final Collector collector;
   private final Hooks hooks;
+  private final Watchdog watchdog;
   private final Log log;
   private final DiskFaults diskFaults;
   private final Pacer pacer;
@@ -49,14 +52,14 @@ final class Wiring implements PacerEvents {
   private volatile @Nullable GcEvents gcEvents;
   private volatile @Nullable Exporters exporters;
 
-  /** Somebody waited or the collector fell behind since the state was last published. */
-  private volatile boolean eventful;
+  private volatile @Nullable Publisher publisher;
 
-  Wiring(Options options, Collector collector, Hooks hooks, Log log) {
+  Wiring(Options options, Collector collector, Hooks hooks, Watchdog watchdog, Log log) {
     this.options = options;
     this.settings = options.settings();
     this.collector = collector;
     this.hooks = hooks;
+    this.watchdog = watchdog;
     this.log = log;
     this.diskFaults = new DiskFaults(log);
     this.pacer = new Pacer(settings, log, collector, this);
@@ -86,6 +89,7 @@ final class Wiring implements PacerEvents {
       gcEvents = events;
     }
     events.start();
+    watchdog.silenceInFullHeap(events);
   }
 
   void startExporting(Instrumentation inst) {
@@ -101,6 +105,10 @@ final class Wiring implements PacerEvents {
     }
   }
 
+  void startFlightRecorder() {
+    Objects.requireNonNull(gcEvents).startFlightRecorder();
+  }
+
   void noteStarted() {
     Objects.requireNonNull(startUp).close();
   }
@@ -109,21 +117,28 @@ final class Wiring implements PacerEvents {
     return new Reports(settings.reports(), jvm(), stderr, diskFaults);
   }
 
-  @Nullable Publisher publisher() {
-    return settings.stateDir() == null
-        ? null
-        : new Publisher(settings.stateDir(), jvm(), this::snapshot, diskFaults);
+  @Nullable StateFile stateFile() {
+    Path folder = settings.stateDir();
+    return folder == null ? null : new StateFile(folder, jvm().pid(), jvm().startEpochMillis());
+  }
+
+  Publisher publisher(@Nullable StateFile file, LastWords words) {
+    Publisher made = new Publisher(file, this::snapshot, words, diskFaults);
+    publisher = made;
+    watchdog.keepCountsIn(made);
+    return made;
   }
 
   /** Applies all of the changes, or none and throws {@link IllegalArgumentException}. */
   synchronized void set(List<String> changes) {
     Options changed = options.with(changes);
     Settings next = changed.settings();
+    watchdog.configure(next);
     pacer.reconfigure(next);
     log.setLevel(Log.Level.named(next.log()));
     options = changed;
     settings = next;
-    eventful = true;
+    noteEvent();
     log.info("set " + String.join(",", changes));
   }
 
@@ -145,21 +160,20 @@ final class Wiring implements PacerEvents {
     if (phases != null) {
       phases.waited(nanos);
     }
-    eventful = true;
+    noteEvent();
   }
 
   private void noteTrouble() {
-    eventful = true;
+    noteEvent();
     pacer.noteTrouble();
+    watchdog.noteTrouble();
   }
 
-  boolean isPublishingDue(Publisher publisher) {
-    return publisher.isDue(eventful);
-  }
-
-  String publish(Publisher publisher) {
-    eventful = false;
-    return publisher.publish();
+  private void noteEvent() {
+    Publisher state = publisher;
+    if (state != null) {
+      state.noteEvent();
+    }
   }
 
   @SuppressWarnings("try")
@@ -230,7 +244,7 @@ final class Wiring implements PacerEvents {
   private Jvm jvmWithMemoryLimit() {
     Jvm known = jvm();
     // A class of the JDK that fails to initialise in a full heap stays unusable.
-    if (known.memoryLimitBytes() == null && FreeHeap.awaitRoom(Duration.ZERO)) {
+    if (known.memoryLimitBytes() == null && FreeMemory.ofThisJvm().hasRoom()) {
       known = known.withMemoryLimit(ThisJvm.memoryLimitBytes());
       jvm = known;
     }

@@ -9,6 +9,7 @@ import dev.allocpacer.state.Reply;
 import dev.allocpacer.state.ReplyFile;
 import dev.allocpacer.state.Request;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -155,10 +156,27 @@ final class AttachApi {
       return call(
           jvm,
           vm -> {
+            String obstacle =
+                request.verb().equals(Request.ATTACH)
+                    ? new RoomCheck(command -> diagnose(vm, command), System::nanoTime).obstacle()
+                    : null;
+            if (obstacle != null) {
+              return Reply.refusal(Reply.FAILED, obstacle + Request.NOT_FORCED);
+            }
             vm.loadAgent(jar.toString(), request.encode());
             Reply reply = written.get();
             return reply != null ? reply : replyTo(request, vm);
           });
+    }
+
+    /** Runs a command of {@code jcmd}'s, through a class that the jar's manifest exports to us. */
+    private static String diagnose(VirtualMachine vm, String command) {
+      try (InputStream output =
+          (InputStream) vm.getClass().getMethod("executeJCmd", String.class).invoke(vm, command)) {
+        return new String(output.readAllBytes(), StandardCharsets.ISO_8859_1);
+      } catch (ReflectiveOperationException | IOException untold) {
+        return "";
+      }
     }
 
     /** Another operator's reply may have come since. */

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -30,6 +31,13 @@ final class AttachCommand extends Subcommand {
       completionCandidates = OptionHelp.Candidates.class,
       description = "Agent options.")
   private List<String> options = new ArrayList<>();
+
+  @Option(
+      names = "--force",
+      description =
+          "Loads it even into a JVM that looks too full for it, at the risk of an"
+              + " OutOfMemoryError there.")
+  private boolean force;
 
   AttachCommand(Path jar) {
     this.jar = jar;
@@ -56,7 +64,7 @@ final class AttachCommand extends Subcommand {
       throw new CommandFailure(
           "the agent is already attached to JVM " + pid + "; change options with set, or detach");
     }
-    Request request = Request.of(Request.ATTACH, arguments);
+    Request request = Request.of(force ? Request.FORCE_ATTACH : Request.ATTACH, arguments);
     return RunningAgent.accepted(jvm, AttachApi.load(jvm, jar, request));
   }
 }

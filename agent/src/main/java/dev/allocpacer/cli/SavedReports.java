@@ -1,9 +1,13 @@
 package dev.allocpacer.cli;
 
+import dev.allocpacer.diagnosis.Diagnoser;
 import dev.allocpacer.log.Faults;
 import dev.allocpacer.report.JsonReport;
 import dev.allocpacer.report.ReportFormat;
+import dev.allocpacer.report.Units;
 import dev.allocpacer.snapshot.Snapshot;
+import dev.allocpacer.snapshot.Trouble;
+import dev.allocpacer.state.LaterCounts;
 import dev.allocpacer.state.StateFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -33,8 +37,12 @@ final class SavedReports {
         throw new CommandFailure(file + ": neither a state file nor a JSON report");
       }
       bytes = new SequenceInputStream(new ByteArrayInputStream(bytes), in).readNBytes(MAX_BYTES);
-      return JsonReport.parse(
-          stateFile ? StateFormat.decode(bytes) : new String(bytes, StandardCharsets.UTF_8));
+      if (!stateFile) {
+        return JsonReport.parse(new String(bytes, StandardCharsets.UTF_8));
+      }
+      Snapshot published = JsonReport.parse(StateFormat.decode(bytes));
+      LaterCounts later = StateFormat.laterCounts(bytes);
+      return later == null ? published : including(later, published);
     } catch (OutOfMemoryError e) {
       throw new CommandFailure(file + " is too large for this command's heap; raise its -Xmx", e);
     } catch (IOException e) {
@@ -42,6 +50,24 @@ final class SavedReports {
     } catch (IllegalArgumentException e) {
       throw new CommandFailure(file + ": " + e.getMessage(), e);
     }
+  }
+
+  private static Snapshot including(LaterCounts later, Snapshot published) {
+    Trouble was = published.trouble();
+    Trouble trouble =
+        new Trouble(
+            was.stalls(),
+            was.stalledCycles(),
+            was.degenerated(),
+            was.full() == null ? null : was.full() + later.fullCollections(),
+            was.evacuationFailures(),
+            was.outOfMemoryErrors());
+    String note =
+        "The agent could write no newer state in the %s after this one, of which pauses took %s."
+                .formatted(Units.millis(later.millis()), Units.millis(later.pausedMillis()))
+            + " Only the count of full collections includes that time.";
+    Snapshot seen = published.later(published.atMillis(), trouble, note);
+    return seen.with(Diagnoser.diagnose(seen));
   }
 
   /** Writes in the format that the file's name asks for. */

@@ -53,10 +53,15 @@ public final class Launcher {
     try {
       obstacle = obstacle();
       if (obstacle == null) {
-        if (!attached || hasRoom(args)) {
+        obstacle = attached ? shortageNow(args) : shortageAtStart();
+        if (obstacle == null) {
           callAgent(attached ? "agentmain" : "premain", args, instrumentation);
+          return;
+        } else if (args.startsWith(REQUEST)) {
+          String hint = startsAgent(args) ? ". With --force it is loaded anyway" : "";
+          refuse(args, obstacle + "; nothing was changed" + hint);
+          return;
         }
-        return;
       }
     } catch (Throwable e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
@@ -87,33 +92,48 @@ public final class Launcher {
 
   /** A request reads {@code @request ID VERB ARGUMENTS}. */
   private static boolean startsAgent(String args) {
-    return !args.startsWith(REQUEST)
-        || args.startsWith(" attach ", args.indexOf(' ', REQUEST.length()));
+    return !args.startsWith(REQUEST) || hasVerb(args, " attach ") || isForced(args);
   }
 
-  /** Says so if there is none. */
-  private static boolean hasRoom(String args) {
+  private static boolean isForced(String args) {
+    return args.startsWith(REQUEST) && hasVerb(args, " force-attach ");
+  }
+
+  private static boolean hasVerb(String request, String verbInSpaces) {
+    return request.startsWith(verbInSpaces, request.indexOf(' ', REQUEST.length()));
+  }
+
+  /**
+   * Another agent may have filled the heap. A heap that is merely small is left to the agent, which
+   * first reads the options: with {@code mode=off} it has nothing to say.
+   */
+  private static @Nullable String shortageAtStart() {
+    long neededBytes = Math.min(RoomToLoad.AGENT_BYTES, Runtime.getRuntime().maxMemory() / 4);
+    return shortage(neededBytes, RoomToLoad.freeBytes());
+  }
+
+  private static @Nullable String shortageNow(String args) {
     System.clearProperty(REFUSAL_PROPERTY);
     long neededBytes =
         RoomToLoad.neededBytes(
             startsAgent(args) ? RoomToLoad.AGENT_BYTES : RoomToLoad.REQUEST_BYTES);
+    // A forced attach too waits a moment for room, and then goes on without.
     long freeBytes = RoomToLoad.await(neededBytes);
-    if (freeBytes >= neededBytes) {
+    String shortage = isForced(args) ? null : shortage(neededBytes, freeBytes);
+    if (shortage == null) {
       openJdkImage();
-      return true;
     }
-    String why =
-        "the heap has no room for the agent, which needs "
+    return shortage;
+  }
+
+  private static @Nullable String shortage(long neededBytes, long freeBytes) {
+    return freeBytes >= neededBytes
+        ? null
+        : "the heap has no room for the agent, which needs "
             + (neededBytes >> 20)
             + " MB and found at most "
             + (freeBytes >> 20)
-            + " MB free; nothing was changed";
-    if (args.startsWith(REQUEST)) {
-      refuse(args.substring(REQUEST.length(), args.indexOf(' ', REQUEST.length())), why);
-    } else {
-      System.err.println("[allocpacer] " + why);
-    }
-    return false;
+            + " MB free";
   }
 
   /**
@@ -129,7 +149,8 @@ public final class Launcher {
   }
 
   /** The file's name and form are those of {@code ReplyFile} and {@code Reply}. */
-  private static void refuse(String requestId, String why) {
+  private static void refuse(String request, String why) {
+    String requestId = request.substring(REQUEST.length(), request.indexOf(' ', REQUEST.length()));
     File file = new File("/tmp/.allocpacer-reply-" + requestId);
     System.setProperty(REFUSAL_PROPERTY, why);
     if (file.isFile()) {

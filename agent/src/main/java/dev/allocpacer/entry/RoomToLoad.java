@@ -29,18 +29,8 @@ final class RoomToLoad {
     return bytes + Runtime.getRuntime().maxMemory() / HEAP_PER_MARGIN;
   }
 
-  /** Returns the most that was free, as soon as that is enough. */
+  /** Returns the most that was free, as soon as that is enough. Garbage counts as used. */
   static long await(long neededBytes) {
-    long most = watch(neededBytes);
-    if (most < neededBytes) {
-      // An idle JVM keeps its garbage. This full, its next collection is close anyway.
-      System.gc();
-      most = Math.max(most, watch(neededBytes));
-    }
-    return most;
-  }
-
-  private static long watch(long neededBytes) {
     long start = System.nanoTime();
     long most = freeBytes();
     while (most < neededBytes && System.nanoTime() - start < WATCH_NANOS) {
@@ -50,7 +40,7 @@ final class RoomToLoad {
     return most;
   }
 
-  private static long freeBytes() {
+  static long freeBytes() {
     Runtime heap = Runtime.getRuntime();
     return heap.maxMemory() - heap.totalMemory() + heap.freeMemory();
   }

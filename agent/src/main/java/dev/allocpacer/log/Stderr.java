@@ -20,8 +20,12 @@ public final class Stderr implements Consumer<String> {
   }
 
   public void write(byte[] bytes) {
+    write(bytes, bytes.length);
+  }
+
+  public void write(byte[] bytes, int length) {
     try {
-      stream.write(bytes);
+      stream.write(bytes, 0, length);
     } catch (IOException closed) {
       // There is nowhere left to say so.
     }

@@ -1,7 +1,7 @@
 package dev.allocpacer.rewrite;
 
 import dev.allocpacer.config.Settings;
-import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.hook.AllocPacerGate;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.log.Log;
@@ -38,7 +38,6 @@ public final class Hooks {
   private volatile boolean stopped;
 
   // The background thread's.
-  private @Nullable FreeHeap heap;
   private @Nullable Allocators allocators;
 
   /**
@@ -74,9 +73,10 @@ public final class Hooks {
       selection.skipEarlyClasses();
     }
     instrumentation.addTransformer(retransformer, true);
-    if (!attached && FreeHeap.hasRoomAtRest()) {
+    if (!attached) {
       hookLoaded(loaded.choosePreloaded(mainClass));
     }
+    retransformer.waitForRoom();
   }
 
   /** Keeps arming from discarding compiled code. Call it before a runtime connects to the hook. */
@@ -88,14 +88,14 @@ public final class Hooks {
   public void rewriteFirst() {
     while (!hasFirstHooks && !stopped) {
       try {
-        if (heap().hasSome()) {
+        if (FreeMemory.ofThisJvm().hasRoom()) {
           hookLoaded(List.of());
           return;
         }
       } catch (OutOfMemoryError exhausted) {
         // Tried again when there is room.
       }
-      FreeHeap.pause(FULL_HEAP_PAUSE_NANOS);
+      FreeMemory.pause(FULL_HEAP_PAUSE_NANOS);
     }
   }
 
@@ -125,7 +125,7 @@ public final class Hooks {
           pauseNanos = Long.MAX_VALUE;
         } else if (overdueNanos > 0) {
           pauseNanos = overdueNanos;
-        } else if (heap().hasSome()) {
+        } else if (FreeMemory.ofThisJvm().hasRoom()) {
           demand = demand != null ? demand : newDemand();
           pauseNanos = demand.step();
           long now = System.nanoTime();
@@ -136,7 +136,7 @@ public final class Hooks {
         // Tried again when there is room.
       }
       if (!stopped) {
-        FreeHeap.pause(pauseNanos);
+        FreeMemory.pause(pauseNanos);
       }
     }
   }
@@ -148,7 +148,6 @@ public final class Hooks {
 
   /** Sends loaded classes through every transformer again. Any thread may call it, at any time. */
   public void retransform(List<Class<?>> classes) {
-    heap();
     retransformer.retransform(classes);
   }
 
@@ -164,7 +163,7 @@ public final class Hooks {
   public void remove() {
     try {
       while (!restore()) {
-        FreeHeap.pause(FULL_HEAP_PAUSE_NANOS);
+        FreeMemory.pause(FULL_HEAP_PAUSE_NANOS);
       }
     } finally {
       instrumentation.removeTransformer(retransformer);
@@ -173,7 +172,7 @@ public final class Hooks {
 
   private boolean restore() {
     try {
-      if (!heap().hasSome()) {
+      if (!FreeMemory.ofThisJvm().hasRoom()) {
         return false;
       }
       retransformer.retransform(loaded.changed());
@@ -185,13 +184,5 @@ public final class Hooks {
 
   public Rewriting counts() {
     return transformer.counts();
-  }
-
-  private synchronized FreeHeap heap() {
-    if (heap == null) {
-      heap = new FreeHeap(Collector.detect());
-      retransformer.waitForRoomIn(heap);
-    }
-    return heap;
   }
 }

@@ -1,5 +1,6 @@
 package dev.allocpacer.rewrite;
 
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.log.Log;
 import java.util.HashMap;
@@ -102,7 +103,7 @@ final class OnDemand {
         return taken > 0;
       }
       methods.addAll(stack);
-      FreeHeap.pause(BETWEEN_SAMPLES_NANOS);
+      FreeMemory.pause(BETWEEN_SAMPLES_NANOS);
     }
     return true;
   }

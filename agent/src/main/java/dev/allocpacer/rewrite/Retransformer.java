@@ -1,10 +1,12 @@
 package dev.allocpacer.rewrite;
 
+import dev.allocpacer.gc.FreeMemory;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.lang.reflect.MalformedParametersException;
 import java.security.ProtectionDomain;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +24,11 @@ final class Retransformer implements ClassFileTransformer {
   /** Makes the JVM refuse the batch, which is the only way to leave a class wholly as it is. */
   private static final byte[] NO_CLASS_FILE = new byte[1];
 
+  /** Room is looked for closely for this long, and then again after a pause. */
+  private static final Duration ROOM_PATIENCE = Duration.ofSeconds(1);
+
+  private static final long SHORTAGE_PAUSE_NANOS = 100_000_000;
+
   private final Instrumentation instrumentation;
   private final Transformer transformer;
 
@@ -30,17 +37,17 @@ final class Retransformer implements ClassFileTransformer {
 
   private volatile @Nullable Thread worker;
 
-  /** Null before {@code main}, when nobody else allocates. */
-  private @Nullable FreeHeap heap;
+  /** False before {@code main}, when nobody else allocates. */
+  private volatile boolean waitsForRoom;
 
   Retransformer(Instrumentation instrumentation, Transformer transformer) {
     this.instrumentation = instrumentation;
     this.transformer = transformer;
   }
 
-  /** Every later class waits until this heap has room. */
-  void waitForRoomIn(FreeHeap free) {
-    heap = free;
+  /** From now on every class waits until there is room for it. */
+  void waitForRoom() {
+    waitsForRoom = true;
   }
 
   /** May wait for as long as the heap stays full. After an error, the next call does the rest. */
@@ -62,9 +69,6 @@ final class Retransformer implements ClassFileTransformer {
       }
     } finally {
       worker = null;
-      if (heap != null) {
-        heap.endWork();
-      }
     }
   }
 
@@ -136,8 +140,8 @@ final class Retransformer implements ClassFileTransformer {
   }
 
   private void awaitRoom() {
-    if (heap != null) {
-      heap.awaitRoom();
+    while (waitsForRoom && !FreeMemory.ofThisJvm().awaitLastingRoom(ROOM_PATIENCE)) {
+      FreeMemory.pause(SHORTAGE_PAUSE_NANOS);
     }
   }
 }

@@ -1,8 +1,7 @@
 package dev.allocpacer.state;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -20,19 +19,20 @@ final class AtomicFiles {
   private AtomicFiles() {}
 
   /** Replaces a file in our own folder with an owner-only one, and returns that still open. */
-  static SeekableByteChannel replace(Path file, byte[] content) throws IOException {
+  static RandomAccessFile replace(Path file, byte[] content) throws IOException {
     Path draft = sibling(file, ".draft");
-    SeekableByteChannel channel = create(draft, new byte[0]);
+    create(draft, new byte[0]).close();
+    RandomAccessFile open = null;
     try {
       // Unlike NIO, this needs no direct memory, of which the application may have left none.
-      try (OutputStream out = new FileOutputStream(draft.toFile())) {
-        out.write(content);
-      }
-
+      open = new RandomAccessFile(draft.toFile(), "rw");
+      open.write(content);
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      return channel;
+      return open;
     } catch (Throwable e) {
-      channel.close();
+      if (open != null) {
+        open.close();
+      }
       discard(draft);
       throw e;
     }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Request(String id, String verb, String arguments) {
   public static final String ATTACH = "attach";
+  public static final String FORCE_ATTACH = "force-attach";
   public static final String SET = "set";
   public static final String DETACH = "detach";
   public static final String SNAPSHOT = "snapshot";
@@ -28,10 +29,17 @@ public record Request(String id, String verb, String arguments) {
   /** The system property in which the launcher says why it has loaded nothing. */
   public static final String REFUSAL_PROPERTY = "dev.allocpacer.refusal";
 
+  /** Ends a refusal for lack of room. The launcher has these words too. */
+  public static final String NOT_FORCED = "; nothing was changed. With --force it is loaded anyway";
+
   private static final String MARK = "@request ";
 
   public static Request of(String verb, String arguments) {
     return new Request(Long.toHexString(ThreadLocalRandom.current().nextLong()), verb, arguments);
+  }
+
+  public boolean attaches() {
+    return verb.equals(ATTACH) || verb.equals(FORCE_ATTACH);
   }
 
   public String encode() {

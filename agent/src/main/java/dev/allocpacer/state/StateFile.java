@@ -1,7 +1,7 @@
 package dev.allocpacer.state;
 
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
+import java.io.RandomAccessFile;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -18,7 +18,12 @@ public final class StateFile {
   private final StateFolder folder;
   private final long pid;
   private final Path path;
-  private @Nullable SeekableByteChannel current;
+
+  /** Keeps counts from going to a descriptor that was closed, and may be another file's by now. */
+  private final Object closing = new Object();
+
+  private volatile @Nullable RandomAccessFile current;
+  private volatile StateFormat.@Nullable CountsWriter counts;
 
   public StateFile(Path folder, long pid, long startEpochMillis) {
     this.folder = new StateFolder(folder.toAbsolutePath().normalize());
@@ -36,9 +41,23 @@ public final class StateFile {
     if (current == null || !isOurs()) {
       prepareFolder();
     }
-    SeekableByteChannel next = AtomicFiles.replace(path, StateFormat.encode(report));
+    RandomAccessFile next = AtomicFiles.replace(path, StateFormat.encode(report));
     close();
     current = next;
+    counts = new StateFormat.CountsWriter(next);
+  }
+
+  /**
+   * Adds {@link LaterCounts} to the published report, without allocating. One other thread may call
+   * this at any time.
+   */
+  public void addCounts(long millis, long pausedMillis, long fullCollections) throws IOException {
+    synchronized (closing) {
+      StateFormat.CountsWriter writer = counts;
+      if (writer != null) {
+        writer.write(millis, pausedMillis, fullCollections);
+      }
+    }
   }
 
   public void delete() throws IOException {
@@ -49,9 +68,13 @@ public final class StateFile {
   }
 
   private void close() throws IOException {
-    if (current != null) {
-      current.close();
+    synchronized (closing) {
+      RandomAccessFile open = current;
+      counts = null;
       current = null;
+      if (open != null) {
+        open.close();
+      }
     }
   }
 

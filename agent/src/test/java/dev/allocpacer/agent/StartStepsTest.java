@@ -17,6 +17,7 @@ class StartStepsTest {
   private final StartSteps steps =
       new StartSteps(
           life,
+          false,
           step -> {
             tries++;
             if (!faults.isEmpty()) {
@@ -48,7 +49,7 @@ class StartStepsTest {
   void anAgentThatHasEndedTakesNoStepAndNeverComesBack() {
     life.advanceTo(State.ENDED);
 
-    assertThat(steps.run(Step.LISTENERS)).isFalse();
+    assertThat(steps.run(Step.FILES)).isFalse();
     assertThat(tries).isZero();
     assertThat(life.advanceTo(State.SERVING)).isFalse();
   }

@@ -37,6 +37,26 @@ class StateFileTest {
   }
 
   @Test
+  void laterCountsLeaveTheReportWholeAndLastUntilTheNextOne() throws IOException {
+    StateFile file = new StateFile(root, 7, 1);
+    file.publish("first");
+    file.addCounts(1000, 900, 5);
+    file.addCounts(31_000, 29_000, 193);
+
+    byte[] bytes = Files.readAllBytes(file.path());
+    assertThat(StateFormat.decode(bytes)).isEqualTo("first");
+    assertThat(StateFormat.laterCounts(bytes)).isEqualTo(new LaterCounts(31_000, 29_000, 193));
+
+    bytes[bytes.length - 9] ^= 1;
+    assertThat(StateFormat.decode(bytes)).isEqualTo("first");
+    assertThat(StateFormat.laterCounts(bytes)).as("half overwritten").isNull();
+
+    file.publish("second");
+    assertThat(StateFormat.laterCounts(Files.readAllBytes(file.path()))).isNull();
+    file.delete();
+  }
+
+  @Test
   void aFolderThatIsALinkIsRefused() throws IOException {
     Path real = Files.createDirectory(root.resolve("real"));
     Path link = Files.createSymbolicLink(root.resolve("link"), real);

@@ -37,7 +37,7 @@ class StateFormatTest {
   @Test
   void aLaterFormatAsksForALaterRelease() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> StateFormat.decode("allocpacer-state 2 whatever\n".getBytes(UTF_8)))
+        .isThrownBy(() -> StateFormat.decode("allocpacer-state 3 whatever\n".getBytes(UTF_8)))
         .withMessageContaining("newer allocpacer");
   }
 }

@@ -1,11 +1,14 @@
 package dev.allocpacer.gc.events;
 
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.PlatformBeans;
 import dev.allocpacer.log.Faults;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.snapshot.Trouble;
 import dev.allocpacer.timing.PhaseRecorder;
 import java.lang.instrument.Instrumentation;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * because they do so sooner; while Flight Recorder runs, it times the pauses in their place.
  */
 public final class GcEvents {
+  /** An old generation this full can set a full collection off, with the young one's survivors. */
+  private static final double FULL_SHARE = 2.0 / 3;
+
   private final boolean detailed;
   private final Log log;
   private final Adapter adapter;
@@ -26,8 +32,11 @@ public final class GcEvents {
   private final BeanLedger ledger;
   private final HeapErrors heapErrors;
   private volatile @Nullable BeanFeed beans;
+  private volatile @Nullable NotificationSwitch notifications;
   private @Nullable FlightStream flight;
   private volatile boolean listened;
+  private volatile long earlierFull;
+  private boolean recorderTried;
   private volatile boolean streamed;
   private volatile boolean streamEndedEarly;
   private volatile boolean faulted;
@@ -56,7 +65,7 @@ public final class GcEvents {
     ledger = new BeanLedger(adapter, table, setbacks, recorder::collectionEnded);
   }
 
-  /** Subscribes. With detailed phases it returns once Flight Recorder runs, in about a second. */
+  /** Subscribes to the beans. */
   public synchronized void start() {
     if (stopped || listened) {
       return;
@@ -70,11 +79,11 @@ public final class GcEvents {
       BeanFeed feed =
           new BeanFeed(ledger, bean -> !detailed && adapter.mayGoUnheard(bean), this::fault);
       beans = feed;
+      Map<String, Long> before = feed.counts();
       feed.start();
+      notifications = new NotificationSwitch(feed);
+      countEarlierLife(before);
       listened = true;
-      if (detailed) {
-        startFlightRecorder(feed);
-      }
     } catch (RuntimeException | LinkageError e) {
       if (Faults.isFullHeap(e)) {
         throw e;
@@ -83,7 +92,49 @@ public final class GcEvents {
     }
   }
 
-  private void startFlightRecorder(BeanFeed feed) {
+  /**
+   * Counts the full collections from before the agent. Their causes are lost, so they count as
+   * setbacks only if the old generation has ever been nearly full.
+   */
+  private void countEarlierLife(Map<String, Long> counts) {
+    long full = 0;
+    boolean collected = false;
+    for (Map.Entry<String, Long> bean : counts.entrySet()) {
+      if (adapter.setbackOf(new Notice(bean.getKey(), "", "", 0, false)) == Setback.FULL) {
+        full += bean.getValue();
+      }
+      collected |= bean.getValue() > 0;
+    }
+    if (collected) {
+      heapErrors.includeEarlier();
+    }
+    if (full > 0 && oldGenerationWasFull()) {
+      setbacks.addMissed(Setback.FULL, full);
+      earlierFull = full;
+    }
+  }
+
+  private static boolean oldGenerationWasFull() {
+    for (MemoryPoolMXBean pool : PlatformBeans.pools()) {
+      if (pool.getName().contains("Old") || pool.getName().contains("Tenured")) {
+        MemoryUsage peak = pool.getPeakUsage();
+        return peak.getUsed() >= FULL_SHARE * peak.getMax();
+      }
+    }
+    return false;
+  }
+
+  /**
+   * With detailed phases, returns once Flight Recorder runs, in about a second. It makes the JDK
+   * read several system properties for good, so call this after {@code main} has had time to set
+   * them. The beans time the pauses until then.
+   */
+  public synchronized void startFlightRecorder() {
+    BeanFeed feed = beans;
+    if (!detailed || stopped || !listened || feed == null || recorderTried) {
+      return;
+    }
+    recorderTried = true;
     if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
       fallBack("this JVM lacks the jdk.jfr module");
       return;
@@ -103,6 +154,14 @@ public final class GcEvents {
       fallBack("Flight Recorder did not start (" + e.getCause() + ")");
     } catch (TimeoutException | RuntimeException | LinkageError | InternalError e) {
       fallBack("Flight Recorder did not start (" + e + ")");
+    }
+  }
+
+  /** Stops or resumes the notifications, without allocating. The beans' totals fill the gap. */
+  public void noteHeapFull(boolean full) {
+    NotificationSwitch known = notifications;
+    if (known != null) {
+      known.turnOff(full);
     }
   }
 
@@ -142,6 +201,8 @@ public final class GcEvents {
         BeanFeed feed = beans;
         if (feed != null) {
           feed.stop();
+          // A listener that the application has added meanwhile must get its notifications.
+          noteHeapFull(false);
           countErrors(feed, true);
         }
       }
@@ -152,7 +213,7 @@ public final class GcEvents {
     }
   }
 
-  /** Returns how often the collector has fallen behind since {@link #start}. */
+  /** Returns how often the collector has fallen behind, as far as it can be known. */
   public Trouble trouble() {
     BeanFeed feed = beans;
     if (!listened || feed == null) {
@@ -190,10 +251,20 @@ public final class GcEvents {
     if (streamed) {
       notes.add(
           "A gross (G) time is the span of the pause's safepoint, which comes out below HotSpot's"
-              + " own figure. Phases that Flight Recorder does not tell of are left out.");
+              + " own figure. Phases that Flight Recorder does not tell of are left out."
+              + " It starts after main's first lines, and earlier pauses have no sub-phases.");
     } else {
+      if (detailed && fallBack.isEmpty()) {
+        notes.add("Flight Recorder starts half a second after main, and has not run.");
+      }
       notes.add("The beans time in whole milliseconds, so most short pauses count as 0.");
       notes.addAll(adapter.basicNotes());
+    }
+    if (earlierFull > 0) {
+      notes.add(
+          "Full collections before the agent started: "
+              + earlierFull
+              + ". They count as trouble, though some may have been requested.");
     }
     long unannounced = ledger.unannounced();
     if (unannounced > 0) {

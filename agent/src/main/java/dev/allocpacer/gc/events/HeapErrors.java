@@ -1,9 +1,9 @@
 package dev.allocpacer.gc.events;
 
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.VmFlags;
 import dev.allocpacer.log.Faults;
 import java.lang.instrument.Instrumentation;
-import java.lang.ref.SoftReference;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Set;
@@ -21,13 +21,9 @@ final class HeapErrors {
   /** Reading takes 10 to 40 ms, and ZGC clears soft references at every stall. */
   private static final long MIN_INTERVAL_NANOS = 4_000_000_000L;
 
-  /** The text lists every region and mapping, so it grows with the heap. */
-  private static final int ROOM_DIVISOR = 32;
-
-  private static final long MIN_ROOM_BYTES = 4 << 20;
-
   private final Instrumentation instrumentation;
-  private SoftReference<Object> sentinel = new SoftReference<>(new Object());
+  private final FreeMemory memory = FreeMemory.ofThisJvm();
+  private long exhaustionsRead;
   private boolean due;
   private long readNanos = System.nanoTime() - MIN_INTERVAL_NANOS;
   private long collectionsRead;
@@ -37,6 +33,11 @@ final class HeapErrors {
     this.instrumentation = instrumentation;
   }
 
+  /** Has the count read at the next update, because errors may have come before the agent. */
+  synchronized void includeEarlier() {
+    due = true;
+  }
+
   /**
    * Reads the count again if it may have changed, and returns whether it has grown.
    *
@@ -44,19 +45,20 @@ final class HeapErrors {
    * @param last whether there will be no later chance
    */
   synchronized boolean update(long collections, boolean last) {
-    due |= sentinel.get() == null && collections != collectionsRead;
+    long exhaustions = memory.exhaustions();
+    due |= exhaustions != exhaustionsRead && collections != collectionsRead;
     Long before = count;
     boolean rested = System.nanoTime() - readNanos >= MIN_INTERVAL_NANOS;
-    if (before == null || !due || !(last || (rested && hasRoom()))) {
+    if (before == null || !due || !(last || (rested && memory.hasRoom()))) {
       return false;
     }
     readNanos = System.nanoTime();
     try {
-      sentinel = new SoftReference<>(new Object());
       long now = endsAtFirstError() ? 0 : countIn(describeJvm());
       count = now;
       due = false;
       collectionsRead = collections;
+      exhaustionsRead = exhaustions;
       return now > before;
     } catch (OutOfMemoryError | ReflectiveOperationException | RuntimeException fault) {
       // In a heap that is still full, this error is itself the proof of one.
@@ -74,12 +76,6 @@ final class HeapErrors {
   private static boolean endsAtFirstError() {
     return VmFlags.isOn("ExitOnOutOfMemoryError", false)
         || VmFlags.isOn("CrashOnOutOfMemoryError", false);
-  }
-
-  private static boolean hasRoom() {
-    Runtime heap = Runtime.getRuntime();
-    long freeBytes = heap.maxMemory() - heap.totalMemory() + heap.freeMemory();
-    return freeBytes >= Math.max(MIN_ROOM_BYTES, heap.maxMemory() / ROOM_DIVISOR);
   }
 
   /** The public way is through the platform's bean server, which fixes the JVM's log manager. */

@@ -93,7 +93,7 @@ public final class FullHeapSoak extends ToolCommand {
   private static End start(Fork fork, int round) {
     fork.agentWithReport("state-dir=state").main(FillsHeap.class, "overflow", "2", hold(round));
     Outcome outcome = fork.run();
-    return endOf(outcome, !outcome.agentLines().isEmpty());
+    return endOf(outcome, outcome.stderr().contains("allocpacer"));
   }
 
   private static End attach(Fork fork, Platform platform, int round) {
@@ -131,9 +131,9 @@ public final class FullHeapSoak extends ToolCommand {
       return End.CRASHED;
     } else if (outcome.exitCode() != 0 || !outcome.stdout().contains(FillsHeap.SURVIVED)) {
       return End.BROKEN;
-    } else if (saidSo) {
-      return End.SAID_SO;
+    } else if (Files.exists(outcome.folder().resolve("report.json"))) {
+      return End.PACED;
     }
-    return Files.exists(outcome.folder().resolve("report.json")) ? End.PACED : End.SILENT;
+    return saidSo ? End.SAID_SO : End.SILENT;
   }
 }

@@ -19,6 +19,7 @@ public final class Ending {
       case "signal" -> Thread.sleep(Long.MAX_VALUE);
       case "error" -> throw new AssertionError("uncaught");
       case "full-heap" -> fillHeap();
+      case "full-heap-exit" -> exitInAFullHeap();
       case "silenced" -> System.setErr(new PrintStream(OutputStream.nullOutputStream()));
       case "scope" -> allocateInScope();
       default -> throw new IllegalArgumentException(args[0]);
@@ -37,6 +38,15 @@ public final class Ending {
   private static boolean hasStateFile() {
     String[] names = new File("state").list((folder, name) -> name.endsWith(".state"));
     return names != null && names.length > 0;
+  }
+
+  private static void exitInAFullHeap() throws InterruptedException {
+    Runtime runtime = Runtime.getRuntime();
+    try {
+      fillHeap();
+    } catch (OutOfMemoryError full) {
+      runtime.exit(4);
+    }
   }
 
   /** Nothing that it allocates is freed when the error leaves {@code main}. */

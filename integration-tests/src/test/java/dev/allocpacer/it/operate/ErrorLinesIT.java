@@ -89,19 +89,23 @@ class ErrorLinesIT {
   @Test
   @EnabledOnOs(OS.LINUX)
   void aFullDiskIsOneLineAndTheReportGoesToStderr() {
-    Outcome outcome =
-        start(
-            Map.of(),
+    Outcome outcome;
+    try (Child child =
+        Child.start(
             "sh",
             "-c",
-            "(sleep 4; echo exit) | (ulimit -f 0; exec \"$@\") 2>&1 | cat",
+            "(ulimit -f 0; exec \"$@\") 2>&1 | cat",
             "sh",
             jdk.tool("java").toString(),
             "-XX:+PerfDisableSharedMem",
             "-javaagent:" + Build.agentJar() + "=report=r.json," + OWN_STATE,
             "-cp",
             Build.target().resolve("test-classes").toString(),
-            Service.class.getName());
+            Service.class.getName())) {
+      child.awaitLine("[allocpacer]");
+      child.send("exit");
+      outcome = child.await();
+    }
 
     assertThat(outcome.stdout())
         .contains("ready")

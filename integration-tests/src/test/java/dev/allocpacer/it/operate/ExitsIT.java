@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
+import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @DisabledOnOs(OS.WINDOWS)
@@ -27,8 +29,7 @@ class ExitsIT {
         Arguments.of(jdk(1), "exit", 3),
         Arguments.of(jdk(2), "signal", 128 + 15),
         Arguments.of(jdk(0), "error", 1),
-        Arguments.of(jdk(1), "silenced", 0),
-        Arguments.of(jdk(2), "full-heap", 1));
+        Arguments.of(jdk(1), "silenced", 0));
   }
 
   private static Jdk jdk(int turn) {
@@ -50,6 +51,21 @@ class ExitsIT {
       assertThat(outcome.report().at("/jvm/application").asText())
           .isEqualTo(Ending.class.getName());
       assertThat(new Operator(jdk, child).stateFiles()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, full-heap, 1", "2, full-heap-exit, 4"})
+  void aJvmThatDiesFullPrintsTheReportsFirstLinesAndLeavesItsState(int turn, String how, int code) {
+    Fork fork = Fork.on(jdk(turn)).gc(Gc.G1).heap("64m").agent(OWN_STATE);
+    try (Child child = fork.main(Ending.class, how).start()) {
+      Outcome outcome = child.await();
+
+      assertThat(outcome.exitCode()).isEqualTo(code);
+      assertThat(outcome.stderr())
+          .containsOnlyOnce("allocpacer report: " + Ending.class.getName())
+          .contains("What happened: ");
+      assertThat(new Operator(jdk(turn), child).stateFiles()).hasSize(1);
     }
   }
 

@@ -19,24 +19,37 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FullHeapIT {
   private static final String EVERY_JDK = "dev.allocpacer.it.harness.Jdk#all";
 
-  /** Leaves its heap full of garbage that nothing collects. */
-  static final class Littered {
-    static volatile Object sink = new Object();
-
+  /** Runs out of heap once, and recovers. */
+  static final class Recovered {
     public static void main(String[] args) throws IOException {
-      Runtime heap = Runtime.getRuntime();
-      while (heap.freeMemory() > 6 << 20) {
-        sink = new byte[1000];
+      try {
+        for (Object[] live = {}; true; ) {
+          live = new Object[] {live, new byte[16 << 10]};
+        }
+      } catch (OutOfMemoryError full) {
+        System.out.println("ready " + new byte[1 << 20].length);
       }
-      System.out.println("ready");
       System.in.read();
     }
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"-XX:MaxMetaspaceSize=8m", "-Xmx32m"})
+  void aJvmThatIsTooSmallGetsOneLineAndNoAgent(String limit) throws IOException {
+    Fork fork = Fork.on(Jdk.newest()).flags(limit, "-Xlog:class+load:file=classes.log");
+
+    Outcome outcome = fork.agent().main(Ending.class, "return").run().succeeded();
+
+    assertThat(outcome.errorLines()).singleElement().asString().contains("no room", "unpaced");
+    assertThat(Files.readString(fork.folder().resolve("classes.log")))
+        .doesNotContain("AllocPacerHook", "dev.allocpacer.pacing");
+  }
+
+  @ParameterizedTest
   @MethodSource(EVERY_JDK)
   void anAttachWithoutRoomSaysSoAndLeavesTheJvmAlone(Jdk jdk) {
-    try (Child child = tight(jdk, 4000)) {
+    Fork fork = Fork.on(jdk).flags("-Xlog:class+load:file=classes.log");
+    try (Child child = tight(fork, 4000)) {
       Operator operator = new Operator(jdk, child);
 
       Outcome attach = operator.run("attach", OWN_STATE);
@@ -45,10 +58,10 @@ class FullHeapIT {
       assertThat(attach.errorLines())
           .singleElement()
           .asString()
-          .contains("no room", "nothing was changed");
+          .contains("no room", "nothing was changed", "--force");
       assertThat(attach.stderr())
           .contains("waiting for JVM " + child.pid() + " to start the agent");
-      assertThat(operator.stateFolder()).doesNotExist();
+      assertThat(fork.folder().resolve("classes.log")).content().doesNotContain("allocpacer.entry");
       Outcome outcome = operator.exit();
       assertThat(outcome.stdout()).contains(FillsHeap.SURVIVED);
       assertThat(outcome.agentLines()).isEmpty();
@@ -69,28 +82,43 @@ class FullHeapIT {
   }
 
   @Test
-  void garbageIsNotTakenForLiveData() {
-    Fork fork = Fork.on(Jdk.newest()).gc(Gc.SERIAL).heap("64m");
-    // The old generation is too small to count as room.
-    try (Child child = fork.flags("-Xmn62m", "-XX:SurvivorRatio=60").main(Littered.class).start()) {
+  void forceLoadsTheAgentIntoAJvmThatLooksTooFull() {
+    try (Child child = tight(Jdk.newest(), 9500)) {
+      Operator operator = new Operator(Jdk.newest(), child);
+
+      assertThat(operator.run("attach", "--force", OWN_STATE).succeeded().stdout())
+          .contains("Attached");
+      assertThat(operator.exit().stdout()).contains(FillsHeap.SURVIVED);
+    }
+  }
+
+  @Test
+  void afterAnAttachTheCountsIncludeTheJvmsEarlierLife() {
+    Fork fork = Fork.on(Jdk.oldest()).gc(Gc.G1).heap("64m").gcLog();
+    try (Child child = fork.main(Recovered.class).start()) {
       child.awaitLine("ready");
+      Operator operator = new Operator(Jdk.oldest(), child);
+      // With --force the command does not watch for three seconds whether the errors go on.
+      operator.run("attach", "--force", OWN_STATE, "report=report.json").succeeded();
 
-      Outcome attach = new Operator(Jdk.newest(), child).run("attach", OWN_STATE);
+      Outcome outcome = operator.exit();
 
-      assertThat(attach.succeeded().stdout()).contains("Attached");
+      assertThat(outcome.report().at("/trouble/full").asLong())
+          .isPositive()
+          .isEqualTo(outcome.gcLog().full());
+      assertThat(outcome.report().at("/trouble/outOfMemoryErrors").asLong()).isOne();
     }
   }
 
   /** Reading a JVM's properties has it format a date, which initialises some forty classes. */
-  @ParameterizedTest
-  @ValueSource(ints = {4000, 40_000})
-  void theAnswerToAnAttachSetsUpNoLocalesInTheJvm(int freeKb) throws IOException {
+  @Test
+  void theAnswerToAnAttachSetsUpNoLocalesInTheJvm() throws IOException {
     Fork fork = Fork.on(Jdk.newest()).flags("-Xlog:class+load:file=classes.log");
-    try (Child child = tight(fork, freeKb)) {
+    try (Child child = tight(fork, 40_000)) {
       Operator operator = new Operator(Jdk.newest(), child);
       Outcome attach = operator.run("attach", OWN_STATE);
 
-      assertThat(attach.stdout() + attach.stderr()).containsAnyOf("Attached", "no room");
+      assertThat(attach.stdout()).contains("Attached");
       assertThat(Files.readString(fork.folder().resolve("classes.log")))
           .contains("dev.allocpacer.entry.Launcher")
           .doesNotContain("LocaleProviderAdapter");
@@ -108,10 +136,7 @@ class FullHeapIT {
     assertThat(outcome.stdout()).contains("ready");
     assertThat(outcome.exitCode()).as("no crash: %s", outcome).isLessThan(2);
     if (Files.notExists(outcome.folder().resolve("report.json"))) {
-      assertThat(outcome.agentLines())
-          .singleElement()
-          .asString()
-          .containsAnyOf("unpaced", "report");
+      assertThat(outcome.stderr()).containsAnyOf("unpaced", "report");
     }
   }
 

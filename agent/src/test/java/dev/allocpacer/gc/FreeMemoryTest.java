@@ -1,26 +1,31 @@
-package dev.allocpacer.rewrite;
+package dev.allocpacer.gc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allocpacer.gc.Collector;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class FreeHeapTest {
+class FreeMemoryTest {
   private static final long MB = 1 << 20;
 
   private long freeBytes;
+  private long metaspaceBytes = Long.MAX_VALUE;
   private long nanos;
+
+  private FreeMemory memory(Collector collector, long maxMb) {
+    return new FreeMemory(
+        collector, maxMb * MB, () -> freeBytes, () -> metaspaceBytes, () -> nanos, false);
+  }
 
   /** Returns the answers to readings that are a millisecond apart. */
   private List<Boolean> answers(Collector collector, long maxMb, long... freeMb) {
-    FreeHeap heap = new FreeHeap(collector, maxMb * MB, () -> freeBytes, () -> nanos);
+    FreeMemory heap = memory(collector, maxMb);
     List<Boolean> answers = new ArrayList<>();
     for (long free : freeMb) {
       freeBytes = free * MB;
       nanos += 1_000_000;
-      answers.add(heap.hasRoom());
+      answers.add(heap.hasLastingRoom());
     }
     return answers;
   }
@@ -51,23 +56,37 @@ class FreeHeapTest {
 
   @Test
   void aStallingZgcHasRoomForWorkThatMayFailWhileItShowsSomeNowAndThen() {
-    FreeHeap zgc = new FreeHeap(Collector.ZGC, 640 * MB, () -> freeBytes, () -> nanos);
-    FreeHeap g1 = new FreeHeap(Collector.G1, 640 * MB, () -> freeBytes, () -> nanos);
-    assertThat(zgc.hasSome()).isFalse();
+    FreeMemory zgc = memory(Collector.ZGC, 640);
+    FreeMemory g1 = memory(Collector.G1, 640);
+    assertThat(zgc.hasRoom()).isFalse();
     freeBytes = 20 * MB;
-    assertThat(List.of(zgc.hasSome(), g1.hasSome())).containsOnly(true);
+    assertThat(List.of(zgc.hasRoom(), g1.hasRoom())).containsOnly(true);
     freeBytes = 0;
     nanos += 3_000_000_000L;
-    assertThat(List.of(zgc.hasSome(), g1.hasSome())).containsExactly(true, false);
-    assertThat(zgc.hasRoom()).isFalse();
+    assertThat(List.of(zgc.hasRoom(), g1.hasRoom())).containsExactly(true, false);
+    assertThat(zgc.hasLastingRoom()).isFalse();
     nanos += 10_000_000_000L;
-    assertThat(zgc.hasSome()).isFalse();
+    assertThat(zgc.hasRoom()).isFalse();
   }
 
   @Test
   void anOldReadingSaysNothingOfTheRate() {
-    FreeHeap heap =
-        new FreeHeap(Collector.G1, 64 * MB, () -> 50 * MB, () -> nanos += 2_000_000_000L);
-    assertThat(List.of(heap.hasRoom(), heap.hasRoom())).containsOnly(false);
+    FreeMemory heap = memory(Collector.G1, 64);
+    freeBytes = 50 * MB;
+    assertThat(heap.hasLastingRoom()).isFalse();
+    nanos += 2_000_000_000L;
+    assertThat(heap.hasLastingRoom()).isFalse();
+  }
+
+  @Test
+  void theLastMegabytesOfMetaspaceAreTheApplications() {
+    FreeMemory memory = memory(Collector.G1, 64);
+    freeBytes = 50 * MB;
+    metaspaceBytes = 5 * MB;
+    assertThat(memory.hasRoom()).isTrue();
+    assertThat(memory.hasMetaspaceFor(4 * MB)).isFalse();
+    metaspaceBytes = MB;
+    assertThat(memory.hasRoom()).isFalse();
+    assertThat(memory.mayTry()).as("an error would end this JVM").isFalse();
   }
 }
