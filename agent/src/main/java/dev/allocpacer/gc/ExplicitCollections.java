@@ -3,20 +3,20 @@ package dev.allocpacer.gc;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Steers by {@code System.gc()}, where that runs beside the application. */
+/**
+ * Steers by {@code System.gc()}, where that runs beside the application and keeps soft references.
+ */
 final class ExplicitCollections implements GcSteering {
   private final boolean concurrent;
   private final AtomicLong collections = new AtomicLong();
 
   ExplicitCollections(Collector collector) {
-    concurrent =
-        !VmFlags.isOn("DisableExplicitGC", false)
-            && switch (collector) {
-              case ZGC, ZGC_GENERATIONAL -> true;
-              case SHENANDOAH, SHENANDOAH_GENERATIONAL ->
-                  VmFlags.isOn("ExplicitGCInvokesConcurrent", false);
-              case G1, SERIAL, PARALLEL, OTHER -> false;
-            };
+    concurrent = isHarmless(collector) && !VmFlags.isOn("DisableExplicitGC", false);
+  }
+
+  /** Shenandoah clears every soft reference when it is asked to collect, and the others pause. */
+  static boolean isHarmless(Collector collector) {
+    return collector == Collector.ZGC || collector == Collector.ZGC_GENERATIONAL;
   }
 
   @Override
@@ -29,8 +29,10 @@ final class ExplicitCollections implements GcSteering {
 
   @Override
   public void collect() {
-    collections.incrementAndGet();
-    System.gc();
+    if (concurrent) {
+      collections.incrementAndGet();
+      System.gc();
+    }
   }
 
   @Override

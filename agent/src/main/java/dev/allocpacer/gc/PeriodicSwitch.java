@@ -37,10 +37,12 @@ final class PeriodicSwitch {
     return intervalSet || thresholdSet;
   }
 
-  /** False on an idle machine, and in sandboxes whose load average is always 0. */
+  /**
+   * False on an idle machine, in sandboxes whose load average is always 0, and on Windows, which
+   * has none. From Java 26, G1 ignores the threshold there and would collect without a rest.
+   */
   boolean canStandBy() {
-    double load = flags.loadAverage();
-    return load < 0 || load >= MIN_LOAD;
+    return flags.loadAverage() >= MIN_LOAD;
   }
 
   void turnOn() {

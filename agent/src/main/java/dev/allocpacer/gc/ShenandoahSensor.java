@@ -24,7 +24,7 @@ final class ShenandoahSensor implements HeapSensor {
           // The flag is experimental, so it is hidden unless the user unlocked it, and gone in 26.
           version <= 25 && VmFlags.isOn("ShenandoahPacing", true),
           VmFlags.number("ShenandoahEvacReserve", 5),
-          // Java 26 renames the flag.
+          // Java 27 renames the flag.
           VmFlags.number(
               "ShenandoahOldEvacPercent", VmFlags.number("ShenandoahOldEvacRatioPercent", 75)));
     }
@@ -66,8 +66,9 @@ final class ShenandoahSensor implements HeapSensor {
     generationalReservePercent =
         reservePercent * 100 / Math.max(10, 100 - flags.oldEvacuationPercent);
     pausesBeforeUpdating = flags.javaVersion < 25 || ownPacer;
+    // Java 28 adds a pause for the roots to every cycle.
     tracker =
-        pausesBeforeUpdating
+        pausesBeforeUpdating || flags.javaVersion >= 28
             ? new CycleTracker(
                 GcPhase.MARK, GcPhase.EVACUATION, GcPhase.UPDATE_REFS, GcPhase.UPDATE_REFS)
             : new CycleTracker(GcPhase.MARK, GcPhase.EVACUATION, GcPhase.UPDATE_REFS);

@@ -165,6 +165,10 @@ public final class Pacer {
     controlLoop.wake();
   }
 
+  public Evidence evidence() {
+    return new Evidence(parts, parts.history.liveTrend());
+  }
+
   public PacerView view() {
     census.take();
     List<String> allNotes = new ArrayList<>(notes);

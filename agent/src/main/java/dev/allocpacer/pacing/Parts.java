@@ -38,6 +38,7 @@ import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.signal.Rules;
 import dev.allocpacer.pacing.signal.WaiterCounts;
 import dev.allocpacer.pacing.thread.ThreadTable;
+import dev.allocpacer.policy.WaitBudget;
 import dev.allocpacer.threads.Host;
 
 /**
@@ -89,7 +90,8 @@ final class Parts {
     journal = new Journal(log, wake.housekeeper);
     history = new History(journal, jvm.jvmStartNanos);
     requests = new CollectionRequests(jvm.steering, wake.cleaner);
-    direct = DirectBudget.ofThisJvm(control, host, jvm.steering::canCollect, wake.cleaner);
+    WaitBudget waits = new WaitBudget(host.nanoTime());
+    direct = DirectBudget.ofThisJvm(control, host, waits, jvm.steering::canCollect, wake.cleaner);
     FairShares shares =
         new FairShares(accounts, budget.share(Accounts.SHARES), host.maxHeapBytes());
 
@@ -123,7 +125,7 @@ final class Parts {
         new Controller(
             host,
             new Controller.Gc(jvm.collector, jvm.sensor, jvm.steering, requests),
-            new Controller.Shared(control, threads, budget, shares, stats, waiters, ledger),
+            new Controller.Shared(control, threads, budget, shares, stats, waiters, ledger, waits),
             forecasts,
             new Admission(host, jvm.collector, threads, heavyTasks, stats, forecasts.flow()),
             history);

@@ -1,149 +1,265 @@
 package dev.allocpacer.policy;
 
 import dev.allocpacer.forecast.Forecasts;
+import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.CollectorRequest;
 import dev.allocpacer.gc.HeapReading;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Lets greedy lanes have all the free memory but a headroom, so that they wait for the collector
- * and nobody else has to: {@code rate = max(floor, (free - headroom) / spendSeconds)}.
- */
+/** Decides when the law of the rate applies. The package's description gives the whole rule. */
 public final class AdaptivePolicy implements Policy {
-  /** They may always take this share of the headroom while the collector frees nothing. */
-  private static final double FLOOR_SHARE = 0.1;
+  private enum Mode {
+    OFF,
+    PACING,
+    RESTING
+  }
 
-  /** Of that, this share is left however little is free. */
-  private static final double MIN_OF_FLOOR = 0.2;
+  /** Delays are measured from this long before the headroom is reached. */
+  private static final double WATCH_SECONDS = 0.1;
 
-  /** While live data drains they get this share of the heap a second, which is next to nothing. */
-  private static final double DRAINING_HEAPS_PER_SECOND = 0.001;
+  /** One stall is charged this much at most, so that it takes several to end pacing. */
+  private static final double MAX_STALL_CHARGE_SECONDS = 1;
 
-  /**
-   * A crowd that is let go all at once takes the processors from the collector and from light
-   * threads. So spending is spread over this long for each further waiter of each processor.
-   */
-  private static final double SECONDS_PER_WAITER = 0.0125;
+  /** While stalls go on with nobody to protect, the sites count for a tenth of each such period. */
+  private static final double SEARCH_PERIOD_SECONDS = 30;
 
-  private static final double MAX_CROWD_SECONDS = 0.1;
+  private final HeapFlow flow;
+  private final Room room;
+  private final WaitBudget budget;
+  private final Backlog backlog;
+  private final Stalls stalls = new Stalls();
+  private final Easing easing = new Easing();
+  private final Margin margin = new Margin();
+  private final Timer sinceTick = new Timer();
+  private final Timer sincePressure = new Timer();
+  private final Timer sinceTrouble = new Timer();
+  private final Timer sinceStall = new Timer();
+  private final Timer sinceSearch = new Timer();
+  private final Timer sinceSpare = new Timer();
+  private final Timer sinceNeeded = new Timer();
+  private final Timer sinceCharge = new Timer();
 
-  /** What may be saved up covers a late tick, or a waiter's sleep. */
-  private static final double BURST_SECONDS = 0.02;
+  /** Written when the options change. */
+  private volatile double toleranceSeconds;
 
-  private final Forecasts forecasts;
-  private final @Nullable Room room;
-  private final Engagement engagement;
-  private final TurnCount turns = new TurnCount();
-
+  private Mode mode = Mode.OFF;
+  private Reason reason = Reason.NONE;
   private long troubles = -1;
+  private long cycles;
+  private long allocatedBytes;
 
-  public AdaptivePolicy(Forecasts forecasts, Collector collector) {
-    this.forecasts = forecasts;
-    engagement = new Engagement(forecasts.flow());
+  /** What the heavy allocators would have taken in this cycle while they waited. */
+  private double withheldBytes;
+
+  /** Takes a collector that {@link #paces} accepts. */
+  public AdaptivePolicy(Forecasts forecasts, Collector collector, WaitBudget budget) {
+    this.budget = budget;
+    flow = forecasts.flow();
+    backlog = new Backlog(flow, collector.isConcurrent(), budget);
     room =
         switch (collector) {
           case ZGC, ZGC_GENERATIONAL -> HeapRoom.ofZgc(forecasts);
           case SHENANDOAH, SHENANDOAH_GENERATIONAL -> HeapRoom.ofShenandoah(forecasts);
-          case G1 -> new OldGenerationRoom(forecasts);
-          // Nothing is concurrent, so there is nothing to wait for.
-          case SERIAL, PARALLEL, OTHER -> null;
+          default -> new OldGenerationRoom(forecasts);
         };
+  }
+
+  /** Tells whether the collector works beside the application, so that waiting gives it time. */
+  public static boolean paces(Collector collector) {
+    return collector.isConcurrent() || collector == Collector.G1;
   }
 
   /** Takes the delay of light work that is not worth any throughput. Any thread may call it. */
   public void setTolerance(Duration tolerance) {
-    engagement.setTolerance(tolerance);
+    toleranceSeconds = tolerance.toNanos() / 1e9;
   }
 
   @Override
   public void decide(HeapReading heap, Demand demand, Allowance allowance) {
-    double rate = forecasts.flow().bytesPerSecond();
-    if (room == null) {
-      allowance.setRoom((double) heap.freeBytes(), rate);
+    long now = heap.nowNanos;
+    // Nothing from before this policy was chosen is evidence.
+    boolean first = troubles < 0;
+    double seconds = first ? 0 : sinceTick.seconds(now);
+    sinceTick.restart(now);
+    boolean trouble = !first && demand.troubles + heap.fullCollections != troubles;
+    troubles = demand.troubles + heap.fullCollections;
+    room.measure(heap, demand, margin.factor());
+    sinceSpare.restartIf(room.spareBytes() > 0, now);
+    allowance.setRoom(room.freeBytes, flow.bytesPerSecond());
+    // A long pause in a full heap is half of the evidence on G1, but no verdict on pacing.
+    boolean exhausted = room.isExhausted() && (room.stallsUnreported() || mode == Mode.OFF);
+    double stallSeconds = stalls.detect(heap, demand, trouble || exhausted);
+    boolean failed = trouble || (room.stallsUnreported() && stallSeconds > toleranceSeconds);
+    sinceTrouble.restartIf(failed, now);
+    if (backlog.decide(heap, demand, room, failed, mode == Mode.PACING, allowance)) {
+      sinceCharge.restart(now);
+    } else {
+      if (backlog.leaks()) {
+        rest(Reason.LEAK);
+      }
+      switch (mode) {
+        case OFF -> watch(heap, demand, seconds, stallSeconds, allowance);
+        case PACING -> pace(heap, demand, seconds, stallSeconds, allowance);
+        case RESTING -> resume(heap);
+      }
+      if (mode == Mode.RESTING && !allowance.armed) {
+        allowance.reason = reason;
+      }
+    }
+    allocatedBytes = flow.allocatedBytes();
+  }
+
+  private boolean isRecent(Timer timer, long nowNanos) {
+    return timer.seconds(nowNanos) < room.lingerSeconds();
+  }
+
+  private boolean isUnconditional() {
+    return toleranceSeconds == 0;
+  }
+
+  private boolean hasSomebodyToProtect(Demand demand) {
+    return isUnconditional() ? !demand.alone : demand.lightWork;
+  }
+
+  private void watch(
+      HeapReading heap, Demand demand, double seconds, double stallSeconds, Allowance allowance) {
+    long now = heap.nowNanos;
+    boolean forecast = room.forecast != Reason.NONE;
+    boolean tight = Room.runway(room.spareBytes(), flow.bytesPerSecond()) < WATCH_SECONDS;
+    sincePressure.restartIf(forecast || (tight && room.waitingHelps), now);
+    stalls.payOff(seconds, false);
+    if (stallSeconds > toleranceSeconds) {
+      stalls.add(stallSeconds, toleranceSeconds, heap, flow.allocatedBytes());
+      sinceStall.restart(now);
+    }
+    if (isRecent(sinceTrouble, now)) {
+      stalls.confirm();
+    }
+    if (!isRecent(sincePressure, now) && !isRecent(sinceTrouble, now)) {
       return;
     }
-    // Trouble from before this policy was chosen is no reason to engage.
-    boolean trouble = troubles >= 0 && demand.troubles != troubles;
-    troubles = demand.troubles;
-    room.measure(heap, demand, engagement.marginFactor());
-    allowance.setRoom(room.freeBytes, rate);
-    engagement.update(heap, demand, room, trouble);
-    allowance.measuring = engagement.stage() != Engagement.Stage.IDLE;
-    switch (engagement.stage()) {
-      case IDLE, WATCHING -> {
-        turns.restart(heap.nowNanos);
-        allowance.reason = engagement.reason();
-        allowance.armed = allowance.measuring && engagement.watchesClosely(heap.nowNanos, demand);
-        // Only short ticks would show that light work has begun beside them.
-        allowance.shortTicks = allowance.armed && demand.helpersOnly;
-      }
-      case PACING -> pace(heap, demand, room, trouble, allowance);
-      case DRAINING -> drain(heap, demand, room, 0, allowance);
-      case BACKLOG ->
-          drain(heap, demand, room, engagement.ceilingBytes() - heap.usedBytes, allowance);
-      case STOOD_DOWN -> {
-        allowance.reason = engagement.reason();
-        // Memory that is taken as fast as it is freed shows only in the refills' counts.
-        allowance.armed = allowance.reason == Reason.LEAK && room.spareBytes() < 0 && rate > 0;
-      }
+    allowance.measuring = true;
+    boolean stalled = isRecent(sinceStall, now) && stalls.areConfirmed();
+    boolean wanted = (stalled || forecast) && (stalls.areEvidence() || isUnconditional());
+    if (wanted && hasSomebodyToProtect(demand)) {
+      start(heap, stalled ? Reason.TROUBLE : room.forecast);
+      pace(heap, demand, 0, 0, allowance);
+      return;
     }
+    allowance.reason = !wanted ? Reason.WATCHING : demand.alone ? Reason.ALONE : Reason.NOBODY;
+    // The sites count after a first stall, to learn who is heavy before anybody has to wait.
+    sinceSearch.restartIf(stalled && sinceSearch.seconds(now) > SEARCH_PERIOD_SECONDS, now);
+    boolean searching = sinceSearch.seconds(now) < SEARCH_PERIOD_SECONDS / 10;
+    allowance.armed |= isUnconditional() || searching || (stalled && demand.lightWork);
+    // Only short ticks would show that light work has begun beside a job's own helpers.
+    allowance.shortTicks |= searching && demand.helpersOnly;
+  }
+
+  private void start(HeapReading heap, Reason why) {
+    mode = Mode.PACING;
+    reason = why;
+    if (why == Reason.TROUBLE) {
+      // After a stall, light threads need room to catch up.
+      margin.widen();
+    }
+    easing.restart(isUnconditional() ? 0 : stalls.unpacedBytesPerSecond());
+    withheldBytes = 0;
+    sinceNeeded.restart(heap.nowNanos);
+    sinceCharge.restart(heap.nowNanos);
   }
 
   private void pace(
-      HeapReading heap, Demand demand, Room room, boolean trouble, Allowance allowance) {
-    if (!engagement.hasSomebodyToProtect(demand)) {
-      allowance.arm(demand.alone ? Reason.ALONE : Reason.NOBODY);
+      HeapReading heap, Demand demand, double seconds, double stallSeconds, Allowance allowance) {
+    long now = heap.nowNanos;
+    double waitedSeconds = demand.waiting ? seconds : 0;
+    double easedRate =
+        easing.update(waitedSeconds, flow.allocatedBytes() - allocatedBytes, room.cycleSeconds);
+    if (heap.cycles != cycles) {
+      cycles = heap.cycles;
+      withheldBytes = 0;
+      margin.narrow();
+    }
+    withheldBytes += demand.heavyBytesPerSecond * waitedSeconds;
+    boolean failed = sinceTrouble.seconds(now) == 0;
+    if (failed && demand.enforced && demand.delayWasPaced && room.cautionHelps()) {
+      margin.widenOnce(cycles);
+    }
+    // Letting go for that reason is a trial, which takes budget.
+    boolean worthPreventing = room.stallSeconds > toleranceSeconds || !budget.isHalfFull(now);
+    boolean wouldStall = withheldBytes > room.surelyFreeBytes;
+    stalls.payOff(seconds, true);
+    boolean forecast = room.forecast != Reason.NONE;
+    sinceNeeded.restartIf(
+        stallSeconds > toleranceSeconds || (worthPreventing && (failed || wouldStall || forecast)),
+        now);
+    if (demand.enforced && !isUnconditional()) {
+      // Delays are not measured in a crammed heap, so nothing shows that waiting helps there.
+      boolean unproven =
+          easedRate > 0 || demand.isCrammed(heap) || (demand.waiting && room.freedTooLittle);
+      budget.spend(unproven ? seconds : chargeFor(stallSeconds, now), now);
+    }
+
+    if (budget.isEmpty(now) && !isUnconditional()) {
+      rest(whyItFailed(heap, demand, easedRate > 0));
+    } else if (!isRecent(sinceNeeded, now) || !hasSomebodyToProtect(demand)) {
+      mode = Mode.OFF;
+      if (!worthPreventing) {
+        stalls.forget();
+        budget.spend(MAX_STALL_CHARGE_SECONDS, now);
+      }
+    } else if ((stalls.areForgotten() || backlog.grows()) && !isUnconditional()) {
+      mode = Mode.OFF;
+      stalls.forget();
+    } else {
+      allowance.arm(reason);
+      allowance.measuring = true;
+      allowance.shortTicks = true;
+      allowance.request = room.request;
+      // A slowed task keeps its result alive, so only its end can bring back room that tasks took.
+      boolean tasksFillHeap =
+          (demand.taskLacksRoom || demand.tasksHoldMuch)
+              && sinceSpare.seconds(now) > room.cycleSeconds;
+      if (room.waitingHelps && !tasksFillHeap) {
+        Law.apply(room, demand, easedRate, reason, allowance);
+      }
+    }
+  }
+
+  /** Returns the time of pacing that a stall has spoilt, if it was not at least halved. */
+  private double chargeFor(double stallSeconds, long nowNanos) {
+    double lateSeconds = stallSeconds - Math.max(toleranceSeconds, stalls.usualSeconds() / 2);
+    if (lateSeconds <= 0) {
+      return 0;
+    }
+    double pacedSeconds = Math.min(MAX_STALL_CHARGE_SECONDS, sinceCharge.seconds(nowNanos));
+    sinceCharge.restart(nowNanos);
+    return Math.min(pacedSeconds, lateSeconds / Stalls.LATE_SHARE);
+  }
+
+  private Reason whyItFailed(HeapReading heap, Demand demand, boolean eased) {
+    if (backlog.fillsHeap(heap)) {
+      return Reason.LEAK;
+    }
+    if (demand.loopsAllocateMost) {
+      return Reason.EVENT_LOOPS;
+    }
+    return eased ? Reason.TOO_COSTLY : Reason.NOT_PAYING;
+  }
+
+  private void rest(Reason why) {
+    mode = Mode.RESTING;
+    reason = why;
+    stalls.forget();
+  }
+
+  private void resume(HeapReading heap) {
+    if (backlog.leaks()) {
       return;
     }
-    allowance.arm(engagement.reason());
-    allowance.request = room.request;
-    allowance.shortTicks = true;
-    boolean tight = trouble || demand.waiting || room.isTight();
-    allowance.turns = turns.update(heap.nowNanos, tight, demand.queueing, room.cycleSeconds);
-    if (room.waitingHelps && !engagement.tasksFillHeap()) {
-      hold(room, demand, allowance);
+    if (budget.isHalfFull(heap.nowNanos) || isUnconditional()) {
+      mode = Mode.OFF;
+    } else if (reason == Reason.LEAK && !backlog.fillsHeap(heap)) {
+      reason = Reason.RESTING;
     }
-  }
-
-  private void hold(Room room, Demand demand, Allowance allowance) {
-    double spare = Math.max(0, room.spareBytes());
-    double crowdSeconds =
-        Math.min(MAX_CROWD_SECONDS, (demand.waiters / demand.processors - 1) * SECONDS_PER_WAITER);
-    double rate = spare / Math.max(room.spendSeconds, crowdSeconds);
-    double burst = Math.min(spare, rate * BURST_SECONDS) + demand.largestBytes;
-
-    allowance.bound(engagement.reason(), rate, burst, floor(room, demand));
-  }
-
-  /**
-   * The floor is there to start the collector, and to let a task that holds much end. Otherwise a
-   * collector that is at work needs what is left more.
-   */
-  private static double floor(Room room, Demand demand) {
-    double left =
-        room.collectorIdles || demand.tasksProvedToHoldMuch
-            ? 1
-            : Math.min(1, room.freeBytes / room.headroomBytes);
-    return Math.max(MIN_OF_FLOOR, left * left) * FLOOR_SHARE * room.headroomBytes / room.drySeconds;
-  }
-
-  /** Takes how much the live data may grow, as if all that is allocated stayed alive. */
-  private static void drain(
-      HeapReading heap, Demand demand, Room room, double spareBytes, Allowance allowance) {
-    if (demand.alone || !demand.counted) {
-      allowance.arm(demand.alone ? Reason.ALONE : Reason.WATCHING);
-      return;
-    }
-    // Only a collection shows whether live data shrinks. Unless we can ask, allocation starts it.
-    double floor =
-        demand.canCollect ? DRAINING_HEAPS_PER_SECOND * heap.maxBytes : floor(room, demand);
-    double rate = Math.max(0, spareBytes) / MAX_CROWD_SECONDS;
-    allowance.bound(Reason.GROWING, rate, Math.max(rate, floor) * BURST_SECONDS, floor);
-    // What one cycle has found is collected before the next begins.
-    boolean due = demand.waiting && rate < floor && !heap.oldCycleRunning;
-    allowance.request = heap.mixedPending ? CollectorRequest.COLLECT : CollectorRequest.STAND_BY;
-    allowance.collect = due && demand.canCollect && !demand.collecting && !heap.mixedPending;
   }
 }

@@ -1,7 +1,6 @@
 package dev.allocpacer.policy;
 
 import dev.allocpacer.gc.CollectorRequest;
-import org.jspecify.annotations.Nullable;
 
 /** One tick's decision. The policy fills it in, and the rest of the tick only reads it. */
 public final class Allowance {
@@ -44,14 +43,6 @@ public final class Allowance {
   /** Whether the controller should tick as often as it can, as a budget that is being fed needs. */
   public boolean shortTicks;
 
-  /** Under the shenandoah policy: the set-up in force, and whether this tick began it. */
-  public @Nullable TaxSetup tax;
-
-  public boolean taxRestarts;
-
-  /** Under the shenandoah policy: the progress to pay in. */
-  public long progressUnits;
-
   public Allowance() {
     reset();
   }
@@ -70,9 +61,6 @@ public final class Allowance {
     roomBytes = Double.POSITIVE_INFINITY;
     runwaySeconds = Double.POSITIVE_INFINITY;
     shortTicks = false;
-    tax = null;
-    taxRestarts = false;
-    progressUnits = 0;
   }
 
   public boolean bounded() {

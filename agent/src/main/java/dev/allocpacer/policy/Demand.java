@@ -1,5 +1,7 @@
 package dev.allocpacer.policy;
 
+import dev.allocpacer.gc.HeapReading;
+
 /** What the application is doing, as refills have shown it. One instance is reused. */
 public final class Demand {
   /**
@@ -57,8 +59,8 @@ public final class Demand {
   /** Whether one that the policy asked for has yet to end. */
   public boolean collecting;
 
-  /** Whether the sites have counted since the last decision. If not, nobody seems alone. */
-  public boolean counted = true;
+  /** Whether the sites have counted since the last decision. */
+  public boolean counted;
 
   /** Whether one thread does all the allocating, so that there is nobody to protect. */
   public boolean alone;
@@ -89,4 +91,11 @@ public final class Demand {
 
   /** The running count of stalled cycles, degenerated and full collections. */
   public long troubles;
+
+  /**
+   * Tells whether the heap is too full for the agent to allocate anything that it can do without.
+   */
+  public boolean isCrammed(HeapReading heap) {
+    return crammed || liveBytes >= CRAMMED_HEAPS * heap.maxBytes;
+  }
 }

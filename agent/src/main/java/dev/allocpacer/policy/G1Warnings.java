@@ -79,11 +79,6 @@ final class G1Warnings {
         && forecasts.generations().statistics().consumptionRate() * remainingSeconds > leftBytes;
   }
 
-  /** Tells whether the old generation is fuller than G1 lets it get while it copes. */
-  boolean isOldOverfull(HeapReading heap) {
-    return Math.min(oldBytes, oldBytesBefore) > MAX_HEALTHY_OLD_SHARE * heap.maxBytes;
-  }
-
   private boolean wasFilling(HeapReading heap) {
     return oldBytesBefore > (MAX_HEALTHY_OLD_SHARE - 2 * EVACUATION_SHARE) * heap.maxBytes;
   }

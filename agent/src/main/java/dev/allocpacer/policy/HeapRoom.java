@@ -87,11 +87,9 @@ final class HeapRoom extends Room {
     double maxHeadroom = MAX_HEADROOM * heap.maxBytes;
     headroomBytes = Math.min(maxHeadroom, caution * (error + pages) + light + arrays);
 
-    barrenBytes = Math.min(2 * (MARGIN * heap.maxBytes + pages + light), maxHeadroom / 2);
-    cramped = heap.maxBytes - heap.reserveBytes - heap.oldUsedBytes < 2 * barrenBytes;
     waitingHelps = true;
     // Shenandoah's stall is often a full collection, whose length its cycles do not tell.
-    usualStallSeconds =
+    stallSeconds =
         shenandoah ? Double.POSITIVE_INFINITY : forecasts.cycles().usualDrySpellSeconds();
     forecast = forecast(heap);
   }
@@ -102,7 +100,6 @@ final class HeapRoom extends Room {
     surelyFreeBytes = copying ? heap.maxBytes - heap.usedBytes - wastedBytes : freeBytes;
     double runway = runway(surelyFreeBytes, forecasts.flow().bytesPerSecond());
     double relief = forecasts.cycles().secondsUntilRelief(heap.nowNanos);
-    stallSeconds = Math.max(0, relief - runway);
     // A shortfall by half is beyond the error of the forecast.
     return runway < Math.max(REACTION_SECONDS, relief / 2) || surelyFreeBytes < heap.granuleBytes
         ? Reason.RUNWAY
@@ -110,8 +107,8 @@ final class HeapRoom extends Room {
   }
 
   @Override
-  boolean isTight() {
-    return spareBytes() < headroomBytes;
+  boolean stallsUnreported() {
+    return true;
   }
 
   @Override

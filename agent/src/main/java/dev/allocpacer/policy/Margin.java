@@ -9,6 +9,7 @@ final class Margin {
   private static final double KEPT_PER_CYCLE = 0.95;
 
   private double factor = 1;
+  private long widenedInCycle = -1;
 
   double factor() {
     return factor;
@@ -16,6 +17,14 @@ final class Margin {
 
   void widen() {
     factor = Math.min(MAX_FACTOR, factor * WIDENING);
+  }
+
+  /** Takes the count of cycles, since the troubles of one cycle are one lesson. */
+  void widenOnce(long cycle) {
+    if (cycle != widenedInCycle) {
+      widenedInCycle = cycle;
+      widen();
+    }
   }
 
   void narrow() {

@@ -29,13 +29,13 @@ final class OldGenerationRoom extends Room {
   /** Bounds the room of an application that promotes next to nothing. */
   private static final double MIN_SURVIVAL = 0.01;
 
-  /** What a full collection gets through, on a few processors. */
-  private static final double FULL_BYTES_PER_SECOND = 1e9;
-
   private final Forecasts forecasts;
   private final SustainedSurvival sustained = new SustainedSurvival();
   private final G1Warnings warnings;
   private final G1Requests requests = new G1Requests();
+  private long oldCycles;
+  private long oldBytes;
+  private long freedBytes;
 
   OldGenerationRoom(Forecasts forecasts) {
     this.forecasts = forecasts;
@@ -48,23 +48,35 @@ final class OldGenerationRoom extends Room {
         Math.max(MIN_SURVIVAL, sustained.update(forecasts.generations(), demand.alone));
     cycleSeconds = forecasts.cycles().cycleSeconds();
     drySeconds = cycleSeconds;
+    followOldGeneration(heap);
     boolean steered = demand.canCollect;
     measureOldGeneration(heap, demand, survival, steered);
-    barrenBytes = 2 * headroomBytes;
     if (steered && heap.mixedPending) {
       measureEvacuation(heap, demand, survival);
     }
     surelyFreeBytes = Math.max(0, freeBytes - headroomBytes / 2);
     // Unless asked, G1 starts the collections that free the old generation only by allocation.
     waitingHelps = steered || heap.oldCycleRunning;
-    stallSeconds = heap.oldUsedBytes / FULL_BYTES_PER_SECOND;
-    usualStallSeconds = stallSeconds;
+    // A full collection of even a small heap can take far longer than any tolerance.
+    stallSeconds = Double.POSITIVE_INFINITY;
     forecast = warnings.update(heap, demand, this, survival);
-    stallIsSure = forecast != Reason.NONE && spareBytes() < 0 && warnings.isOldOverfull(heap);
     request =
         steered
             ? requests.update(heap, demand, this, forecasts.flow(), survival)
             : CollectorRequest.NONE;
+  }
+
+  private void followOldGeneration(HeapReading heap) {
+    long bytes = heap.oldUsedBytes + heap.largeArrayBytes;
+    freedBytes += Math.max(0, oldBytes - bytes);
+    oldBytes = bytes;
+    boolean little = freedBytes < Growth.NOTABLE_HEAPS * heap.maxBytes;
+    freedTooLittle &= little;
+    if (heap.oldCycles != oldCycles) {
+      oldCycles = heap.oldCycles;
+      freedTooLittle = little;
+      freedBytes = 0;
+    }
   }
 
   private void measureOldGeneration(
@@ -109,10 +121,9 @@ final class OldGenerationRoom extends Room {
     return super.isExhausted() && forecast != Reason.NONE;
   }
 
-  /** The margin is wide already, and many a healthy old generation is within twice that. */
   @Override
-  boolean isTight() {
-    return spareBytes() < 0;
+  boolean stallsUnreported() {
+    return false;
   }
 
   /** An emptier old generation means a larger eden, whose survivors need the room again. */

@@ -23,7 +23,8 @@ public enum Reason {
 
   NOT_PAYING(State.STOOD_DOWN, "light work was held up no less while heavy allocators waited"),
   EVENT_LOOPS(State.STOOD_DOWN, "event loops, which cannot wait, take whatever the others leave"),
-  STUCK(State.STOOD_DOWN, "no collection has ended for a long time although heavy allocators wait");
+  RESTING(State.STOOD_DOWN, "waiting has bought nothing of late"),
+  TOO_COSTLY(State.STOOD_DOWN, "waiting would cost heavy allocators over half of their throughput");
 
   private final State state;
   private final String phrase;

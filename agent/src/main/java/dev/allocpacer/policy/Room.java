@@ -8,6 +8,9 @@ import dev.allocpacer.gc.HeapReading;
  * differ in which space runs out, so each family measures it in its own way.
  */
 abstract sealed class Room permits HeapRoom, OldGenerationRoom {
+  private static final double LINGER_SECONDS = 3;
+  private static final double LINGER_CYCLES = 4;
+
   /** What may be allocated before the collector fails. */
   double freeBytes;
 
@@ -16,9 +19,6 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
 
   /** The part of that which is kept from heavy allocators. */
   double headroomBytes;
-
-  /** A cycle that frees less than this is not worth the headroom that waiting for it costs. */
-  double barrenBytes;
 
   /** The time over which heavy allocators may use up the rest. */
   double spendSeconds;
@@ -35,23 +35,14 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Whether the collector has been doing nothing for a while. */
   boolean collectorIdles;
 
-  /** Whether old data leaves next to nothing for the young generation, however busy that is. */
-  boolean cramped;
-
-  /** The sites are armed this long before the headroom is reached, to learn who is heavy. */
-  double armingSeconds = 0.1;
+  /** Whether the last cycle freed none of the space that heavy allocators would wait for. */
+  boolean freedTooLittle;
 
   /** Why trouble is to be expected; {@link Reason#NONE} if it is not. */
   Reason forecast = Reason.NONE;
 
-  /** How long that trouble may hold light work up. */
-  double stallSeconds;
-
-  /** Whether it is all but certain, so that there is no need to see it happen first. */
-  boolean stallIsSure;
-
   /** How long light work would usually be held up if the room ran out. */
-  double usualStallSeconds;
+  double stallSeconds;
 
   /** What to ask of the collector, if pacing is on. */
   CollectorRequest request = CollectorRequest.NONE;
@@ -59,20 +50,20 @@ abstract sealed class Room permits HeapRoom, OldGenerationRoom {
   /** Tells whether a wider margin is the answer to trouble that occurs despite pacing. */
   abstract boolean cautionHelps();
 
-  /** Tells whether one more heavy task at a time would be too many. */
-  abstract boolean isTight();
-
   /** Measures the room, with the safety margin multiplied by {@code caution}. */
   abstract void measure(HeapReading heap, Demand demand, double caution);
 
-  /** Tells whether heavy allocators can have a useful amount. */
-  final boolean hasSpare() {
-    return !cramped && spareBytes() > headroomBytes / 4;
-  }
-
-  /** Tells whether an allocation could fail now. */
+  /** Tells whether so little is left that a delay now is probably the collector's doing. */
   boolean isExhausted() {
     return surelyFreeBytes < headroomBytes / 2;
+  }
+
+  /** Tells whether threads can stall without the collector reporting trouble. */
+  abstract boolean stallsUnreported();
+
+  /** Returns how long a sign of trouble goes on counting, so that decisions do not flap. */
+  final double lingerSeconds() {
+    return Math.max(LINGER_SECONDS, LINGER_CYCLES * cycleSeconds);
   }
 
   final double spareBytes() {

@@ -1,10 +1,12 @@
 package dev.allocpacer.policy;
 
+import dev.allocpacer.budget.TaxedBudget;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.CycleForecast;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,8 @@ public final class ShenandoahPolicy implements Policy {
   private static final long PACING_SHOWN_NANOS = 5_000_000_000L;
 
   private final Forecasts forecasts;
+  private final TaxedBudget budget;
+  private final Consumer<TaxSetup> onSetup;
   private final double cycleSlackPercent;
   private final double idleSlackPercent;
   private final double surcharge;
@@ -29,7 +33,11 @@ public final class ShenandoahPolicy implements Policy {
   private boolean waited;
   private long waitedNanos;
 
-  public ShenandoahPolicy(Forecasts forecasts, Settings settings) {
+  /** Takes the budget to feed, and whom to show each phase's set-up. */
+  public ShenandoahPolicy(
+      Forecasts forecasts, Settings settings, TaxedBudget budget, Consumer<TaxSetup> onSetup) {
+    this.budget = budget;
+    this.onSetup = onSetup;
     this.forecasts = forecasts;
     cycleSlackPercent = settings.cycleSlackPercent();
     idleSlackPercent = settings.idleSlackPercent();
@@ -40,16 +48,16 @@ public final class ShenandoahPolicy implements Policy {
   public void decide(HeapReading heap, Demand demand, Allowance allowance) {
     if (heap.phase != phase || heap.cycles != cycles) {
       restart(heap);
-      allowance.taxRestarts = true;
+      budget.restart(setup.budgetUnits(), setup.tax());
+      onSetup.accept(setup);
     }
-    allowance.tax = setup;
     // A phase that overruns its prediction has no progress left to pay in.
     double done = Math.min(1, (heap.nowNanos - phaseStartNanos) / 1e9 / phaseSeconds);
     long dueUnits =
         heap.phase == GcPhase.IDLE
             ? forecasts.flow().allocatedBytes() - allocatedAtStart
             : (long) (done * setup.workBytes());
-    allowance.progressUnits = dueUnits - paidUnits;
+    budget.payIn(dueUnits - paidUnits);
     paidUnits = dueUnits;
     if (demand.waiting) {
       waited = true;
@@ -59,6 +67,16 @@ public final class ShenandoahPolicy implements Policy {
     allowance.arm(waited ? Reason.TAXED : Reason.TAXING);
     allowance.setRoom((double) heap.freeBytes(), forecasts.flow().bytesPerSecond());
     allowance.shortTicks = true;
+  }
+
+  @Override
+  public double tax() {
+    return setup.tax();
+  }
+
+  @Override
+  public long balance(long sharedBytes) {
+    return budget.balance();
   }
 
   private void restart(HeapReading heap) {

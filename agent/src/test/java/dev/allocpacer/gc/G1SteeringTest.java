@@ -148,10 +148,10 @@ class G1SteeringTest {
   }
 
   @Test
-  void aSystemWithoutALoadAverageCanStandBy() {
+  void aSystemWithoutALoadAverageCannotStandBy() {
     flags.load = -1;
     steering.apply(STAND_BY);
-    assertThat(flags.intervalMillis).isPositive();
+    assertThat(flags.intervalMillis).isZero();
     assertThat(flags.everCollected).isFalse();
   }
 

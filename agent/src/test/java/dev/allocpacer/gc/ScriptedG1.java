@@ -16,6 +16,7 @@ final class ScriptedG1 implements G1Counters {
   private long oldAfterCollection;
   private boolean requested;
 
+  long maxBytes = MAX_BYTES;
   long oldBytes = 100 * MB;
   long edenBytes;
 
@@ -61,7 +62,11 @@ final class ScriptedG1 implements G1Counters {
     pause(Pause.FULL, 200, liveMb - oldBytes / MB, true);
   }
 
-  private void pause(Pause kind, long length, long oldChangeMb, boolean setsCollectionUsage) {
+  void prolong(long length) {
+    millis[Pause.YOUNG.ordinal()] += length;
+  }
+
+  void pause(Pause kind, long length, long oldChangeMb, boolean setsCollectionUsage) {
     counts[kind.ordinal()]++;
     millis[kind.ordinal()] += length;
     ends[kind.ordinal()] = ++pauses;
@@ -118,9 +123,9 @@ final class ScriptedG1 implements G1Counters {
     if (pause != null) {
       pause.run();
     }
-    into.maxBytes = MAX_BYTES;
+    into.maxBytes = maxBytes;
     into.usedBytes = oldBytes + edenBytes;
-    return MAX_BYTES;
+    return maxBytes;
   }
 
   @Override

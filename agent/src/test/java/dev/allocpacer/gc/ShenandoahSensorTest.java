@@ -60,6 +60,14 @@ class ShenandoahSensorTest {
   }
 
   @Test
+  void fromJava28TheCollectorIsIdleAfterFourPauses() {
+    ShenandoahSensor sensor = sensor(new Flags(28, false, 5, 75), null);
+    after(sensor, 2, 0);
+    cycles++;
+    assertThat(after(sensor, 2, 0)).isEqualTo(GcPhase.IDLE);
+  }
+
+  @Test
   void itsOwnPacerKeepsTheFourthPauseAndGetsANote() {
     ShenandoahSensor sensor = sensor(new Flags(25, true, 5, 75), null);
     after(sensor, 3, 0);

@@ -2,6 +2,7 @@ package dev.allocpacer.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allocpacer.budget.Budget;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.Collector;
@@ -24,8 +25,9 @@ class ExtremeReadingsTest {
     Forecasts forecasts = new Forecasts();
     List<Policy> policies =
         List.of(
-            new AdaptivePolicy(forecasts, collector),
-            new ShenandoahPolicy(forecasts, Settings.defaults()));
+            new AdaptivePolicy(forecasts, collector, new WaitBudget(0)),
+            new ShenandoahPolicy(
+                forecasts, Settings.defaults(), new Budget(0).taxed(), setup -> {}));
     OverheadLaw overhead = new OverheadLaw(forecasts, 0.1);
     HeapReading heap = new HeapReading();
     Demand demand = new Demand();
@@ -38,6 +40,7 @@ class ExtremeReadingsTest {
         policy.decide(heap, demand, allowance);
         overhead.decide(heap, allowance);
         assertSane(allowance);
+        assertThat(policy.tax()).isFinite().isNotNegative();
       }
     }
     for (Forecast row : forecasts.rows()) {
@@ -50,11 +53,6 @@ class ExtremeReadingsTest {
     assertThat(allowance.burstBytes).isNotNegative().isNotNaN();
     assertThat(allowance.runwaySeconds).isNotNegative().isNotNaN();
     assertThat(allowance.roomBytes).isNotNegative().isNotNaN();
-    assertThat(allowance.turns).isPositive();
-    if (allowance.tax != null) {
-      assertThat(allowance.tax.tax()).isFinite().isNotNegative();
-      assertThat(allowance.tax.budgetUnits()).isNotNegative();
-    }
   }
 
   private static void scramble(HeapReading heap, Demand demand, SplittableRandom random) {
@@ -75,7 +73,8 @@ class ExtremeReadingsTest {
     demand.lightBytesPerSecond = size(random);
     demand.largestBytes = size(random);
     demand.waiting = random.nextBoolean();
-    demand.queueing = random.nextBoolean();
+    demand.lightWork = random.nextBoolean();
+    demand.delayNanos = STEPS_NANOS[random.nextInt(STEPS_NANOS.length)];
     demand.troubles += random.nextInt(50) / 49;
   }
 

@@ -3,6 +3,8 @@ package dev.allocpacer.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.allocpacer.budget.Budget;
+import dev.allocpacer.budget.TaxedBudget;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.GcPhase;
@@ -52,24 +54,28 @@ class ShenandoahPolicyTest {
   @Test
   void theFirstMarkExpectsATenthOfTheHeapAndProgressPaysItIn() {
     Forecasts forecasts = new Forecasts();
-    Policy policy = new ShenandoahPolicy(forecasts, Settings.defaults());
+    TaxedBudget budget = new Budget(0).taxed();
+    List<String> lines = new ArrayList<>();
+    Policy policy =
+        new ShenandoahPolicy(
+            forecasts,
+            Settings.defaults(),
+            budget,
+            begun -> {
+              lines.add(begun.describe());
+              setup.copyFrom(begun);
+            });
     HeapReading heap = new HeapReading();
     heap.maxBytes = 1000 * MB;
     heap.usedBytes = 500 * MB;
     heap.phase = GcPhase.MARK;
     Allowance allowance = new Allowance();
-    List<String> lines = new ArrayList<>();
-    long paid = 0;
     for (; heap.nowNanos < 2_000_000_000; heap.nowNanos += 2_000_000) {
       forecasts.update(heap, 0);
       allowance.reset();
       policy.decide(heap, new Demand(), allowance);
-      paid += allowance.progressUnits;
-      if (allowance.taxRestarts) {
-        lines.add(allowance.tax.describe());
-      }
     }
     assertThat(lines).singleElement().asString().contains("Mark. Expected Live: 100M, Free: 500M");
-    assertThat(paid).isEqualTo(100 * MB);
+    assertThat(budget.balance() - setup.budgetUnits()).isEqualTo(100 * MB);
   }
 }

@@ -12,6 +12,8 @@ public final class Lane {
   /** Bounds the demand inferred for a lane that waits nearly all the time. */
   private static final double MIN_RUNNING_SHARE = 0.02;
 
+  private static final double STARVED_SHARE = 0.1;
+
   /** Less than this is a timer or a monitor, and no service. */
   public static final double MIN_BYTES_PER_SECOND = 32 << 10;
 
@@ -71,8 +73,11 @@ public final class Lane {
     double running = Math.max(MIN_RUNNING_SHARE, 1 - blocked.perSecond());
     // A lane that is being held has shown what it is, and is excused nothing.
     double excused = held ? 0 : excusedBytes;
-    demandBytesPerSecond =
+    double shown =
         Math.max(lately.perSecondBeyond(excused), overall.perSecondBeyond(excused) / running);
+    // A lane that hardly runs shows nothing new. If it seemed modest, a light one would be held.
+    boolean starved = held && running < STARVED_SHARE;
+    demandBytesPerSecond = starved ? Math.max(shown, demandBytesPerSecond) : shown;
     return bytes;
   }
 

@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing.control;
 
+import dev.allocpacer.budget.TaxedBudget;
 import dev.allocpacer.config.Mode;
 import dev.allocpacer.config.PolicyName;
 import dev.allocpacer.config.Settings;
@@ -13,20 +14,33 @@ import dev.allocpacer.policy.OverheadLaw;
 import dev.allocpacer.policy.Policy;
 import dev.allocpacer.policy.Reason;
 import dev.allocpacer.policy.ShenandoahPolicy;
+import dev.allocpacer.policy.TaxSetup;
+import dev.allocpacer.policy.WaitBudget;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The policy and the overhead law that one set of options asks for. */
 record ActivePolicy(Settings settings, Policy policy, @Nullable OverheadLaw overhead) {
+  /** What a policy is made from, which no option changes. */
+  record Inputs(
+      Collector collector,
+      Forecasts forecasts,
+      WaitBudget waits,
+      TaxedBudget taxed,
+      Consumer<TaxSetup> onTaxSetup) {}
+
   /** Keeps the adaptive policy and the overhead law of {@code before}, if they are still wanted. */
-  static ActivePolicy of(
-      Settings settings, Forecasts forecasts, Collector collector, @Nullable ActivePolicy before) {
+  static ActivePolicy of(Settings settings, Inputs inputs, @Nullable ActivePolicy before) {
+    Forecasts forecasts = inputs.forecasts;
     Policy policy;
     if (settings.policy() == PolicyName.SHENANDOAH) {
-      policy = new ShenandoahPolicy(forecasts, settings);
+      policy = new ShenandoahPolicy(forecasts, settings, inputs.taxed, inputs.onTaxSetup);
     } else if (before != null && before.policy instanceof AdaptivePolicy) {
       policy = before.policy;
+    } else if (AdaptivePolicy.paces(inputs.collector)) {
+      policy = new AdaptivePolicy(forecasts, inputs.collector, inputs.waits);
     } else {
-      policy = new AdaptivePolicy(forecasts, collector);
+      policy = Policy.unpaced(forecasts.flow());
     }
     if (policy instanceof AdaptivePolicy adaptive) {
       adaptive.setTolerance(settings.tolerance());

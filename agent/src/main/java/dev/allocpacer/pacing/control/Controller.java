@@ -1,7 +1,6 @@
 package dev.allocpacer.pacing.control;
 
 import dev.allocpacer.budget.Budget;
-import dev.allocpacer.budget.TaxedBudget;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.Collector;
@@ -23,7 +22,7 @@ import dev.allocpacer.pacing.thread.ThreadTable;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
-import dev.allocpacer.policy.TaxSetup;
+import dev.allocpacer.policy.WaitBudget;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.threads.Host;
@@ -46,7 +45,8 @@ public final class Controller {
       FairShares shares,
       RefillStats stats,
       WaiterCounts waiters,
-      WaitLedger ledger) {}
+      WaitLedger ledger,
+      WaitBudget waits) {}
 
   private final Host host;
   private final Gc gc;
@@ -59,6 +59,7 @@ public final class Controller {
   private final Canary canary;
   private final DelayMeter delays;
   private final TickSchedule schedule;
+  private final ActivePolicy.Inputs inputs;
   private final HeapReading heap = new HeapReading();
   private final Demand demand = new Demand();
   private final Allowance allowance = new Allowance();
@@ -84,13 +85,20 @@ public final class Controller {
     canary = new Canary(host, shared.budget.lease());
     delays = new DelayMeter(canary, heap.nowNanos);
     schedule = new TickSchedule(demand.processors);
-    policy = ActivePolicy.of(shared.control.rules().settings(), forecasts, gc.collector, null);
+    inputs =
+        new ActivePolicy.Inputs(
+            gc.collector,
+            forecasts,
+            shared.waits,
+            shared.budget.taxed(),
+            setup -> history.recordTax(heap.nowNanos, setup));
+    policy = ActivePolicy.of(shared.control.rules().settings(), inputs, null);
   }
 
   /** Takes new options: all of them, or none if it throws. */
   public void reconfigure(Settings settings) {
     Rules rules = new Rules(settings, host.nanoTime());
-    policy = ActivePolicy.of(settings, forecasts, gc.collector, policy);
+    policy = ActivePolicy.of(settings, inputs, policy);
     shared.control.setRules(rules);
   }
 
@@ -169,16 +177,6 @@ public final class Controller {
     boolean overhead = allowance.reason == Reason.GC_OVERHEAD;
     shared.control.setShareCause(overhead ? WaitCause.GC_OVERHEAD : WaitCause.HEAP);
     long balanceBytes = shared.shares.grant(allowance, seconds);
-    TaxSetup tax = allowance.tax;
-    if (tax == null) {
-      history.gauges().setBudget(balanceBytes, 1);
-      return;
-    }
-    TaxedBudget taxed = shared.budget.taxed();
-    if (allowance.taxRestarts) {
-      taxed.restart(tax.budgetUnits(), tax.tax());
-    }
-    taxed.payIn(allowance.progressUnits);
-    history.gauges().setBudget(taxed.balance(), tax.tax());
+    history.gauges().setBudget(policy.policy().balance(balanceBytes), policy.policy().tax());
   }
 }

@@ -62,9 +62,12 @@ final class DelayMeter {
     boolean pacing = allowance.reason.state() == State.PACING;
     inForceSinceNanos = inForce ? inForceSinceNanos : heap.nowNanos;
     inForce = pacing && demand.enforced;
-    boolean roomy = !demand.crammed && demand.liveBytes < Demand.CRAMMED_HEAPS * heap.maxBytes;
+    boolean roomy = !demand.isCrammed(heap);
+    boolean troubled = heap.nowNanos - troubleNanos < AFTER_TROUBLE_NANOS;
+    // At rest, delays are measured only while the queue or a limit has the sites count anyway.
+    boolean rests = allowance.reason.state() == State.STOOD_DOWN && !allowance.armed;
     canary.set(
-        pacing || allowance.measuring || heap.nowNanos - troubleNanos < AFTER_TROUBLE_NANOS,
+        !rests && (pacing || allowance.measuring || troubled),
         roomy && allowance.reason != Reason.LEAK,
         roomy && allowance.hurry,
         heap.nowNanos);

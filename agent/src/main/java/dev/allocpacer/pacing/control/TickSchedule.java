@@ -4,6 +4,7 @@ import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.pacing.signal.Rules;
 import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.policy.State;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +60,7 @@ final class TickSchedule {
     if (allowance.shortTicks) {
       return MIN_NANOS;
     }
-    if (!allowance.armed && isIdle(nowNanos)) {
+    if (!allowance.armed && (isIdle(nowNanos) || allowance.reason.state() == State.STOOD_DOWN)) {
       return MAX_NANOS;
     }
     // At most half of the room can go unseen between two ticks, unless the heap stood still.

@@ -5,8 +5,8 @@ import dev.allocpacer.gc.VmFlags;
 import dev.allocpacer.pacing.account.Account;
 import dev.allocpacer.pacing.account.RecentUse;
 import dev.allocpacer.pacing.signal.ControlState;
+import dev.allocpacer.policy.WaitBudget;
 import dev.allocpacer.snapshot.DirectMemory;
-import dev.allocpacer.stats.BackOff;
 import dev.allocpacer.threads.Host;
 import java.lang.management.BufferPoolMXBean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,7 +32,14 @@ public final class DirectBudget {
   private static final long SETTLE_NANOS = 3_000_000;
 
   private static final int SETTLE_LOOKS = 20;
-  private static final long FIRST_REST_NANOS = 5_000_000_000L;
+
+  /**
+   * A cleaning that frees this part of the maximum shows that the buffers' users are catching up.
+   */
+  private static final int PROGRESS_DIVISOR = 200;
+
+  /** Buffers that have not shrunk by that much in this time are a leak, a pool or a cache. */
+  private static final long TEST_NANOS = 400_000_000;
 
   private final ControlState control;
   private final Host host;
@@ -40,7 +47,7 @@ public final class DirectBudget {
   private final long maxBytes;
   private final BooleanSupplier usable;
   private final Runnable wakeCleaner;
-  private final BackOff rest = new BackOff(FIRST_REST_NANOS);
+  private final WaitBudget waits;
   private final RecentUse accounts = new RecentUse();
   private final AtomicLong reservedBytes = new AtomicLong();
   private final AtomicLong lightBytes = new AtomicLong();
@@ -54,16 +61,21 @@ public final class DirectBudget {
   private volatile long cleaningNanos = 100_000_000;
   private volatile boolean wanted;
 
+  /** Whether the last test found the buffers in use. The next one needs a full budget. */
+  private volatile boolean inUse;
+
   /** Takes whether a requested collection runs beside the application, without which it is off. */
   public DirectBudget(
       ControlState control,
       Host host,
+      WaitBudget waits,
       LongSupplier usedBytes,
       long maxBytes,
       BooleanSupplier usable,
       Runnable wakeCleaner) {
     this.control = control;
     this.host = host;
+    this.waits = waits;
     roundStartNanos = host.nanoTime();
     this.usedBytes = usedBytes;
     this.maxBytes = Math.max(4, maxBytes);
@@ -73,13 +85,17 @@ public final class DirectBudget {
   }
 
   public static DirectBudget ofThisJvm(
-      ControlState control, Host host, BooleanSupplier usable, Runnable wakeCleaner) {
+      ControlState control,
+      Host host,
+      WaitBudget waits,
+      BooleanSupplier usable,
+      Runnable wakeCleaner) {
     long flag = VmFlags.number("MaxDirectMemorySize", 0);
     long maxBytes = flag > 0 ? flag : Runtime.getRuntime().maxMemory();
     for (BufferPoolMXBean pool : PlatformBeans.bufferPools()) {
       if (pool.getName().equals("direct")) {
         return new DirectBudget(
-            control, host, pool::getTotalCapacity, maxBytes, usable, wakeCleaner);
+            control, host, waits, pool::getTotalCapacity, maxBytes, usable, wakeCleaner);
       }
     }
     throw new IllegalStateException("this JVM has no bean for direct buffers");
@@ -112,8 +128,10 @@ public final class DirectBudget {
 
   /** Tells whether a heavy user may reserve now, and if not asks for a cleaning. */
   public boolean admits(long bytes) {
-    if (usedBytes.getAsLong() + bytes <= maxBytes - headroomBytes
-        || rest.isResting(host.nanoTime())) {
+    // During a cleaning they wait for a useful amount, or their garbage would pass for progress.
+    long keptBytes = headroomBytes + (wanted ? maxBytes / MIN_HEADROOM_DIVISOR : 0);
+    if (usedBytes.getAsLong() + bytes <= maxBytes - keptBytes
+        || (inUse && !waits.isFull(host.nanoTime()))) {
       return true;
     }
     if (!wanted && control.rules().enforced()) {
@@ -129,25 +147,39 @@ public final class DirectBudget {
       return true;
     }
     long lightBefore = lightBytes.get();
-    // A dead buffer outlives a collection that moves its cleaner to the old generation.
-    boolean helped = false;
-    for (int tries = 0; tries < 2 && !helped; tries++) {
-      helped = clean(collection) >= maxBytes / MIN_HEADROOM_DIVISOR;
-    }
+    boolean helped = cleanWhileItHelps(collection);
     long light = 2 * (lightBytes.get() - lightBefore);
     headroomBytes =
         Math.max(maxBytes / MIN_HEADROOM_DIVISOR, Math.min(maxBytes / MAX_HEADROOM_DIVISOR, light));
-    if (helped) {
-      rest.succeeded();
-    } else {
-      rest.failed(host.nanoTime());
-    }
+    inUse = !helped;
     wanted = false;
     return helped;
   }
 
-  /** Returns how many bytes it freed. */
-  private long clean(Runnable collection) {
+  /**
+   * Returns true once a useful amount is free, and false when the buffers have stopped shrinking.
+   */
+  private boolean cleanWhileItHelps(Runnable collection) {
+    long freedBefore = freedBytes();
+    long freedAtProgress = freedBefore;
+    long progressNanos = host.nanoTime();
+    // A dead buffer outlives a collection that moves its cleaner to the old generation.
+    for (int tries = 0; tries < 2 || host.nanoTime() - progressNanos < TEST_NANOS; tries++) {
+      clean(collection);
+      long freed = freedBytes();
+      if (freed - freedBefore >= maxBytes / MIN_HEADROOM_DIVISOR) {
+        return true;
+      }
+      if (freed - freedAtProgress > maxBytes / PROGRESS_DIVISOR) {
+        freedAtProgress = freed;
+        progressNanos = host.nanoTime();
+      }
+    }
+    waits.spend((host.nanoTime() - progressNanos) / 1e9, host.nanoTime());
+    return false;
+  }
+
+  private void clean(Runnable collection) {
     long startNanos = host.nanoTime();
     long freedBefore = freedBytes();
     collection.run();
@@ -160,7 +192,6 @@ public final class DirectBudget {
       }
     }
     cleaningNanos = host.nanoTime() - startNanos;
-    return freedBytes() - freedBefore;
   }
 
   private long freedBytes() {

@@ -46,12 +46,16 @@ public final class Gauges {
     runwaySeconds = allowance.runwaySeconds;
     allowedBytesPerSecond = allowance.bytesPerSecond;
     double smooth = allowance.armed ? strain.perSecond() : 0;
-    pressure = smooth < 0.005 ? 0 : Math.min(1, smooth);
+    pressure = Math.max(queued(demand), smooth < 0.005 ? 0 : Math.min(1, smooth));
+  }
+
+  private static double queued(Demand demand) {
+    return demand.taskLacksRoom ? 0.5 : 0;
   }
 
   /** Returns how far the allowed rate has come down from the demand towards the floor. */
   private static double strain(Demand demand, Allowance allowance) {
-    double queued = demand.queueing || demand.taskLacksRoom ? 0.5 : 0;
+    double queued = queued(demand);
     if (!demand.waiting) {
       return queued;
     }

@@ -2,15 +2,18 @@ package dev.allocpacer.pacing.history;
 
 import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.HeapReading;
+import dev.allocpacer.leak.LiveTrend;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
 import dev.allocpacer.policy.Reason;
 import dev.allocpacer.policy.State;
+import dev.allocpacer.policy.TaxSetup;
 
 /** Writes each of the controller's decisions down: in the gauges, the journal and the timeline. */
 public final class History {
   private final Gauges gauges = new Gauges();
   private final Timeline timeline = new Timeline();
+  private final LiveTrend liveTrend = new LiveTrend();
   private final TickRow tick = new TickRow();
   private final Journal journal;
   private final long jvmStartNanos;
@@ -29,8 +32,16 @@ public final class History {
     return timeline;
   }
 
+  public LiveTrend liveTrend() {
+    return liveTrend;
+  }
+
   public long uptimeMillis(long nowNanos) {
     return (nowNanos - jvmStartNanos) / 1_000_000;
+  }
+
+  public void recordTax(long nowNanos, TaxSetup setup) {
+    journal.post(uptimeMillis(nowNanos), null, setup);
   }
 
   public void record(
@@ -42,9 +53,6 @@ public final class History {
       long waitedNanos) {
     long atMillis = uptimeMillis(heap.nowNanos);
     gauges.update(seconds, heap, flow, demand, allowance);
-    if (allowance.taxRestarts) {
-      journal.post(atMillis, null, allowance.tax);
-    }
     // Being armed is not worth a line.
     Reason notable = allowance.reason.state() == State.ARMED ? Reason.NONE : allowance.reason;
     if (notable.state() != announced) {
@@ -53,6 +61,9 @@ public final class History {
     }
     tick.readHeap(atMillis, seconds, heap, demand);
     tick.readPacing(seconds, allowance, flow.allocatedBytes(), waitedNanos);
-    timeline.add(tick.row());
+    long[] row = tick.row();
+    timeline.add(row);
+    liveTrend.add(
+        atMillis, (double) row[Timeline.LEAST_KEPT] / heap.maxBytes, row[Timeline.PEAK_LIVE] > 0);
   }
 }

@@ -2,21 +2,25 @@ package dev.allocpacer.pacing.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allocpacer.budget.Budget;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.policy.Allowance;
 import dev.allocpacer.policy.Demand;
+import dev.allocpacer.policy.WaitBudget;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ActivePolicyTest {
-  private final Forecasts forecasts = new Forecasts();
+  private final ActivePolicy.Inputs inputs =
+      new ActivePolicy.Inputs(
+          Collector.G1, new Forecasts(), new WaitBudget(0), new Budget(0).taxed(), setup -> {});
 
   private ActivePolicy after(ActivePolicy before, String options) {
-    return ActivePolicy.of(Settings.parse(options), forecasts, Collector.G1, before);
+    return ActivePolicy.of(Settings.parse(options), inputs, before);
   }
 
   @Test

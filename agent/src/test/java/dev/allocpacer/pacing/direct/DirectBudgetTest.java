@@ -8,6 +8,7 @@ import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.RecentUse;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.Rules;
+import dev.allocpacer.policy.WaitBudget;
 import dev.allocpacer.threads.Host;
 import dev.allocpacer.threads.JvmHost;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,8 +23,9 @@ class DirectBudgetTest {
   private final RecentUse.Member copier = new RecentUse.Member();
   private long usedBytes;
   private int wakes;
+  private final WaitBudget waits = new WaitBudget(host.nanoTime());
   private final DirectBudget budget =
-      new DirectBudget(control, host, () -> usedBytes, 100 * MB, () -> true, () -> wakes++);
+      new DirectBudget(control, host, waits, () -> usedBytes, 100 * MB, () -> true, () -> wakes++);
 
   /** Returns whether the last of the buffers, of a megabyte each, was a heavy user's. */
   private boolean copy(int buffers) {
@@ -61,6 +63,22 @@ class DirectBudgetTest {
     assertThat(budget.admits(MB)).isFalse();
     assertThat(budget.cleanIfWanted(() -> {})).isFalse();
     assertThat(budget.admits(MB)).isTrue();
+    assertThat(waits.isFull(host.nanoTime())).isFalse();
+  }
+
+  @Test
+  void aBacklogOfBuffersIsHeldForAsLongAsItDrains() {
+    copy(85);
+    assertThat(budget.admits(MB)).isFalse();
+    Runnable collection =
+        () -> {
+          assertThat(budget.admits(MB)).isFalse();
+          usedBytes -= 2 * MB;
+        };
+    assertThat(budget.cleanIfWanted(collection)).isTrue();
+    assertThat(usedBytes).isEqualTo(75 * MB);
+    assertThat(budget.admits(MB)).isTrue();
+    assertThat(waits.isFull(host.nanoTime())).isTrue();
   }
 
   @Test

@@ -89,7 +89,7 @@ final class ConcurrentHeap extends ModelHeap {
     double threshold =
         startsAtFreeShare > 0
             ? startsAtFreeShare * max
-            : Math.max(max / 20, 2 * cycle * rate.perSecond());
+            : Math.max(max / (collector == Collector.ZGC ? 20 : 10), 2 * cycle * rate.perSecond());
     if (requested || stalled || (idleSeconds >= lookSeconds && free() < threshold)) {
       reading.phase = GcPhase.MARK;
       requested = false;
@@ -120,7 +120,7 @@ final class ConcurrentHeap extends ModelHeap {
 
   @Override
   public boolean canCollect() {
-    return true;
+    return collector == Collector.ZGC;
   }
 
   @Override

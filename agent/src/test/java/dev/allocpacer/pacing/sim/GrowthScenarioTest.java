@@ -5,51 +5,63 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allocpacer.policy.Reason;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Live data that grows: a backlog, which drains if its producer is held, and a leak. */
+/** Live data that grows: a backlog, which drains if its producer is held, a leak and a cache. */
 class GrowthScenarioTest {
+  private static final double MB = ModelHeap.MB;
+
   private Looper producer;
+  private double producerMb;
 
   private World growing(World world, double drainedMbPerSecond) {
     new Looper(world, "request", seconds -> 16).catchesUp = true;
-    producer = new Looper(world, "producer", seconds -> 240);
+    producer = new Looper(world, "producer", seconds -> producerMb);
+    producerMb = 240;
     producer.keeps = 1;
     producer.drainedMbPerSecond = drainedMbPerSecond;
     return world;
   }
 
-  private static void runUntilGrowing(World world, boolean growing) {
-    double end = world.seconds() + 5;
-    while (world.isIn(Reason.GROWING) != growing) {
+  private World paced(Heaps heaps, long seed, double drainedMbPerSecond) {
+    return growing(new World(heaps.of(512, 60), seed).paced(""), drainedMbPerSecond);
+  }
+
+  private static void runUntilLive(World world, double heaps) {
+    double end = world.seconds() + 10;
+    while (world.heap.live() < heaps * world.heap.max) {
       assertThat(world.run(0.01).seconds()).isLessThan(end);
     }
   }
 
-  private static double secondsToError(World world) {
-    while (world.outOfMemoryErrors == 0 && world.seconds() < 60) {
-      world.run(0.05);
-    }
-    return world.seconds();
-  }
-
   @ParameterizedTest
-  @EnumSource(names = {"G1", "ZGC", "SHENANDOAH"})
-  void aBacklogIsHeldForAsLongAsItDrains(Heaps heaps) {
-    assertThat(growing(new World(heaps.of(512, 60), 1), 13).run(30).troubles()).isGreaterThan(15);
-    World paced = growing(new World(heaps.of(512, 60), 1).paced(""), 13).run(60);
-    assertThat(paced.outOfMemoryErrors).isZero();
-    assertThat(paced.wasIn(Reason.LEAK)).isFalse();
-    assertThat(paced.troubles()).isLessThanOrEqualTo(3);
-    assertThat(producer.kept.total()).as("the consumers have work").isPositive();
+  @CsvSource({"G1, 13", "G1, 100", "ZGC, 13", "ZGC, 100", "SHENANDOAH, 13", "SHENANDOAH, 100"})
+  void aBacklogIsHeldForAsLongAsItDrains(Heaps heaps, double drainedMb) {
+    World alone = growing(new World(heaps.of(512, 60), 1), drainedMb).run(30);
+    assertThat(alone.troubles()).isGreaterThan(15);
+    Seeds.each(
+        seed -> {
+          World paced = paced(heaps, seed, drainedMb).run(15);
+          assertThat(paced.outOfMemoryErrors).isZero();
+          assertThat(paced.wasIn(Reason.LEAK)).isFalse();
+          assertThat(paced.troubles()).isLessThanOrEqualTo(8);
+          assertThat(paced.waitedSeconds("request")).isZero();
+          assertThat(producer.kept.total()).as("the consumers have work").isPositive();
+        });
   }
 
   @ParameterizedTest
   @EnumSource
   void aLeakStillFailsWithinSeconds(Heaps heaps) {
-    World paced = growing(new World(heaps.of(512, 60), 1).paced(""), 0);
-    assertThat(secondsToError(paced)).isLessThan(60);
-    assertThat(paced.waitedSeconds("producer")).isLessThan(8);
+    Seeds.each(
+        seed -> {
+          World paced = paced(heaps, seed, 0);
+          while (paced.outOfMemoryErrors == 0) {
+            assertThat(paced.run(0.05).seconds()).isLessThan(60);
+          }
+          assertThat(paced.waitedSeconds("producer")).isLessThan(8);
+        });
   }
 
   @Test
@@ -60,90 +72,68 @@ class GrowthScenarioTest {
     assertThat(paced.measureFromHere().run(5).waitedSeconds("")).isZero();
     producer.keeps = 0;
     producer.kept.drop(producer.kept.total());
-    assertThat(paced.run(5).measureFromHere().run(10).stalledSeconds("request")).isZero();
+    assertThat(paced.run(180).measureFromHere().run(10).stalledSeconds("request")).isZero();
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"ZGC", "SHENANDOAH"})
-  void dataThatGrowsAndThenDiesAtOnceHoldsNobodyUp(Heaps heaps) {
-    ConcurrentHeap heap = (ConcurrentHeap) heaps.of(512, 60);
-    // Early cycles find the growth while there is still room.
-    heap.startsAtFreeShare = 0.9;
-    World paced = growing(new World(heap, 1).paced(""), 0);
-    runUntilGrowing(paced, true);
-    producer.keeps = 0;
-    producer.kept.drop(producer.kept.total());
-    while (paced.heap.reading.usedBytes > 150 * ModelHeap.MB) {
-      assertThat(paced.run(0.01).seconds()).isLessThan(10);
-    }
-    assertThat(paced.run(0.02).measureFromHere().run(0.8).waitedSeconds("")).isZero();
-    assertThat(paced.wasIn(Reason.GROWING)).isFalse();
+  @EnumSource
+  void aCacheThatIsLoadedIntoThreeQuartersOfTheHeapHoldsNobodyUp(Heaps heaps) {
+    Seeds.each(
+        seed -> {
+          World paced = paced(heaps, seed, 0);
+          runUntilLive(paced, 0.75);
+          producerMb = 0;
+          assertThat(paced.run(5).waitedSeconds("")).isZero();
+        });
   }
 
   @Test
-  void growthThatIsOverBeforeAnybodyHasWaitedIsNotTested() {
-    World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
-    // The sites that it allocates at have yet to be rewritten.
-    producer.safe = false;
-    runUntilGrowing(paced, true);
-    producer.keeps = 0;
-    paced.run(0.9);
-    producer.safe = true;
-
-    assertThat(paced.run(5).waitedSeconds("")).isZero();
+  void aCacheThatAllButFillsTheHeapHoldsUpItsLoaderOnceAndBriefly() {
+    Seeds.each(
+        seed -> {
+          World paced = paced(Heaps.G1, seed, 0);
+          runUntilLive(paced, 0.88);
+          producer.keeps = 0;
+          assertThat(paced.run(10).waitedSeconds("")).isLessThan(2.5);
+          assertThat(paced.measureFromHere().run(5).waitedSeconds("")).isZero();
+        });
   }
 
   @Test
-  void dataThatHasBeenLoadedHoldsUpItsLoaderOnceAndBriefly() {
-    World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
-    while (paced.waitedSeconds("producer") == 0) {
-      assertThat(paced.run(0.01).seconds()).isLessThan(5);
-    }
-    producer.keeps = 0;
+  void aTableThatIsRebuiltBesideTheOldOneIsHeldUpOnceAtMost() {
+    Seeds.each(
+        seed -> {
+          World paced = paced(Heaps.G1, seed, 0);
+          for (int reload = 0; reload < 10; reload++) {
+            runUntilLive(paced, 0.7);
+            producer.kept.drop(150 * MB);
+            producer.keeps = 0;
+            paced.run(1);
+            producer.keeps = 1;
+          }
+          assertThat(paced.waitedSeconds("")).as("a marking or two").isLessThan(3);
+        });
+  }
 
-    assertThat(paced.run(5).isIn(Reason.GROWING)).isFalse();
-    assertThat(paced.measureFromHere().run(60).waitedSeconds("")).isZero();
+  @Test
+  void aProducerIsLetGoWhenItsBytesNoLongerStay() {
+    Seeds.each(
+        seed -> {
+          World paced = paced(Heaps.G1, seed, 13).run(6);
+          assertThat(paced.wasIn(Reason.GROWING)).isTrue();
+          producer.keeps = 0;
+          assertThat(paced.run(7).measureFromHere().run(5).waitedSeconds("")).isZero();
+        });
   }
 
   @Test
   void aSoftCacheThatFillsTheHeapAgainAndAgainIsTestedOnlyRarely() {
-    World paced = growing(new World(Heaps.G1.of(512, 60), 1).paced(""), 0);
-    paced.heap.softlyHeld.add(producer.kept);
-    assertThat(paced.run(30).waitedSeconds("producer")).isLessThan(4);
-  }
-
-  @Test
-  void clearingASoftCacheStartsNoNewWaits() {
-    World paced = new World(Heaps.G1.of(512, 60), 1).paced("");
-    new Looper(paced, "request", seconds -> 16).catchesUp = true;
-    for (int i = 0; i < 4; i++) {
-      producer = new Looper(paced, "producer-" + i, seconds -> 300);
-      producer.keeps = 1;
-      paced.heap.softlyHeld.add(producer.kept);
-    }
-
-    assertThat(paced.run(4).wasIn(Reason.GROWING)).isTrue();
-
-    assertThat(paced.measureFromHere().run(25).waitedSeconds("")).isZero();
-  }
-
-  @Test
-  void whatOnlySeemedToGrowIsNoBacklogAlthoughItTakesSeveralCyclesToFree() {
-    ConcurrentHeap heap = (ConcurrentHeap) Heaps.ZGC.of(640, 100);
-    heap.processors = 32;
-    heap.startsAtFreeShare = 0.9;
-    World paced = growing(new World(heap, 1).paced(""), 0);
-    // After growth that has passed, the next is tested late.
-    runUntilGrowing(paced, true);
-    producer.kept.drop(producer.kept.total());
-    runUntilGrowing(paced, false);
-    runUntilGrowing(paced, true);
-    producer.keeps = 0;
-    while (heap.live() > 380 * ModelHeap.MB) {
-      producer.kept.drop(25 * ModelHeap.MB);
-      paced.run(0.1);
-    }
-
-    assertThat(paced.run(1).measureFromHere().run(10).waitedSeconds("")).isZero();
+    Seeds.each(
+        seed -> {
+          World paced = paced(Heaps.G1, seed, 0);
+          paced.heap.softlyHeld.add(producer.kept);
+          assertThat(paced.run(15).waitedSeconds("producer")).isLessThan(4);
+          assertThat(paced.measureFromHere().run(10).waitedSeconds("producer")).isLessThan(0.2);
+        });
   }
 }

@@ -40,6 +40,9 @@ abstract class ModelHeap implements HeapSensor, GcSteering {
   /** Stalled cycles, or full collections. */
   long troubles;
 
+  /** The world's clock. */
+  long nowNanos;
+
   /** How much longer the world is stopped. */
   double pauseSeconds;
 
@@ -90,9 +93,9 @@ abstract class ModelHeap implements HeapSensor, GcSteering {
   @Override
   public void read(HeapReading into) {
     // The controller keeps the time of its last tick in there.
-    long nowNanos = into.nowNanos;
+    long lastTickNanos = into.nowNanos;
     into.copyFrom(reading);
-    into.nowNanos = nowNanos;
+    into.nowNanos = lastTickNanos;
   }
 
   @Override

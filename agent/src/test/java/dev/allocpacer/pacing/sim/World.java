@@ -169,6 +169,7 @@ final class World implements Host {
 
   World run(double duration) {
     for (long end = steps + Math.round(duration / STEP_SECONDS); steps < end; steps++) {
+      heap.nowNanos = nanoTime();
       pools.forEach(Pool::submitDue);
       armedSeconds += armed ? STEP_SECONDS : 0;
       if (heap.pauseSeconds > 0) {
