@@ -13,15 +13,20 @@
   <description>Large servers as workloads. Each is built apart, with the library versions that it chooses.</description>
 
   <modules>
+    <module>graphql</module>
     <module>hazelcast</module>
+    <module>quarkus</module>
     <module>spark</module>
     <module>vertx</module>
+    <module>webflux</module>
   </modules>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.test.skip>true</maven.test.skip>
+    <maven.compiler.parameters>true</maven.compiler.parameters>
+    <spring-boot.version>3.5.16</spring-boot.version>
   </properties>
 
   <dependencies>

@@ -13,9 +13,19 @@ import dev.allocpacer.it.workload.ShopLoad;
 import dev.allocpacer.it.workload.Stampede;
 import dev.allocpacer.it.workload.healthy.AbortFits;
 import dev.allocpacer.it.workload.healthy.Barrier;
+import dev.allocpacer.it.workload.healthy.CacheReload;
+import dev.allocpacer.it.workload.healthy.ConnectionPool;
+import dev.allocpacer.it.workload.healthy.DatabaseImport;
+import dev.allocpacer.it.workload.healthy.ForkJoin;
+import dev.allocpacer.it.workload.healthy.MonitorRing;
+import dev.allocpacer.it.workload.healthy.ParallelStreams;
 import dev.allocpacer.it.workload.healthy.Pipeline;
+import dev.allocpacer.it.workload.healthy.SelfCall;
+import dev.allocpacer.it.workload.healthy.SkewedPartitions;
+import dev.allocpacer.it.workload.healthy.SlowDownloads;
 import dev.allocpacer.it.workload.healthy.SlowServer;
 import dev.allocpacer.it.workload.healthy.SmallServer;
+import dev.allocpacer.it.workload.healthy.SocketPeers;
 import dev.allocpacer.it.workload.healthy.SoftCache;
 import dev.allocpacer.it.workload.healthy.Stages;
 import dev.allocpacer.it.workload.incident.Incident;
@@ -60,6 +70,9 @@ final class Catalog {
     for (Host host : Host.values()) {
       add(host.label(), host);
     }
+    for (Application application : Application.values()) {
+      add(application.label(), application);
+    }
   }
 
   private Catalog() {}
@@ -82,6 +95,21 @@ final class Catalog {
     healthy("pipeline", Pipeline.class, "-Xmx512m");
     healthy("barrier", Barrier.class, "-Xmx512m");
     healthy("slow-server", SlowServer.class, "-Xmx1g");
+    healthy("monitor-ring", MonitorRing.class, "-Xmx512m");
+    healthy("socket-peers", SocketPeers.class, "-Xmx512m");
+    healthy("skewed-partitions", SkewedPartitions.class, "-Xmx512m");
+    healthy("fork-join", ForkJoin.class, "-Xmx256m");
+    healthy("parallel-streams", ParallelStreams.class, "-Xmx256m");
+    healthy("self-call", SelfCall.class, "-Xmx256m");
+    healthy("connection-pool", ConnectionPool.class, "-Xmx256m");
+    healthy("slow-downloads", SlowDownloads.class, "-Xmx512m");
+    healthy("cache-reload", CacheReload.class, "-Xmx256m");
+    add(
+        "database-import",
+        launch -> {
+          launch.fork().libraries("h2");
+          return launch.alone(List.of("-Xmx128m"), DatabaseImport.class);
+        });
     healthy("soft-cache", SoftCache.class, "-Xmx1g");
     healthy("abort-fits", AbortFits.class, "-Xmx512m -Dallocpacer.abort=export");
     healthy("small-server", SmallServer.class, "-Xmx32m");

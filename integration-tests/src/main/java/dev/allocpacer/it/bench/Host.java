@@ -59,10 +59,17 @@ enum Host implements Program.Launcher {
 
   @Override
   public void requireBuilt() {
-    if (!Files.isDirectory(target().resolve("jars"))) {
+    builtTarget(server());
+  }
+
+  /** Returns the target folder of one of the hosts' modules, and throws if it is not built. */
+  static Path builtTarget(String module) {
+    Path target = Build.root().resolve("integration-tests/hosts/" + module + "/target");
+    if (!Files.isDirectory(target.resolve("jars"))) {
       throw new IllegalArgumentException(
-          label() + " is not built: mvn package -Phosts -DskipTests builds it");
+          "the " + module + " server is not built: mvn package -Phosts -DskipTests builds it");
     }
+    return target;
   }
 
   private void configure(Fork fork) {
@@ -90,6 +97,6 @@ enum Host implements Program.Launcher {
   }
 
   private Path target() {
-    return Build.root().resolve("integration-tests/hosts/" + server() + "/target");
+    return builtTarget(server());
   }
 }

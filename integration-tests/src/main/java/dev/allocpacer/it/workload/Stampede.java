@@ -140,9 +140,11 @@ public final class Stampede {
       }
       result.add(rows(PAGE_MB << 20));
     }
-    park(SEND_MILLIS);
-    sink = result.size();
-    Reference.reachabilityFence(result);
+    try {
+      park(SEND_MILLIS);
+    } finally {
+      Reference.reachabilityFence(result);
+    }
   }
 
   /** Unlike {@link Schedule#sleepUntil}, this ends when the pool is shut down. */

@@ -26,6 +26,13 @@ final class Http {
     exchange.close();
   }
 
+  static void answer(HttpExchange exchange, byte[] body) throws IOException {
+    try (exchange) {
+      exchange.sendResponseHeaders(200, body.length);
+      exchange.getResponseBody().write(body);
+    }
+  }
+
   /** Sends a GET and returns the body. Throws on a timeout, and on a status of 400 or more. */
   static InputStream open(HttpServer server, String path, Duration timeout) throws IOException {
     URI uri = URI.create("http://localhost:" + server.getAddress().getPort() + path);

@@ -1,5 +1,6 @@
 package dev.allocpacer.it.workload.healthy;
 
+import dev.allocpacer.it.workload.FieldWork;
 import dev.allocpacer.it.workload.ResultLine;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,6 +72,16 @@ final class Job {
   /** Returns how many rows fill this percentage of the heap. */
   static int rowsIn(int percent) {
     return (int) (Runtime.getRuntime().maxMemory() * percent / 100 / 1024);
+  }
+
+  /** Loads a percentage of the heap in pages, and waits for a database before each. */
+  static List<byte[]> readPages(int percent, int pages, int millisPerPage) {
+    List<byte[]> rows = new ArrayList<>();
+    for (int page = 0; page < pages; page++) {
+      FieldWork.sleepMillis(millisPerPage);
+      addRows(rows, rowsIn(percent) / pages);
+    }
+    return rows;
   }
 
   static List<byte[]> newRows(int count) {

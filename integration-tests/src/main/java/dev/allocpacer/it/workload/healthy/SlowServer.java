@@ -39,8 +39,11 @@ public final class SlowServer {
     try {
       FieldWork.sleepMillis(DATABASE_MILLIS);
       List<byte[]> rows = Job.newRows(REPORT_MB * 1024);
-      FieldWork.sleepMillis(100); // The result is sent.
-      Reference.reachabilityFence(rows);
+      try {
+        FieldWork.sleepMillis(100); // The result is sent.
+      } finally {
+        Reference.reachabilityFence(rows);
+      }
       return 204;
     } catch (OutOfMemoryError e) {
       return 500;
