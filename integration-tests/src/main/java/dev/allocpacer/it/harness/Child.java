@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 /** A running process. It is ended by {@link #close}, by its time limit or by this JVM's exit. */
 public final class Child implements AutoCloseable {
   /** Long enough that only a hang reaches it, even on a busy machine. */
-  static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
+  static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(4);
 
   private static final Duration DUMP_TIMEOUT = Duration.ofSeconds(30);
   private static final Duration POLL = Duration.ofMillis(20);

@@ -5,8 +5,16 @@ import dev.allocpacer.it.safety.InAgentsJvm;
 import dev.allocpacer.it.workload.VirtualThreads;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -16,6 +24,12 @@ import java.util.stream.Stream;
  * any task ends the program with exit code 1.
  */
 public final class Exports {
+  /** The {@code max-concurrent} that the scenario {@code slots} expects. */
+  static final int SLOTS = 2;
+
+  static final int STAGE_QUEUE_ROWS = 100;
+
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
   private static final int ROW_BYTES = 1024;
   private static final int ARRAY_HEADER_BYTES = 16;
   private static ThreadFactory threads = Thread::new;
@@ -31,6 +45,9 @@ public final class Exports {
     switch (args[0]) {
       case "fit" -> fit();
       case "crowd" -> crowd();
+      case "slots" -> slots();
+      case "stages" -> stages();
+      case "arrays" -> arrays();
       case "stampede" -> stampede();
       default -> throw new IllegalArgumentException(args[0]);
     }
@@ -72,14 +89,89 @@ public final class Exports {
       Thread.sleep(5);
     }
 
-    Pacing.Scope light = Pacing.scope("row");
-    try (light) {
-      InAgentsJvm.sink = new byte[20_000];
-    }
-    System.out.println("the light task waited " + light.waited());
+    serveLightTask("row");
     released.arrive();
     first.join();
     second.join();
+  }
+
+  /**
+   * Five tasks would fit together. Each stays loaded until all five stand still and a light task of
+   * the same name has run. Prints how many were loaded then.
+   */
+  private static void slots() throws InterruptedException {
+    AtomicInteger loaded = new AtomicInteger();
+    Semaphore released = new Semaphore(0);
+    Runnable hold =
+        () -> {
+          loaded.incrementAndGet();
+          released.acquireUninterruptibly();
+        };
+    List<Thread> tasks = startAll(5, () -> export(3, hold));
+    while (loaded.get() < SLOTS || !tasks.stream().allMatch(InAgentsJvm::isParked)) {
+      Thread.sleep(5);
+    }
+
+    serveLightTask("export");
+    System.out.println("loaded at once " + loaded);
+    released.release(tasks.size());
+    for (Thread task : tasks) {
+      task.join();
+    }
+  }
+
+  /**
+   * Two jobs of one class hold half of the heap in the end. A short queue joins them, so neither
+   * can get far ahead of the other.
+   */
+  private static void stages() throws InterruptedException, ExecutionException {
+    BlockingQueue<Boolean> between = new ArrayBlockingQueue<>(STAGE_QUEUE_ROWS);
+    ExecutorService pool = Executors.newFixedThreadPool(2);
+    List<Future<Integer>> stages =
+        Stream.of(true, false).map(first -> pool.submit(() -> runStage(first, between))).toList();
+    for (Future<Integer> stage : stages) {
+      System.out.println("exported " + stage.get());
+    }
+    pool.shutdown();
+  }
+
+  private static int runStage(boolean first, BlockingQueue<Boolean> between)
+      throws InterruptedException {
+    List<byte[]> rows = new ArrayList<>();
+    while (rows.size() < rowsIn(25)) {
+      if (first) {
+        between.put(true);
+      } else {
+        between.take();
+      }
+      rows.add(newRow());
+    }
+    return rows.size();
+  }
+
+  /**
+   * A cache of 55 % of the heap survives a collection and is then dropped. Tasks ask for an array
+   * of half of the heap, which now fits, and then for one of twice the heap.
+   */
+  private static void arrays() throws InterruptedException {
+    InAgentsJvm.sink = rows(55);
+    System.gc();
+    // Lets the agent read the heap. On a machine too busy for that, the case is only easier.
+    Thread.sleep(300);
+    InAgentsJvm.sink = null;
+    for (int percentOfHeap : new int[] {50, 50, 200}) {
+      start(() -> inScope(() -> askForArray(percentOfHeap))).join();
+    }
+  }
+
+  private static void askForArray(int percentOfHeap) {
+    try {
+      InAgentsJvm.sink = new byte[rowsIn(percentOfHeap) * ROW_BYTES];
+      InAgentsJvm.sink = null;
+      System.out.println("allocated");
+    } catch (OutOfMemoryError refused) {
+      System.out.println(refused.getMessage());
+    }
   }
 
   /**
@@ -99,6 +191,14 @@ public final class Exports {
     System.out.println("exported " + pages.size());
   }
 
+  private static void serveLightTask(String name) {
+    Pacing.Scope light = Pacing.scope(name);
+    try (light) {
+      InAgentsJvm.sink = new byte[20_000];
+    }
+    System.out.println("the light task waited " + light.waited());
+  }
+
   private static void export(int percentOfHeap, Runnable whileLoaded) {
     inScope(
         () -> {
@@ -115,13 +215,20 @@ public final class Exports {
     }
   }
 
-  static List<byte[]> rows(int percentOfHeap) {
+  private static List<byte[]> rows(int percentOfHeap) {
     List<byte[]> rows = new ArrayList<>();
-    long count = Runtime.getRuntime().maxMemory() * percentOfHeap / 100 / ROW_BYTES;
-    while (rows.size() < count) {
-      rows.add(new byte[ROW_BYTES - ARRAY_HEADER_BYTES]);
+    while (rows.size() < rowsIn(percentOfHeap)) {
+      rows.add(newRow());
     }
     return rows;
+  }
+
+  private static int rowsIn(int percentOfHeap) {
+    return (int) (HEAP_BYTES * percentOfHeap / 100 / ROW_BYTES);
+  }
+
+  private static byte[] newRow() {
+    return new byte[ROW_BYTES - ARRAY_HEADER_BYTES];
   }
 
   private static Thread start(Runnable task) {
@@ -130,8 +237,12 @@ public final class Exports {
     return thread;
   }
 
+  private static List<Thread> startAll(int count, Runnable task) {
+    return Stream.generate(() -> start(task)).limit(count).toList();
+  }
+
   private static void runAll(int count, Runnable task) throws InterruptedException {
-    for (Thread thread : Stream.generate(() -> start(task)).limit(count).toList()) {
+    for (Thread thread : startAll(count, task)) {
       thread.join();
     }
   }

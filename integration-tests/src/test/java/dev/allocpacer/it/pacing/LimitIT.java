@@ -87,16 +87,19 @@ class LimitIT {
   }
 
   @Test
-  void aMillionVirtualThreadsFitASmallHeapAndOnlyUnpinnedOnesWait() {
+  void manyVirtualThreadsFitASmallHeapAndOnlyUnpinnedOnesWait() {
     Assumptions.assumeTrue(Jdk.newest().version() >= 21);
     for (Jdk jdk : Jdk.all().stream().filter(each -> each.version() >= 21).toList()) {
       Fork fork = Fork.on(jdk).gc(Gc.SERIAL).heap("48m");
       fork.agentWithReport("limit=heavy-*:100KB/s", "limit=ForkJoinPool-*:1KB/s", "max-delay=1ms");
       JsonNode report = fork.main(Virtuals.class).run().succeeded().report();
       assertThat(Reports.waits(report, "heavy-pinned")).isZero();
-      assertThat(Reports.waits(report, "heavy-free"))
-          .isPositive()
-          .isEqualTo(report.at("/pacing/waits").asLong());
+      long free = Reports.waits(report, "heavy-free");
+      long afterAMonitor = Reports.waits(report, "heavy-left");
+      assertThat(free).isPositive();
+      // A thread that could wait nowhere would still wait once, at its end.
+      assertThat(afterAMonitor).isGreaterThan(1);
+      assertThat(report.at("/pacing/waits").asLong()).isEqualTo(free + afterAMonitor);
     }
   }
 }

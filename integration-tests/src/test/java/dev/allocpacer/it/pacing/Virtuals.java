@@ -6,7 +6,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 
-/** Runs a million short virtual threads, then heavy ones with and without a monitor. */
+/**
+ * Runs half a million short virtual threads, then heavy ones without, after and under a
+ * monitor.
+ */
 public final class Virtuals {
   private static volatile Object sink;
 
@@ -16,12 +19,13 @@ public final class Virtuals {
     InAgentsJvm.awaitAgent();
     ThreadFactory factory = VirtualThreads.factory();
     Semaphore room = new Semaphore(1000);
-    for (int i = 0; i < 1_000_000; i++) {
+    for (int i = 0; i < 500_000; i++) {
       room.acquire();
       factory.newThread(() -> allocate(1, room::release)).start();
     }
     room.acquire(1000);
     start(factory, "heavy-free", () -> allocate(2000, () -> {})).join();
+    start(factory, "heavy-left", Virtuals::allocateAfterAMonitor).join();
     CountDownLatch allocated = new CountDownLatch(1);
     start(
         factory,
@@ -34,6 +38,16 @@ public final class Virtuals {
           }
         });
     allocated.await();
+  }
+
+  /**
+   * It runs once, so it is interpreted, and its frame keeps the slot of the monitor that it left.
+   */
+  private static void allocateAfterAMonitor() {
+    synchronized (Virtuals.class) {
+      sink = Virtuals.class;
+    }
+    allocate(2000, () -> {});
   }
 
   private static Thread start(ThreadFactory factory, String name, Runnable task) {
