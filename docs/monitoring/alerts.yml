@@ -80,3 +80,29 @@ groups:
         annotations:
           summary: The collector keeps falling behind on {{ $labels.instance }}
           description: Check that the mode is pace, and the report for protected or unreachable allocators.
+      # A leak is told of early, and again when the heap has half an hour left.
+      - alert: AllocpacerLeak
+        expr: allocpacer_leak_rate_bytes_per_second > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Live data keeps growing on {{ $labels.instance }}
+          description: allocpacer_leak_source_bytes names the route and the line that allocate it.
+      - alert: AllocpacerLeakFillsHeap
+        expr: allocpacer_leak_time_left_seconds < 1800
+        labels:
+          severity: critical
+        annotations:
+          summary: A leak will fill the heap of {{ $labels.instance }} in {{ $value | humanizeDuration }}
+          description: Restart the JVM. allocpacer_leak_source_bytes names the route and the line.
+      - alert: AllocpacerNativeMemory
+        expr: >
+          allocpacer_resident_bytes > 0.8 * allocpacer_memory_limit_bytes
+          and ignoring (cause)
+          allocpacer_diagnosis{cause="native-memory"} == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: Native memory has taken {{ $labels.instance }} near its container's limit
+          description: The kernel will kill the JVM at the limit. Look for native resources that are not closed.

@@ -52,3 +52,25 @@ tests:
           - {labels: '{alertname="AllocpacerFullCollections",instance="untimed"}', value: 1}
           - {labels: '{alertname="AllocpacerOutOfMemory",instance="errors"}', value: 1}
           - {labels: '{alertname="AllocpacerNoAnswer",instance="frozen"}', value: 1}
+  # A slow leak, a fast one, growing native memory, and a JVM that is merely sized near its limit.
+  - interval: 1m
+    input_series:
+      - {series: 'allocpacer_leak_rate_bytes_per_second{instance="slow"}', values: 900x20}
+      - {series: 'allocpacer_leak_time_left_seconds{instance="slow"}', values: 90000x20}
+      - {series: 'allocpacer_leak_rate_bytes_per_second{instance="fast"}', values: 0x14 900000x5}
+      - {series: 'allocpacer_leak_time_left_seconds{instance="fast"}', values: _x15 100x5}
+      - {series: 'allocpacer_resident_bytes{instance="native"}', values: 900x20}
+      - {series: 'allocpacer_memory_limit_bytes{instance="native"}', values: 1000x20}
+      - {series: 'allocpacer_diagnosis{instance="native",cause="native-memory"}', values: 1x20}
+      - {series: 'allocpacer_leak_rate_bytes_per_second{instance="snug"}', values: 0x20}
+      - {series: 'allocpacer_leak_time_left_seconds{instance="snug"}', values: _x15 NaN NaN}
+      - {series: 'allocpacer_resident_bytes{instance="snug"}', values: 900x20}
+      - {series: 'allocpacer_memory_limit_bytes{instance="snug"}', values: 1000x20}
+      - {series: 'allocpacer_diagnosis{instance="snug",cause="native-memory"}', values: 0x20}
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 16m
+        exp_samples:
+          - {labels: '{alertname="AllocpacerLeak",instance="slow"}', value: 1}
+          - {labels: '{alertname="AllocpacerLeakFillsHeap",instance="fast"}', value: 1}
+          - {labels: '{alertname="AllocpacerNativeMemory",instance="native"}', value: 1}

@@ -4,6 +4,7 @@ import dev.allocpacer.advice.RouteAdvice;
 import dev.allocpacer.config.Glob;
 import dev.allocpacer.config.Limit;
 import dev.allocpacer.config.Settings;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.hook.AllocPacerHook;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
@@ -29,6 +30,11 @@ final class Adviser extends OwnThread {
 
   /** Some applications never stop loading classes. */
   private static final long MAX_START_NANOS = 120_000_000_000L;
+
+  /** The metaspace that Byte Buddy's classes take. */
+  private static final long BYTE_BUDDY_BYTES = 5 << 20;
+
+  private static final Duration ROOM_PATIENCE = Duration.ofMillis(500);
 
   private final RouteAdvice advice;
   private final @Nullable Thread starting;
@@ -58,20 +64,28 @@ final class Adviser extends OwnThread {
 
   @Override
   void work() {
+    while (!stopped && !FreeMemory.ofThisJvm().awaitLastingRoom(ROOM_PATIENCE)) {
+      FreeMemory.pause(ROOM_PATIENCE.toNanos());
+    }
     advice.watch();
     while (!stopped && !advice.hasSeenFramework()) {
-      FreeHeap.pause(Long.MAX_VALUE);
+      FreeMemory.pause(Long.MAX_VALUE);
     }
     if (starting != null) {
       awaitStartUp(starting);
     }
     // A class of Byte Buddy's that fails to initialise in a full heap would be lost for good.
-    while (!stopped && !FreeHeap.awaitRoom(Duration.ofSeconds(1))) {
-      FreeHeap.pause(POLL_NANOS);
+    while (!stopped && !awaitRoom()) {
+      FreeMemory.pause(ROOM_PATIENCE.toNanos());
     }
     if (!stopped) {
       advice.begin();
     }
+  }
+
+  private static boolean awaitRoom() {
+    FreeMemory memory = FreeMemory.ofThisJvm();
+    return memory.hasMetaspaceFor(BYTE_BUDDY_BYTES) && memory.awaitRoom(ROOM_PATIENCE);
   }
 
   private void awaitStartUp(Thread main) {
@@ -88,7 +102,7 @@ final class Adviser extends OwnThread {
         && System.nanoTime() - startNanos < MAX_START_NANOS) {
       long cpuNanos = threads.getThreadCpuTime(id);
       long loaded = classes.getTotalLoadedClassCount();
-      FreeHeap.pause(POLL_NANOS);
+      FreeMemory.pause(POLL_NANOS);
       boolean idle = threads.getThreadCpuTime(id) - cpuNanos < BUSY_SHARE * POLL_NANOS;
       idlePolls = idle ? idlePolls + 1 : 0;
       quietPolls = classes.getTotalLoadedClassCount() == loaded ? quietPolls + 1 : 0;
@@ -110,7 +124,7 @@ final class Adviser extends OwnThread {
         advice.remove();
         return;
       } catch (InterruptedException | OutOfMemoryError passing) {
-        FreeHeap.pause(POLL_NANOS);
+        FreeMemory.pause(POLL_NANOS);
       }
     }
   }

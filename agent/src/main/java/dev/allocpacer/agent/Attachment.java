@@ -409,6 +409,14 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   }
 
   @Override
+  public void removeProbes() {
+    Wiring parts = wiring;
+    if (parts != null) {
+      parts.removeProbes();
+    }
+  }
+
+  @Override
   public void rewritingFailed(Throwable fault) {
     Wiring parts = wiring;
     if (!life.jvmExits() && parts != null) {

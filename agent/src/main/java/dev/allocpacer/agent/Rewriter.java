@@ -25,6 +25,9 @@ final class Rewriter extends OwnThread {
 
     /** Returns a thread that has not started. */
     Adviser newAdviser();
+
+    /** Takes out what a search for a leak has put into the code. Waits while the heap is full. */
+    void removeProbes();
   }
 
   Rewriter(Hooks hooks, PacingStart pacingStart, Owner owner) {
@@ -83,6 +86,7 @@ final class Rewriter extends OwnThread {
     if (adviser != null) {
       adviser.remove();
     }
+    owner.removeProbes();
     hooks.remove();
   }
 

@@ -6,6 +6,7 @@ import dev.allocpacer.diagnosis.Diagnoser;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.events.GcEvents;
+import dev.allocpacer.leak.JvmProbes;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
 import dev.allocpacer.metrics.Exporters;
@@ -15,12 +16,11 @@ import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.rewrite.Hooks;
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.Jvm;
-import dev.allocpacer.snapshot.Leak;
-import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.state.StateFile;
 import dev.allocpacer.timing.PhaseRecorder;
 import dev.allocpacer.timing.Tracker;
+import dev.allocpacer.watch.Watch;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.lang.management.RuntimeMXBean;
@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The parts that are built after {@code main} has begun, and how they are connected. */
@@ -51,6 +52,7 @@ final class Wiring implements PacerEvents {
   private volatile @Nullable PhaseRecorder recorder;
   private volatile @Nullable GcEvents gcEvents;
   private volatile @Nullable Exporters exporters;
+  private volatile @Nullable Watch watch;
 
   private volatile @Nullable Publisher publisher;
 
@@ -90,6 +92,14 @@ final class Wiring implements PacerEvents {
     }
     events.start();
     watchdog.silenceInFullHeap(events);
+    if (watch == null) {
+      Supplier<JvmProbes> probes =
+          () -> new JvmProbes(inst, hooks::retransform, settings.exclude(), log);
+      Watch made =
+          new Watch(pacer.evidence(), probes, collector, this::snapshot, this::noteEvent, log);
+      watch = made;
+      made.start();
+    }
   }
 
   void startExporting(Instrumentation inst) {
@@ -183,13 +193,15 @@ final class Wiring implements PacerEvents {
       Settings now = settings;
       PacerView view = pacer.view();
       GcEvents events = Objects.requireNonNull(gcEvents);
+      Watch watching = Objects.requireNonNull(watch);
       List<String> notes = new ArrayList<>(view.notes());
       notes.addAll(events.notes());
       notes.addAll(diskFaults.notes());
       long uptimeMillis = runtime.getUptime();
       Snapshot seen =
           new Snapshot(
-              uptimeMillis < START_MILLIS ? jvm() : jvmWithMemoryLimit(),
+              (uptimeMillis < START_MILLIS ? jvm() : jvmWithMemoryLimit())
+                  .withResident(Watch.residentBytes()),
               uptimeMillis,
               now.mode().name().toLowerCase(Locale.ROOT),
               now.policy().name().toLowerCase(Locale.ROOT),
@@ -200,12 +212,12 @@ final class Wiring implements PacerEvents {
               view.pacing(),
               view.allocators(),
               view.routes(),
-              List.of(),
-              Leak.NONE,
+              pacer.evidence().largestTasks(),
+              watching.leak(),
               view.lightDelay(),
               view.taskMemory(),
               view.directMemory(),
-              NativeMemory.NONE,
+              watching.nativeMemory(uptimeMillis),
               view.forecasts(),
               view.episodes(),
               view.timeline(),
@@ -219,6 +231,10 @@ final class Wiring implements PacerEvents {
 
   /** Flushes the collections in flight. Nothing is recorded afterwards. */
   void stopRecording() {
+    Watch watching = watch;
+    if (watching != null) {
+      watching.stop();
+    }
     GcEvents events = gcEvents;
     if (events != null) {
       events.stop();
@@ -226,6 +242,16 @@ final class Wiring implements PacerEvents {
     PhaseRecorder phases = recorder;
     if (phases != null) {
       phases.shutDown();
+    }
+  }
+
+  /**
+   * Takes the probes of a search for a leak out of the code. Waits for as long as the heap is full.
+   */
+  void removeProbes() {
+    Watch watching = watch;
+    if (watching != null) {
+      watching.removeProbes();
     }
   }
 

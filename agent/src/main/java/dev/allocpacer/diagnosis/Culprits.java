@@ -5,6 +5,7 @@ import dev.allocpacer.snapshot.LargeTask;
 import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.Snapshot;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,17 +76,30 @@ public final class Culprits {
     if (!leak.sources().isEmpty()) {
       return named(leak.sources().get(0).name());
     }
-    String only = null;
+    return leak.grownBytes() == 0 ? null : soleAllocator(snapshot, leak.grownBytes() / 2);
+  }
+
+  /**
+   * Returns the one route, or else pool or scope, that has allocated so much, if there is just one.
+   */
+  static @Nullable String soleAllocator(Snapshot snapshot, long bytes) {
+    List<String> pools = new ArrayList<>();
     for (Allocator each : snapshot.allocators()) {
       // The main thread's bytes are mostly those of the start-up.
-      if (!each.name().equals("main") && 2 * each.allocatedBytes() >= leak.grownBytes()) {
-        if (only != null) {
-          return null;
-        }
-        only = each.name();
+      if (!each.name().equals("main") && each.allocatedBytes() >= bytes) {
+        pools.add(each.name());
       }
     }
-    return leak.grownBytes() > 0 ? named(only) : null;
+    List<String> routes = new ArrayList<>();
+    for (Route route : snapshot.routes()) {
+      if (route.allocatedBytes() >= bytes) {
+        routes.add(route.name());
+      }
+    }
+    if (pools.size() != 1 || routes.size() > 1) {
+      return null;
+    }
+    return named(routes.isEmpty() ? pools.get(0) : routes.get(0));
   }
 
   /** Returns the application's own frame in which a route, scope or pool allocates the most. */

@@ -105,7 +105,10 @@ public final class Diagnoser {
     }
     if (live.keepsWhatIsAllocated()) {
       return snapshot.leak().sources().isEmpty()
-          ? found(Diagnosis.GROWING_LIVE_DATA, Culprits.allocator(snapshot), null)
+          ? found(
+              Diagnosis.GROWING_LIVE_DATA,
+              Culprits.soleAllocator(snapshot, live.peakBytes() / 4),
+              null)
           : ofLeak();
     }
     if (symptoms.largeArrayShare() >= LARGE_ARRAY_SHARE) {

@@ -2,7 +2,9 @@ package dev.allocpacer.leak;
 
 import dev.allocpacer.config.Glob;
 import dev.allocpacer.hook.AllocPacerProbe;
+import dev.allocpacer.log.Log;
 import dev.allocpacer.rewrite.OwnCode;
+import dev.allocpacer.threads.Loop;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;
@@ -21,7 +23,8 @@ import org.objectweb.asm.Type;
 
 /**
  * Retransforms the application's own classes, and the few of the JDK's in which everybody's
- * strings, boxes and buffers are allocated. One thread calls it.
+ * strings, boxes and buffers are allocated. That can wait for room in the heap for any length of
+ * time, so it has a thread of its own.
  */
 public final class JvmProbes implements Probes, ClassFileTransformer {
   private static final Set<String> JDK_CLASSES =
@@ -52,6 +55,9 @@ public final class JvmProbes implements Probes, ClassFileTransformer {
   /** Retransforming takes about two milliseconds a class. */
   private static final int MAX_OWN_CLASSES = 1000;
 
+  private static final long IDLE_NANOS = 3_600_000_000_000L;
+
+  private final Loop loop = new Loop("probes");
   private final Instrumentation instrumentation;
   private final Consumer<List<Class<?>>> retransform;
   private final List<Glob> excluded;
@@ -59,6 +65,10 @@ public final class JvmProbes implements Probes, ClassFileTransformer {
   private final Set<Class<?>> chosen = ConcurrentHashMap.newKeySet();
   private final Set<Class<?>> changed = ConcurrentHashMap.newKeySet();
   private final Set<Class<?>> leaves = ConcurrentHashMap.newKeySet();
+  private volatile boolean wanted;
+
+  /** Guarded by this. */
+  private boolean inserted;
 
   /**
    * Defines the probe's class, and changes no other yet.
@@ -66,11 +76,17 @@ public final class JvmProbes implements Probes, ClassFileTransformer {
    * @param retransform sends loaded classes through every transformer, when the heap has room
    */
   public JvmProbes(
-      Instrumentation instrumentation, Consumer<List<Class<?>>> retransform, List<Glob> excluded) {
+      Instrumentation instrumentation,
+      Consumer<List<Class<?>>> retransform,
+      List<Glob> excluded,
+      Log log) {
     this.instrumentation = instrumentation;
     this.retransform = retransform;
     this.excluded = excluded;
     defineProbe();
+    loop.start(
+        this::apply,
+        fault -> log.warn("cannot sample objects, so a leak will have no source: " + fault));
   }
 
   /** Like the hook, the probe lives in {@code java.lang}, where every class can see it. */
@@ -88,8 +104,7 @@ public final class JvmProbes implements Probes, ClassFileTransformer {
 
   @Override
   public void insert(ObjLongConsumer<Object> listener) {
-    List<Class<?>> classes = choose();
-    chosen.addAll(classes);
+
     AllocPacerProbe.connect(
         (object, bytes) -> {
           // A subclass of a leaf may have references.
@@ -97,9 +112,31 @@ public final class JvmProbes implements Probes, ClassFileTransformer {
             listener.accept(object, bytes);
           }
         });
-    instrumentation.removeTransformer(this);
-    instrumentation.addTransformer(this, true);
-    retransform.accept(classes);
+    wanted = true;
+    loop.wake();
+  }
+
+  /** Brings the code in line with what is wanted. After an error it may be called again. */
+  private synchronized long apply() {
+    if (wanted && !inserted) {
+      List<Class<?>> classes = choose();
+      chosen.addAll(classes);
+      instrumentation.removeTransformer(this);
+      instrumentation.addTransformer(this, true);
+      retransform.accept(classes);
+      inserted = true;
+    }
+    if (!wanted) {
+      inserted = false;
+      instrumentation.removeTransformer(this);
+      chosen.clear();
+      leaves.clear();
+      if (!changed.isEmpty()) {
+        retransform.accept(new ArrayList<>(changed));
+        changed.clear();
+      }
+    }
+    return IDLE_NANOS;
   }
 
   /** Returns the JDK's classes first, so that sampling begins while the others are changed. */
@@ -139,13 +176,15 @@ public final class JvmProbes implements Probes, ClassFileTransformer {
   @Override
   public void remove() {
     disconnect();
-    instrumentation.removeTransformer(this);
-    chosen.clear();
-    leaves.clear();
-    if (!changed.isEmpty()) {
-      retransform.accept(new ArrayList<>(changed));
-      changed.clear();
-    }
+    wanted = false;
+    loop.wake();
+  }
+
+  /** Takes the probes out for good, and waits for as long as the heap is full. */
+  public void close() {
+    loop.stop();
+    remove();
+    apply();
   }
 
   @Override

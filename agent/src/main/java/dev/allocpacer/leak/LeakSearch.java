@@ -18,14 +18,16 @@ import org.jspecify.annotations.Nullable;
  * graph alive through one sampled node. So only objects that refer to nothing are sampled: arrays
  * of primitives, which every string has, and boxes and their like. Nearly every leak contains some.
  *
- * <p>One thread calls {@link #look} and {@link #close}. Any thread may call {@link #view}.
+ * <p>One thread calls {@link #look}. Any thread may call {@link #view}.
  */
 public final class LeakSearch {
   /** From this share of the heap on, a rise with a known source is called a leak. */
   private static final double LEAK_SHARE = 0.7;
 
-  /** A rise whose source is not known must reach this share. */
+  /** A rise whose source is not known must reach this share, over so many whole collections. */
   private static final double UNEXPLAINED_LEAK_SHARE = 0.85;
+
+  private static final int UNEXPLAINED_COLLECTIONS = 4;
 
   /** A rise that lasts this long is called a leak at any height. */
   private static final long LEAK_MILLIS = 3_600_000;
@@ -36,19 +38,21 @@ public final class LeakSearch {
   /** This many samples give each source's share to within a few percent. */
   private static final int ENOUGH_SAMPLES = 200;
 
+  /** Probes take about this long to go in and give the first samples. */
+  private static final long MIN_SAMPLING_MILLIS = 500;
+
   /** Changing classes costs compiled code, so the next search needs this share more live data. */
   private static final double NEXT_SEARCH_SHARE = 0.1;
 
   /** A source that makes a soft reference for each such share of the heap fills a soft cache. */
   private static final double SOFT_ENTRY_SHARE = 1 / 64.0;
 
-  private final Supplier<Probes> newProbes;
+  private final Probes probes;
   private final Supplier<@Nullable Origin> origins;
   private final long maxHeapBytes;
   private final int collectionsToProve;
   private volatile Leak view = Leak.NONE;
 
-  private @Nullable Probes probes;
   private @Nullable Samples samples;
   private boolean sampling;
   private boolean softCache;
@@ -59,11 +63,8 @@ public final class LeakSearch {
 
   /** Takes what tells the calling thread's work, or null for a thread that is not to be sampled. */
   public LeakSearch(
-      Supplier<Probes> newProbes,
-      Supplier<@Nullable Origin> origins,
-      Collector collector,
-      long maxHeapBytes) {
-    this.newProbes = newProbes;
+      Probes probes, Supplier<@Nullable Origin> origins, Collector collector, long maxHeapBytes) {
+    this.probes = probes;
     this.origins = origins;
     this.maxHeapBytes = maxHeapBytes;
     collectionsToProve =
@@ -79,6 +80,11 @@ public final class LeakSearch {
   /** Returns the latest findings, which stay when the rise has ended. */
   public Leak view() {
     return view;
+  }
+
+  /** Tells whether samples wait for collections of the whole heap, and no source is known yet. */
+  public boolean awaitsProof(long nowMillis) {
+    return sampling && view.sources().isEmpty() && nowMillis - beganMillis > MIN_SAMPLING_MILLIS;
   }
 
   /** Tells whether samples are being taken, which should be looked at several times a second. */
@@ -106,15 +112,14 @@ public final class LeakSearch {
       return;
     }
     Samples taken = samples;
-    Probes places = probes;
-    if (taken == null || places == null) {
+    if (taken == null) {
       judge(rise, nowMillis, knownSources(rise));
       return;
     }
-    taken.review(collections, collectionsToProve, places::isOwn);
+    taken.review(collections, collectionsToProve, probes::isOwn);
     if (sampling) {
       taken.adjustInterval(nowMillis - sampledMillis);
-      places.setInterval(taken.intervalBytes());
+      probes.setInterval(taken.intervalBytes());
       sampledMillis = nowMillis;
     }
     List<Sample> leftBehind = taken.leftBehind();
@@ -126,24 +131,24 @@ public final class LeakSearch {
     judge(rise, nowMillis, sources.isEmpty() ? knownSources(rise) : sources);
     if (sampling && !sources.isEmpty() && leftBehind.size() >= ENOUGH_SAMPLES) {
       sampling = false;
-      places.disconnect();
+      probes.disconnect();
       if (hasRoom) {
-        places.remove();
+        probes.remove();
       }
     }
   }
 
   private void begin(Rise rise, long nowMillis) {
-    Probes places = probes != null ? probes : newProbes.get();
+
     Samples taken = new Samples(origins, maxHeapBytes);
-    probes = places;
+
     samples = taken;
     sampling = true;
     beganMillis = nowMillis;
     sampledMillis = nowMillis;
     lastSearchedBytes = rise.liveBytes();
-    places.setInterval(taken.intervalBytes());
-    places.insert(taken);
+    probes.setInterval(taken.intervalBytes());
+    probes.insert(taken);
   }
 
   /** The collector empties a soft cache before the heap runs out, so its growth is no leak. */
@@ -165,7 +170,8 @@ public final class LeakSearch {
     }
     double share = sources.isEmpty() ? UNEXPLAINED_LEAK_SHARE : LEAK_SHARE;
     boolean leak =
-        rise.liveBytes() >= share * maxHeapBytes || nowMillis - rise.sinceMillis() > LEAK_MILLIS;
+        (rise.liveBytes() >= share * maxHeapBytes || nowMillis - rise.sinceMillis() > LEAK_MILLIS)
+            && (!sources.isEmpty() || rise.collections() >= UNEXPLAINED_COLLECTIONS);
     double millisUntilFull = (maxHeapBytes - rise.liveBytes()) / rise.bytesPerSecond() * 1e3;
     view =
         new Leak(
@@ -191,21 +197,13 @@ public final class LeakSearch {
               null,
               last.sources());
     }
-    close();
-  }
-
-  /** Lets go of the samples, and gives the classes their code back when the heap has room. */
-  public void close() {
-    sampling = false;
-    Probes places = probes;
-    if (places != null) {
-      places.disconnect();
-      if (samples != null) {
-        samples.clear();
-        samples = null;
-      }
-      places.remove();
-      probes = null;
+    Samples taken = samples;
+    if (taken != null) {
+      sampling = false;
+      samples = null;
+      probes.disconnect();
+      taken.clear();
+      probes.remove();
     }
   }
 }

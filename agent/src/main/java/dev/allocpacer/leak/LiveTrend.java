@@ -1,6 +1,5 @@
 package dev.allocpacer.leak;
 
-import dev.allocpacer.gc.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +19,8 @@ public final class LiveTrend {
   /** A smaller rise, in percent of the heap, is within what floating garbage does. */
   private static final int MIN_RISE = 10;
 
-  /**
-   * So many collections of the whole heap must each have left more than the one before. Those that
-   * run beside the application leave a varying amount of garbage, so it takes more of them.
-   */
+  /** So many collections must each have left more than the one before. */
   private static final int MIN_COLLECTIONS = 5;
-
-  private static final int MIN_FULL_COLLECTIONS = 3;
 
   /** A shorter rise is a burst. */
   private static final long MIN_MILLIS = 1500;
@@ -43,6 +37,8 @@ public final class LiveTrend {
   private final long[] leftMillis = new long[101];
   private final long[] collectionsWhenLeft = new long[101];
   private long collections;
+  private long collectedMillis;
+  private int latest;
   private int reached;
   private int peak;
   private long longestBurstMillis;
@@ -60,6 +56,8 @@ public final class LiveTrend {
     }
     int level = (int) Math.min(100, keptShare * 100);
     collections += collected ? 1 : 0;
+    collectedMillis = collected ? atMillis : collectedMillis;
+    latest = level;
     reached = collected ? level : Math.min(reached, level);
     if (peak >= MIN_LEVEL && reached <= peak - MIN_RISE) {
       // The burst is timed a little above its foot, which may be lower than any earlier reading.
@@ -83,27 +81,25 @@ public final class LiveTrend {
    * Tells whether the data is high and has just risen, so that a fast leak may be about to show.
    */
   public synchronized boolean isMoving(long nowMillis) {
-    return reached >= MIN_LEVEL - MIN_RISE
-        && nowMillis - leftMillis[reached - STEP] < 2 * MIN_MILLIS;
+    return latest >= MIN_LEVEL && nowMillis - leftMillis[latest - MIN_RISE] < 4 * MIN_MILLIS;
   }
 
   /** Returns the rise that goes on now and began after the given time, or null. */
-  public @Nullable Rise rise(
-      long nowMillis, long afterMillis, Collector collector, long maxHeapBytes) {
-    boolean exact = collector == Collector.SERIAL || collector == Collector.PARALLEL;
-    int minCollections = exact ? MIN_FULL_COLLECTIONS : MIN_COLLECTIONS;
+  public @Nullable Rise rise(long nowMillis, long afterMillis, long maxHeapBytes) {
     long sinceMillis;
     long reachedMillis;
+    long wholeCollections;
     int from;
     int to;
     // The result is allocated outside the lock, which the controller must never find held for long.
     synchronized (this) {
       to = reached;
-      from = to < MIN_LEVEL ? -1 : startOfRise(nowMillis, afterMillis, minCollections);
+      from = to < MIN_LEVEL ? -1 : startOfRise(nowMillis, afterMillis);
       if (from < 0) {
         return null;
       }
       sinceMillis = leftMillis[from];
+      wholeCollections = collections - collectionsWhenLeft[from];
       reachedMillis = leftMillis[to - 1];
     }
     double percentBytes = maxHeapBytes / 100.0;
@@ -112,11 +108,12 @@ public final class LiveTrend {
         sinceMillis,
         (long) ((to - from) * percentBytes),
         (long) (to * percentBytes),
-        bytesPerSecond);
+        bytesPerSecond,
+        wholeCollections);
   }
 
   /** Returns the level from which the data has risen, or -1. */
-  private int startOfRise(long nowMillis, long afterMillis, int minCollections) {
+  private int startOfRise(long nowMillis, long afterMillis) {
     int from = reached - MIN_RISE;
     long reachedMillis = leftMillis[reached - 1];
     if (leftMillis[from] <= afterMillis) {
@@ -129,14 +126,18 @@ public final class LiveTrend {
         && leftMillis[from] - leftMillis[from - STEP] < levelMillis) {
       from -= STEP;
     }
-    int higherCollections = 1;
+    int higher = 1;
+
     for (int level = from; level < reached - 1; level++) {
-      higherCollections += collectionsWhenLeft[level + 1] > collectionsWhenLeft[level] ? 1 : 0;
+      higher += leftMillis[level + 1] > leftMillis[level] ? 1 : 0;
     }
     boolean lasting =
         reachedMillis - leftMillis[from] >= MIN_MILLIS
             && reachedMillis - leftMillis[(from + reached) / 2] >= 2 * longestBurstMillis;
-    boolean goesOn = nowMillis - reachedMillis < 2 * levelMillis;
-    return higherCollections >= minCollections && lasting && goesOn ? from : -1;
+    // Collections of the whole heap may be far apart. Since the last one, the readings must do.
+    boolean goesOn =
+        collectedMillis - reachedMillis < 2 * levelMillis
+            && nowMillis - leftMillis[latest - 1] < 2 * levelMillis;
+    return higher >= MIN_COLLECTIONS && lasting && goesOn ? from : -1;
   }
 }

@@ -6,9 +6,9 @@ import java.util.function.ObjLongConsumer;
 public interface Probes {
 
   /**
-   * Puts the probes in, which may wait for room in the heap. The listener is given each sampled
-   * object and its size, on the thread that allocated it. Such an object refers to no other. A size
-   * of 0 tells of a new soft reference instead.
+   * Has the probes put in, and returns at once. The listener is given each sampled object and its
+   * size, on the thread that allocated it. Such an object refers to no other. A size of 0 tells of
+   * a new soft reference instead.
    */
   void insert(ObjLongConsumer<Object> listener);
 
@@ -18,7 +18,7 @@ public interface Probes {
   /** Stops the sampling at once. The probes stay in the code. */
   void disconnect();
 
-  /** Gives the classes their code back, which may wait for room in the heap. */
+  /** Has the classes given their code back, and returns at once. */
   void remove();
 
   /** Tells whether a class, by its dotted name, is the application's own. */

@@ -25,8 +25,10 @@ final class NamedMeters {
   private static final String BYTES = "bytes";
 
   private static final int MOST_LEAK_SOURCES = 20;
+  private static final List<String> OTHER_SOURCES = List.of(BoundedSeries.OTHER.name(), "");
 
-  private final Map<List<String>, Long> leakSources = new LinkedHashMap<>();
+  private final Map<List<String>, Long> leakSources =
+      new LinkedHashMap<>(Map.of(OTHER_SOURCES, 0L));
   private final BoundedSeries allocators = new BoundedSeries();
   private final BoundedSeries routes = new BoundedSeries();
 
@@ -125,9 +127,8 @@ final class NamedMeters {
         String site = Objects.toString(source.site(), "");
         site = site.substring(Math.max(0, site.length() - BoundedSeries.LONGEST_NAME));
         List<String> tags = List.of(Label.of(source.name(), "").name(), Label.of(site, "").name());
-        if (leakSources.containsKey(tags) || leakSources.size() < MOST_LEAK_SOURCES) {
-          leakSources.merge(tags, source.leftBehindBytes(), Long::sum);
-        }
+        boolean fits = leakSources.containsKey(tags) || leakSources.size() <= MOST_LEAK_SOURCES;
+        leakSources.merge(fits ? tags : OTHER_SOURCES, source.leftBehindBytes(), Long::sum);
       }
     }
     Meter meter =

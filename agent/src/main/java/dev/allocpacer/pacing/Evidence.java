@@ -4,9 +4,12 @@ import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.leak.LiveTrend;
 import dev.allocpacer.leak.Origin;
 import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.signal.Rules;
 import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.pacing.thread.ThreadState;
+import dev.allocpacer.snapshot.LargeTask;
 import dev.allocpacer.snapshot.Waits;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +31,20 @@ public final class Evidence {
     return parts.ledger.view();
   }
 
+  public List<LargeTask> largestTasks() {
+    return parts.heavyTasks.largest();
+  }
+
   public long directBytes() {
     return parts.direct.view().peakBytes();
+  }
+
+  /** Asks for a collection of the whole heap, if the options allow the agent to. */
+  public void askForCollection() {
+    Rules rules = parts.control.rules();
+    if (rules.enforced() && rules.settings().steerGc()) {
+      parts.requests.ask();
+    }
   }
 
   /** Returns the calling thread's work, or null if that is the JVM's or the agent's. */

@@ -14,13 +14,16 @@ public final class LogLines {
 
   public static String queue(Snapshot now) {
     String holder = Culprits.holder(now);
-    return Units.format(
-        "heavy tasks %s their turn: %s in flight may need %s of a heap of %s%s",
-        observes(now) ? "would wait" : "wait",
-        Units.count(now.taskMemory().tasks()),
-        Units.bytes(new Crowd(now).wantedBytes()),
-        Units.bytes(now.jvm().maxHeapBytes()),
-        naming("the largest is ", holder, Culprits.site(now, holder)));
+    long wantedBytes = new Crowd(now).wantedBytes();
+    String need =
+        Units.format(
+            ": %s at once need about %s of a heap of %s",
+            Units.count(now.taskMemory().tasks()),
+            Units.bytes(wantedBytes),
+            Units.bytes(now.jvm().maxHeapBytes()));
+    return (observes(now) ? "heavy tasks would wait their turn" : "heavy tasks wait their turn")
+        + (wantedBytes == 0 ? "" : need)
+        + naming("the largest is ", holder, Culprits.site(now, holder));
   }
 
   public static String pacing(Snapshot now) {

@@ -2,10 +2,11 @@ package dev.allocpacer.watch;
 
 import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.PlatformBeans;
+import dev.allocpacer.leak.JvmProbes;
 import dev.allocpacer.leak.LeakSearch;
 import dev.allocpacer.leak.LiveTrend;
-import dev.allocpacer.leak.Probes;
 import dev.allocpacer.leak.Rise;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.pacing.Evidence;
@@ -26,15 +27,15 @@ public final class Watch {
   private static final long CALM_NANOS = 1_000_000_000;
   private static final long ALERT_NANOS = 100_000_000;
 
-  /** A look allocates, and must not be what takes the last of the heap. */
-  private static final long MIN_FREE_BYTES = 1 << 20;
+  /** Without collections of our own, a leak that leaves less time than this is named too late. */
+  private static final double URGENT_SECONDS = 60;
 
   private static final Runtime HEAP = Runtime.getRuntime();
 
   private final Loop loop = new Loop("watch");
   private final NativeTrend nativeTrend = new NativeTrend();
   private final Evidence evidence;
-  private final Supplier<Probes> probes;
+  private final Supplier<JvmProbes> newProbes;
   private final Collector collector;
   private final Supplier<Snapshot> snapshots;
   private final Runnable onNews;
@@ -42,23 +43,27 @@ public final class Watch {
   private volatile @Nullable LeakSearch search;
   private volatile boolean stopped;
 
+  /** Guarded by this. Null until the live data has risen. */
+  private @Nullable JvmProbes probes;
+
   // The watching thread's. It makes them itself, so that they do not delay the start of pacing.
   private @Nullable Warnings warnings;
   private @Nullable StartUp startUp;
   private @Nullable List<MemoryPoolMXBean> pools;
   private @Nullable Jvm jvm;
   private long calmDueMillis;
+  private long hurryDueMillis;
 
   /** Takes what to run while there are findings that the state file should have. */
   public Watch(
       Evidence evidence,
-      Supplier<Probes> probes,
+      Supplier<JvmProbes> newProbes,
       Collector collector,
       Supplier<Snapshot> snapshots,
       Runnable onNews,
       Log log) {
     this.evidence = evidence;
-    this.probes = probes;
+    this.newProbes = newProbes;
     this.collector = collector;
     this.snapshots = snapshots;
     this.onNews = onNews;
@@ -77,25 +82,23 @@ public final class Watch {
   }
 
   /** Stops, and takes any probes out of the code. Waits for as long as the heap is full. */
-  public void removeProbes() {
+  public synchronized void removeProbes() {
     stop();
-    closeSearch();
-  }
-
-  private synchronized void closeSearch() {
-    LeakSearch running = search;
-    if (running != null) {
-      running.close();
+    while (probes != null) {
+      try {
+        probes.close();
+        probes = null;
+      } catch (OutOfMemoryError full) {
+        FreeMemory.pause(ALERT_NANOS);
+      }
     }
   }
 
-  private void failed(Throwable fault) {
+  private synchronized void failed(Throwable fault) {
+    if (probes != null) {
+      probes.remove();
+    }
     log.warn("no longer watching for leaks, and pacing goes on: " + fault);
-    try {
-      closeSearch();
-    } catch (RuntimeException | Error again) {
-      // The probes are disconnected, and a detach tries again to take them out.
-    }
   }
 
   public Leak leak() {
@@ -116,7 +119,9 @@ public final class Watch {
   }
 
   private long look() {
-    if (HEAP.maxMemory() - HEAP.totalMemory() + HEAP.freeMemory() < MIN_FREE_BYTES) {
+    // A look allocates, and each allocation that fails costs full collections.
+    FreeMemory free = FreeMemory.ofThisJvm();
+    if (free.isHeapExhausted() || !free.mayTry()) {
       return ALERT_NANOS;
     }
     long nowMillis = ManagementFactory.getRuntimeMXBean().getUptime();
@@ -142,16 +147,35 @@ public final class Watch {
     }
     startUp = startUp != null ? startUp : new StartUp(HEAP.maxMemory());
     LiveTrend trend = evidence.liveTrend();
-    Rise rise = trend.rise(nowMillis, startUp.endMillis(nowMillis), collector, HEAP.maxMemory());
+    Rise rise = trend.rise(nowMillis, startUp.endMillis(nowMillis), HEAP.maxMemory());
     LeakSearch running = search;
-    if (running == null && rise != null) {
+    if (running == null && rise != null && FreeMemory.ofThisJvm().hasRoom()) {
+      log.info("live data is rising, so new objects are sampled for a while");
+      probes = probes != null ? probes : newProbes.get();
       running = new LeakSearch(probes, evidence::origin, collector, HEAP.maxMemory());
       search = running;
     }
     if (running != null) {
       running.look(rise, nowMillis, trend.collections());
+      if (rise != null && running.awaitsProof(nowMillis)) {
+        hurryProof(rise, nowMillis);
+      }
     }
     return (running != null && running.isSampling()) || trend.isMoving(nowMillis);
+  }
+
+  /**
+   * Generational ZGC clears a weak reference only once it has grown old, which may take longer than
+   * the heap lasts. A requested cycle makes everything old, and pauses no longer than any other.
+   */
+  private void hurryProof(Rise rise, long nowMillis) {
+    double secondsLeft = (HEAP.maxMemory() - rise.liveBytes()) / rise.bytesPerSecond();
+    if (collector == Collector.ZGC_GENERATIONAL
+        && secondsLeft < URGENT_SECONDS
+        && nowMillis >= hurryDueMillis) {
+      hurryDueMillis = nowMillis + (long) (1e3 * Math.max(1, secondsLeft / 8));
+      evidence.askForCollection();
+    }
   }
 
   private void lookAtNativeMemory(Warnings lines, long nowMillis) {

@@ -23,7 +23,7 @@ class LeakSearchTest {
   private long collections;
   private long liveBytes = 190 * MB;
   private final LeakSearch search =
-      new LeakSearch(() -> probes, this::origin, Collector.SERIAL, 256 * MB);
+      new LeakSearch(probes, this::origin, Collector.SERIAL, 256 * MB);
 
   private static final class FakeProbes implements Probes {
     @Nullable ObjLongConsumer<Object> listener;
@@ -75,7 +75,7 @@ class LeakSearchTest {
   /** The data grows by 10 MB a second, and the search looks ten times a second. */
   private void look() {
     nowMillis += 100;
-    search.look(new Rise(5000, 100 * MB, liveBytes, 10.0 * MB), nowMillis, collections);
+    search.look(new Rise(5000, 100 * MB, liveBytes, 10.0 * MB, 9), nowMillis, collections);
   }
 
   private void collectUntilProven() {

@@ -3,7 +3,6 @@ package dev.allocpacer.leak;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.allocpacer.gc.Collector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -27,7 +26,7 @@ class LiveTrendTest {
     for (int i = 0; i < steps; i++) {
       long nowMillis = ++step * stepMillis;
       trend.add(nowMillis, megabytesAt.applyAsInt(i) / 999.9, true);
-      Rise rise = trend.rise(nowMillis, loadedMillis, Collector.ZGC, 1000 * MB);
+      Rise rise = trend.rise(nowMillis, loadedMillis, 1000 * MB);
       if (rise != null) {
         seen.add(rise);
       }
@@ -86,7 +85,7 @@ class LiveTrendTest {
     run(10, i -> 300);
     for (int i = 0; i < 60; i++) {
       trend.add(++step * stepMillis, 0.3 + 0.01 * i, false);
-      assertThat(trend.rise(step * stepMillis, 0, Collector.ZGC, 1000 * MB)).isNull();
+      assertThat(trend.rise(step * stepMillis, 0, 1000 * MB)).isNull();
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.allocpacer.pacing.queue;
 
 import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.account.TaskNotes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,7 @@ public final class Claim {
   private final Runner runner;
   private final Holding holding = new Holding();
   private final Progress progress = new Progress();
+  private final TaskNotes notes = new TaskNotes();
   private Kind kind;
   private @Nullable Claim next;
 
@@ -83,6 +85,10 @@ public final class Claim {
   /** Tells whether the task must wait. An array that was granted is not taken back. */
   public boolean mustWait() {
     return !goes && !arrayGranted;
+  }
+
+  public TaskNotes notes() {
+    return notes;
   }
 
   public Stage stage() {

@@ -5,11 +5,15 @@ import dev.allocpacer.config.PolicyName;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.pacing.account.Account;
 import dev.allocpacer.pacing.account.Identity;
+import dev.allocpacer.pacing.account.LargestTasks;
+import dev.allocpacer.pacing.account.TaskNotes;
 import dev.allocpacer.pacing.queue.Claim.Stage;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.Rules;
+import dev.allocpacer.snapshot.LargeTask;
 import dev.allocpacer.threads.Host;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,7 @@ public final class HeavyTasks {
   private final long heavyBytes;
   private final Kinds kinds = new Kinds();
   private final Peaks peaks = new Peaks();
+  private final LargestTasks largest = new LargestTasks();
   private final Ledger ledger;
   private final Queue queue;
   private final Runaways runaways;
@@ -56,7 +61,9 @@ public final class HeavyTasks {
   public static void warmUp() {
     try {
       for (Class<?> type :
-          new Class<?>[] {Claim.class, Stage.class, Holding.class, Progress.class, Kind.class}) {
+          new Class<?>[] {
+            Claim.class, Stage.class, Holding.class, Progress.class, Kind.class, TaskNotes.class
+          }) {
         MethodHandles.lookup().ensureInitialized(type);
       }
     } catch (IllegalAccessException impossible) {
@@ -145,6 +152,16 @@ public final class HeavyTasks {
       nanos += claim.goes() ? 0 : claim.kind().runningNanos();
     }
     return nanos / Math.max(1, running);
+  }
+
+  /** Returns the tasks that have held most, with those in flight as they stand now. */
+  public List<LargeTask> largest() {
+    synchronized (this) {
+      for (Claim claim = first; claim != null; claim = claim.next()) {
+        noteIfLarge(claim);
+      }
+    }
+    return largest.view();
   }
 
   // The remaining methods are the controller's.
@@ -273,6 +290,14 @@ public final class HeavyTasks {
     }
   }
 
+  private void noteIfLarge(Claim claim) {
+    Identity identity = claim.runner().identity();
+    if (identity != null && claim.isHeavy()) {
+      long allocatedBytes = (long) claim.holding().allocatedBytes();
+      largest.update(claim.notes(), identity.ownerName(), allocatedBytes, claim.peakBytes());
+    }
+  }
+
   private void link(Claim claim) {
     Claim last = first;
     while (last != null && last.next() != null) {
@@ -290,6 +315,8 @@ public final class HeavyTasks {
       return;
     }
     claim.announce(0);
+    claim.noteHeldAsPeak();
+    noteIfLarge(claim);
     if (claim.isHeavy() && claim.stage() == Stage.INSIDE && !claim.isCondemned()) {
       double peak = Math.max((double) claim.peakBytes(), claim.heldBytes());
       claim

@@ -283,6 +283,10 @@ public final class Waiter {
       identity.pool().tasks().addWaiting(takesPoolThread ? -1 : 0);
       state.endWait(nanos);
       state.tasks().current().noteWait(nanos);
+      Claim claim = state.tasks().holder().claim();
+      if (claim != null) {
+        claim.notes().waited(nanos);
+      }
       gates.force(state.debt());
       ledger.waited(identity.account(), cause, nanos);
       events.waited(nanos);
