@@ -131,6 +131,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <!-- The hook is one for a whole JVM, so unit tests run side by side in separate JVMs. -->
+            <forkCount>2</forkCount>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -1,5 +1,6 @@
 package dev.allocpacer.it.phases;
 
+import dev.allocpacer.it.safety.InAgentsJvm;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Random;
@@ -18,6 +19,7 @@ final class Churn {
   private static volatile Object garbage;
 
   public static void main(String[] args) throws InterruptedException {
+    InAgentsJvm.awaitStateFile();
     System.out.println("{\"startedMillis\":" + System.currentTimeMillis() + "}");
     turnOver(ROUNDS);
     System.gc();

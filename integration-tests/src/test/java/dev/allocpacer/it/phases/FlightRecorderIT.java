@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
 import dev.allocpacer.it.harness.Jdk;
+import dev.allocpacer.it.safety.InAgentsJvm;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -22,6 +23,7 @@ class FlightRecorderIT {
   /** Exits at once, so that the last events and notifications are still in flight. */
   static final class CollectsAndExits {
     public static void main(String[] args) {
+      InAgentsJvm.awaitStateFile();
       for (int i = 0; i < COLLECTIONS; i++) {
         // Spread out, so that one critical native call cannot make the JVM skip them all.
         LockSupport.parkNanos(20_000_000);
@@ -33,6 +35,7 @@ class FlightRecorderIT {
 
   static final class StopsEveryRecording {
     public static void main(String[] args) {
+      InAgentsJvm.awaitStateFile();
       System.gc();
       FlightRecorder.getFlightRecorder().getRecordings().forEach(Recording::stop);
       CollectsAndExits.main(args);
@@ -87,7 +90,6 @@ class FlightRecorderIT {
   @Test
   void withNowhereToWriteThereIsOneLineAndTheBasicPhases() {
     Fork fork = detailed(Jdk.newest()).property("java.io.tmpdir", "gc.log/tmp");
-    fork.env("ALLOCPACER_STATE_DIR", "none");
 
     assertFallsBack(PhaseRun.of(fork.main(CollectsAndExits.class).run()), "did not start");
   }

@@ -17,7 +17,8 @@ record PhaseRun(Outcome outcome, JsonNode report, LoggedPhases log) {
         .gc(gc)
         .heap(Churn.HEAP)
         .gcLog()
-        .agentWithReport("mode=observe", "include=dev.allocpacer.it.*", "phases=" + phases);
+        .agentWithReport(
+            "mode=observe", "include=dev.allocpacer.it.*", "phases=" + phases, "state-dir=state");
   }
 
   static PhaseRun of(Outcome outcome) {

@@ -37,9 +37,10 @@ public final class InAgentsJvm {
   }
 
   /**
-   * Returns once the agent, if there is one, has ended its start. It needs {@code state-dir=state}.
+   * Returns once the agent, if there is one, has ended its start, that of Flight Recorder included.
+   * It needs {@code state-dir=state}.
    */
-  static void awaitStateFile() {
+  public static void awaitStateFile() {
     File folder = new File("state");
     while (hasThread("allocpacer-commands") && !(folder.exists() && folder.list().length > 0)) {
       LockSupport.parkNanos(POLL_NANOS);

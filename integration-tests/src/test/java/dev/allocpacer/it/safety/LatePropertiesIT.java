@@ -47,11 +47,6 @@ class LatePropertiesIT {
           "java\\.security\\.properties|jdk\\.includeInExceptions|jdk\\.io\\.permissions.*",
           "jdk\\.lang\\.Process\\.launchMechanism");
 
-  /** What Flight Recorder settles as well. */
-  private static final String SETTLED_BY_RECORDER =
-      "java\\.util\\.Arrays\\.useLegacyMergeSort|jdk\\.nio\\.maxCachedBufferSize|"
-          + "java\\.net\\.preferIPv4Stack|user\\.\\w+\\.format|java\\.time\\.zone\\..*|sun\\.timezone\\..*";
-
   /** An agent ahead of ours, which notes who first reads each property before {@code main}. */
   public static final class Witness extends Properties {
     private static final long serialVersionUID = 1;
@@ -120,13 +115,9 @@ class LatePropertiesIT {
 
     Outcome outcome = fork.main(SetsProperties.class).run().succeeded();
 
-    String allowed =
-        HARMLESS + "|" + SETTLED + (options.contains("detailed") ? "|" + SETTLED_BY_RECORDER : "");
+    String allowed = HARMLESS + "|" + SETTLED;
     assertThat(outcome.stdout().lines())
-        .contains("zone Asia/Tokyo", "parallelism 7", "logs OwnLogs");
-    if (!options.contains("detailed")) {
-      assertThat(outcome.stdout()).contains("IPv6 off");
-    }
+        .contains("zone Asia/Tokyo", "parallelism 7", "logs OwnLogs", "IPv6 off");
     assertThat(outcome.stdout().lines().filter(line -> line.startsWith(READ)))
         .as("see their readers in %s", outcome.folder())
         .isNotEmpty()
