@@ -119,7 +119,6 @@
                     <exclude>META-INF/licenses/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
                     <!-- Of Byte Buddy only the advice is used, and every entry costs each start. -->
                     <exclude>net/bytebuddy/agent/**</exclude>
                     <exclude>net/bytebuddy/asm/MemberSubstitution*</exclude>
@@ -209,17 +208,22 @@
                   </restrict>
                   <last><resources refid="apache.licences"/></last>
                 </concat>
-                <unzip src="${staging}/merged.jar" dest="${staging}/entry">
+                <unzip src="${staging}/merged.jar" dest="${staging}/hidden">
+                  <patternset excludes="META-INF/versions/**"/>
                   <globmapper from="*" to="hidden/*.data"/>
+                </unzip>
+                <!-- With these Byte Buddy reads class files that are newer than it is. No older JDK loads them. -->
+                <unzip src="${staging}/merged.jar" dest="${staging}/hidden">
+                  <globmapper from="META-INF/versions/24/net/bytebuddy/*" to="hidden/net/bytebuddy/*.data"/>
+                  <patternset includes="META-INF/versions/24/net/bytebuddy/**/*.class"/>
                 </unzip>
                 <!-- A zip holds local times, and Ant takes only this form as one: the jar is the same in every zone. -->
                 <property name="time" value="01/01/2026 12:00 PM"/>
-                <!-- HiddenEntries says why. An earlier release's launcher finds only the rest, which is enough to pace. -->
-                <property name="packed" value="hidden/net/bytebuddy/**,hidden/io/micrometer/**"/>
-                <zip destfile="${staging}/packed/packed.data" basedir="${staging}/entry" includes="${packed}"
+                <!-- HiddenEntries says why the hidden files are a zip within the jar. -->
+                <zip destfile="${staging}/packed/packed.data" basedir="${staging}/hidden"
                      filesonly="true" modificationtime="${time}"/>
                 <zip destfile="${staging}/stored.zip" basedir="${staging}/packed" compress="false"/>
-                <jar destfile="${jar}" basedir="${staging}/entry" excludes="${packed}" filesonly="true"
+                <jar destfile="${jar}" basedir="${staging}/entry" filesonly="true"
                      keepcompression="true" modificationtime="${time}">
                   <zipfileset src="${staging}/stored.zip"/>
                   <manifest>

@@ -20,8 +20,8 @@ final class HiddenEntries {
   private static final String SUFFIX = ".data";
 
   /**
-   * A zip within the jar, not compressed again, with the largest libraries. The JDK keeps the jar's
-   * own directory in one array, and ZGC would keep a page of up to 32 MB for a large one.
+   * The zip within the jar that holds them, and is not compressed again. The JDK keeps the jar's
+   * own directory on the heap for good, even if the agent steps aside, so that one must be small.
    */
   private static final String PACKED = "packed.data";
 
