@@ -8,6 +8,7 @@ import com.sun.tools.attach.VirtualMachineDescriptor;
 import dev.allocpacer.state.Reply;
 import dev.allocpacer.state.ReplyFile;
 import dev.allocpacer.state.Request;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -173,7 +174,10 @@ final class AttachApi {
     private static String diagnose(VirtualMachine vm, String command) {
       try (InputStream output =
           (InputStream) vm.getClass().getMethod("executeJCmd", String.class).invoke(vm, command)) {
-        return new String(output.readAllBytes(), StandardCharsets.ISO_8859_1);
+        // On some JDKs this stream fails to read to an offset, as readAllBytes would have it do.
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        output.transferTo(text);
+        return text.toString(StandardCharsets.ISO_8859_1);
       } catch (ReflectiveOperationException | IOException untold) {
         return "";
       }
@@ -207,6 +211,9 @@ final class AttachApi {
               () -> {
                 VirtualMachine vm = VirtualMachine.attach(Long.toString(jvm.pid()));
                 try {
+                  // If JDK 25's attach listener starts in a full heap, it keeps the error, and the
+                  // first command with options crashes the JVM. This one has none, and clears it.
+                  diagnose(vm, "VM.version");
                   return call.on(vm);
                 } finally {
                   vm.detach();

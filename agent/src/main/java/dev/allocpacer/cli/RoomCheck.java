@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Judges from outside whether a JVM has room for the agent. Loading any agent runs Java code of the
- * JDK's, which a full heap can break for good. The diagnostic commands used here run none.
+ * JDK's, which a full heap can break for good. The diagnostic commands used here need no heap.
  *
  * <p>A figure that the JVM does not tell is no obstacle: the agent looks again from inside.
  */

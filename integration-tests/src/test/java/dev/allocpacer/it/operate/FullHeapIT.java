@@ -11,6 +11,7 @@ import dev.allocpacer.it.harness.Outcome;
 import dev.allocpacer.it.soak.FillsHeap;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -107,6 +108,38 @@ class FullHeapIT {
           .isPositive()
           .isEqualTo(outcome.gcLog().full());
       assertThat(outcome.report().at("/trouble/outOfMemoryErrors").asLong()).isOne();
+    }
+  }
+
+  /** JDK 25's attach listener reads this property as it starts, and keeps what that throws. */
+  static final class FailsTheListener extends Properties {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public String getProperty(String key) {
+      if (key.equals("jdk.attach.vm.streaming")) {
+        throw new OutOfMemoryError("as in a heap that is full for a moment");
+      }
+      return super.getProperty(key);
+    }
+
+    public static void main(String[] args) throws IOException {
+      Properties failing = new FailsTheListener();
+      failing.putAll(System.getProperties());
+      System.setProperties(failing);
+      System.out.println("ready");
+      System.in.read();
+    }
+  }
+
+  @Test
+  void lookingAtAJvmWhoseAttachListenerMetAFullHeapDoesNotCrashIt() {
+    try (Child child = Fork.on(Jdk.newest()).heap("32m").main(FailsTheListener.class).start()) {
+      child.awaitLine("ready");
+      Operator operator = new Operator(Jdk.newest(), child);
+
+      assertThat(operator.run("attach").stderr()).contains("a heap of", "no room");
+      assertThat(operator.exit().exitCode()).isZero();
     }
   }
 
