@@ -100,8 +100,9 @@ public final class Agent {
     }
     Attachment attachment =
         begin(options, settings, inst, attached ? Arrival.ATTACHED : Arrival.AT_START);
-    if (settings.onSpiral() != OnSpiral.LOG) {
-      // A spiral that begins on main's first line must end the JVM too.
+    if (settings.onSpiral() != OnSpiral.LOG || StartSteps.heapFillsQuickly()) {
+      // A spiral that begins on main's first line must end the JVM too, and a heap that fills
+      // during the start can leave classes of the JDK unusable.
       attachment.awaitRecorders();
     } else if (!settings.limits().isEmpty()) {
       // A cap has to hold from main's first line.

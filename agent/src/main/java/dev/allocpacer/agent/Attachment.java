@@ -7,6 +7,7 @@ import dev.allocpacer.config.Options;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.gc.events.GcEvents;
 import dev.allocpacer.log.Faults;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
@@ -179,6 +180,9 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   }
 
   private void startRecording() {
+    if (mainThread == null || StartSteps.heapFillsQuickly()) {
+      GcEvents.prepareNotifications();
+    }
     Wiring parts = wiring();
     parts.startRecording(inst, rewriteTimes, startNanos);
     if (!life.jvmExits()) {
@@ -193,6 +197,7 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
   }
 
   private void startListening() {
+    GcEvents.prepareNotifications();
     if (mainThread == null && outputs().stateFile().isEmpty()) {
       AgentProperties.prepareReading();
     }

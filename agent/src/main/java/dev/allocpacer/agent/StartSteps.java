@@ -20,6 +20,9 @@ final class StartSteps {
   /** A forced attach waits this long for room at each step, and then goes on without. */
   private static final long FORCED_PATIENCE_NANOS = 500_000_000;
 
+  /** An application can fill a smaller heap in the fifth of a second that the start takes. */
+  private static final long QUICKLY_FILLED_BYTES = 100 << 20;
+
   /** In their order. They are no lambdas, because linking one needs heap outside its step. */
   enum Step {
     /** It follows the launcher's look at the heap, and builds the check for the others. */
@@ -54,6 +57,11 @@ final class StartSteps {
     this.forced = forced;
     FreeMemory.pause(Duration.ZERO.toNanos());
     Faults.prepare();
+  }
+
+  /** In such a heap, as much of the start as possible comes before {@code main}. */
+  static boolean heapFillsQuickly() {
+    return Runtime.getRuntime().maxMemory() < QUICKLY_FILLED_BYTES;
   }
 
   /** Returns false if the agent or the JVM ended before there was room. */

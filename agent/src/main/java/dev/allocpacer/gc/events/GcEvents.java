@@ -93,6 +93,19 @@ public final class GcEvents {
   }
 
   /**
+   * Initialises the JDK's classes for notifications. The first one would do that, perhaps in a heap
+   * so full that they fail for good. It settles {@code java.util.Arrays.useLegacyMergeSort}.
+   */
+  public static void prepareNotifications() {
+    try {
+      Class.forName("com.sun.management.internal.GcInfoCompositeData");
+      Class.forName("com.sun.management.internal.GarbageCollectionNotifInfoCompositeData");
+    } catch (ClassNotFoundException changed) {
+      // Another JDK has other classes for this.
+    }
+  }
+
+  /**
    * Counts the full collections from before the agent. Their causes are lost, so they count as
    * setbacks only if the old generation has ever been nearly full.
    */
