@@ -42,7 +42,7 @@ interface Adapter {
 
   @Nullable Setback setbackOf(Notice notice);
 
-  /** Whether a bean never tells of a setback, and its totals can stand in for its notices. */
+  /** Whether the totals of a bean can stand in for a flood of its notices. */
   boolean mayGoUnheard(String bean);
 
   /** Returns the setbacks that this collector can have. */

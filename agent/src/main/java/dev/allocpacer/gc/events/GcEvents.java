@@ -285,7 +285,8 @@ public final class GcEvents {
           "Collections that ended while the agent was not listening: "
               + unannounced
               + ". The phases' counts and totals include them; percentiles do not."
-              + " It stops listening to routine collections while over 40 come a second.");
+              + " It stops listening to routine collections while over 40 come a second,"
+              + " and does not count ZGC's stalled minor cycles among them.");
     }
     if (streamEndedEarly) {
       notes.add("The Flight Recorder recording was stopped, so later phases are basic.");

@@ -77,7 +77,8 @@ final class ZgcAdapter implements Adapter {
 
   @Override
   public boolean mayGoUnheard(String bean) {
-    return generational && bean.endsWith("Pauses");
+    // In a flood of minor cycles each is so short that no stall outlasts the tolerance.
+    return generational && !bean.equals("ZGC Major Cycles");
   }
 
   @Override
