@@ -48,6 +48,11 @@ final class Pool {
       return open.stream().mapToDouble(Run::ageSeconds).reduce(ended, Math::max);
     }
 
+    /** Returns how many of its open tasks have come further than this share of their bytes. */
+    int countBeyond(double progress) {
+      return (int) open.stream().filter(run -> run.progress() > progress + 1e-6).count();
+    }
+
     int done() {
       return seconds.size();
     }
