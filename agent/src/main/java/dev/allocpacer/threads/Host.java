@@ -19,6 +19,9 @@ public interface Host {
   /** Returns any platform thread's, or -1. */
   long allocatedBytes(long threadId);
 
+  /** Returns any platform thread's processor time, or -1. It allocates. */
+  long cpuNanos(long threadId);
+
   boolean isVirtual(Thread thread);
 
   /** A carrier's counter includes what the virtual threads on it allocate. */

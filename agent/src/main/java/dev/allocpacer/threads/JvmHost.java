@@ -43,6 +43,11 @@ public final class JvmHost implements Host {
   }
 
   @Override
+  public long cpuNanos(long threadId) {
+    return JvmThreads.cpuNanos(threadId);
+  }
+
+  @Override
   public boolean isVirtual(Thread thread) {
     return JvmThreads.isVirtual(thread);
   }

@@ -33,6 +33,10 @@ public final class JvmThreads {
     return BEAN.getCurrentThreadCpuTime();
   }
 
+  static long cpuNanos(long threadId) {
+    return BEAN.getThreadCpuTime(threadId);
+  }
+
   /** Returns the id of the owner of the monitor that a thread is blocked on, or -1. */
   public static long lockOwnerOf(long threadId) {
     ThreadInfo info = BEAN.getThreadInfo(threadId);

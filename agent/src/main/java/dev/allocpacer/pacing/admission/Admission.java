@@ -78,7 +78,7 @@ public final class Admission {
     if (scan.update(heap, flow.allocatedBytes())) {
       probe.update(heap.nowNanos, scan.virtualBytesPerSecond(), standing.roomBytes() / 2);
     }
-    tasks.observe(ranNanos, scan.virtualScale());
+    tasks.observe(ranNanos, scan.virtualScale(), TaskScan.hasSpareMemory(heap));
     collections.update(heap);
     return !tasks.isEmpty();
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * is heavy. {@link HeavyTasks}' lock guards it, but any thread may call the public methods.
  */
 public final class Claim {
-  /** The task itself, on whichever threads it runs. No method allocates. */
+  /** The task itself, on whichever threads it runs. Only {@link #cpuNanos} allocates. */
   public interface Runner {
     /** Gives the task its claim, and returns false if it has ended or has one already. */
     boolean attach(Claim claim);
@@ -19,6 +19,9 @@ public final class Claim {
 
     /** Tells whether those bytes are the sites' estimate, as on a virtual thread. */
     boolean isEstimated();
+
+    /** Returns the processor time of its thread, or 0 if that is unknown. */
+    long cpuNanos();
 
     /** Tells whether the agent is making it wait, for whatever cause. */
     boolean isWaiting();

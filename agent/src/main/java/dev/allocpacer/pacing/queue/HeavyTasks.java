@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The heavy tasks in flight, oldest first. A task's own thread has the queue decide when the task
  * arrives, asks for a large array or ends, and the controller does at each tick. All do so under
- * one lock, under which nothing is allocated. Heavy tasks are few, and light ones never take it.
+ * one lock, under which nothing is allocated in a full heap. Heavy tasks are few, and light ones never take it.
  */
 public final class HeavyTasks {
   /** From this share of the heap on a task is heavy. A hundred lighter ones still fit together. */
@@ -171,8 +171,9 @@ public final class HeavyTasks {
    *
    * @param ranNanos for how long the application has been able to run since the last call
    * @param scale the true bytes of virtual threads for each that the sites estimate
+   * @param spareMemory whether the heap can spare the few bytes that reading a processor time takes
    */
-  public synchronized void observe(long ranNanos, double scale) {
+  public synchronized void observe(long ranNanos, double scale, boolean spareMemory) {
     estimateScale = scale;
     Claim claim = first;
     while (claim != null) {
@@ -185,7 +186,8 @@ public final class HeavyTasks {
       } else if (claim.mustWait() || claim.runner().isWaiting()) {
         claim.progress().waited();
       } else {
-        claim.progress().ran(ranNanos, claim.holding().allocatedBytes(), STEP_HEAVIES * heavyBytes);
+        long cpuNanos = spareMemory && queue.holds() ? claim.runner().cpuNanos() : 0;
+        claim.progress().ran(ranNanos, claim.holding().allocatedBytes(), STEP_HEAVIES * heavyBytes, cpuNanos);
       }
       claim = next;
     }

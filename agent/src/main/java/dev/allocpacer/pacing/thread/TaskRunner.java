@@ -35,6 +35,11 @@ public final class TaskRunner implements Claim.Runner {
   }
 
   @Override
+  public long cpuNanos() {
+    return thread.cpuNanos();
+  }
+
+  @Override
   public boolean isWaiting() {
     return thread.isWaiting();
   }

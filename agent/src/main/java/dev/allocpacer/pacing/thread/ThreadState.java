@@ -160,7 +160,12 @@ public final class ThreadState {
     return counter < 0 ? estimatedBytes : counter;
   }
 
-  /** The same for the controller. */
+  /** Returns its processor time, or 0 if that is unknown. Any thread may ask. */
+  public long cpuNanos() {
+    return virtual ? 0 : Math.max(0, host.cpuNanos(id));
+  }
+
+  /** Returns all that the application has allocated on this thread. Any thread may ask. */
   public long observedBytes() {
     return bytes(virtual ? -1 : withoutOwnBytes(host.allocatedBytes(id)));
   }

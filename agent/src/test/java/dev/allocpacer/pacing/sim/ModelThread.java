@@ -16,6 +16,10 @@ abstract class ModelThread {
   final Thread thread;
   final long id;
   long counter;
+
+  /** The time for which it has computed without allocating. */
+  long cpuNanos;
+
   double waitedSeconds;
   double stalledSeconds;
 

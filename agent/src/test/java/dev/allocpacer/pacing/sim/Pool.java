@@ -29,6 +29,9 @@ final class Pool {
     /** For how long a task keeps its result before it ends, as for a slow client. */
     double holdSeconds;
 
+    /** Whether it computes meanwhile. */
+    boolean computes;
+
     /** Whether a task may take its next step, which may depend on other tasks. */
     Predicate<Run> tie = run -> true;
 
@@ -179,8 +182,8 @@ final class Pool {
         waitedBefore = waitedSeconds;
         tell(AllocPacerRuntime.JOB_BEGINS, task.client.work.kind(), 0);
       }
-      return task != null
-          && world.seconds() >= blockedUntil
+      cpuNanos += task != null && task.client.computes && task.progress() >= 1 ? 1_000_000 : 0;
+      return task != null && world.seconds() >= blockedUntil
           && (begun ? task.client.tie.test(task) : connections > 0);
     }
 

@@ -190,6 +190,22 @@ class StampedeScenarioTest {
     assertThat(uploads.done()).isGreaterThan(20);
   }
 
+  @Test
+  void tasksThatComputeOnTheirArraysAreNotTakenForBlocked() {
+    World paced = serving(Heaps.G1.of(256, 80), true);
+    Pool.Client images = pool.once(Work.export(36, 1).inPages(36, 0).inArrays(36), 12);
+    images.holdSeconds = 0.4;
+    images.computes = true;
+    int most = 0;
+    while (paced.seconds() < 8) {
+      paced.run(0.01);
+      most = Math.max(most, images.countBeyond(0));
+    }
+
+    assertThat(images.done()).isEqualTo(12);
+    assertThat(most).as("of the 4 that would fill the room").isLessThanOrEqualTo(3);
+  }
+
   @ParameterizedTest
   @EnumSource
   void aQueueThatMovesIsNeverOpened(Heaps heaps) {

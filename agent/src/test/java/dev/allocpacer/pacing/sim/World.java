@@ -273,6 +273,11 @@ final class World implements Host {
   }
 
   @Override
+  public long cpuNanos(long threadId) {
+    return byId.get(threadId).cpuNanos;
+  }
+
+  @Override
   public boolean isVirtual(Thread thread) {
     return false;
   }
