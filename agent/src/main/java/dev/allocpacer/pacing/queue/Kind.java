@@ -9,7 +9,7 @@ final class Kind {
   static final int MAX_RUNS = 1024;
 
   /** The share of the way by which the peak moves down to that of a smaller task. */
-  private static final double PEAK_DECAY = 0.2;
+  private static final double PEAK_DECAY = 0.05;
 
   private final int key;
 

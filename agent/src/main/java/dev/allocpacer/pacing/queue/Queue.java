@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Queue {
   private static final double CROWDED = 1 / 3.0;
   private static final double ALL_FIT = 0.8;
+  private static final double NEARLY_ALL_FIT = 0.7;
   private static final double SMALL = 1 / 16.0;
 
   /**
@@ -91,9 +92,9 @@ final class Queue {
     return heldBytes;
   }
 
-  /** Tells whether several tasks hold half of what could make one of them wait. */
+  /** Tells whether several tasks are near to what could make one of them wait. */
   boolean isNearlyCrowded() {
-    return tasks > 1 && wantedBytes > CROWDED / 2 * roomBytes;
+    return tasks > 1 && wantedBytes > CROWDED / 2 * roomBytes && (anyUnknown || neededBytes > NEARLY_ALL_FIT * roomBytes);
   }
 
   /** Tells whether any task lacks room, and whether one that has begun does. */
@@ -184,7 +185,7 @@ final class Queue {
       } else {
         boolean small = claim != head && goesAsSmall(claim);
         boolean applies = claim.stage() == Stage.REFUSABLE ? refuses : queues;
-        fits = claim == head || small || takeRoom(claim) || !applies || claim.isOverdue();
+        fits = claim == head || small || takeRoom(claim) || !applies || (claim.isOverdue() && claim.stage() == Stage.INSIDE);
         countInLine(claim);
         if (fits && (claim == head || (!small && oldestWaiter == null))) {
           blocked &= claim.progress().isBlocked();
@@ -215,6 +216,7 @@ final class Queue {
     tasks = 0;
     anyUnknown = false;
     poolIsFull = false;
+    double arrayBytes = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       claim.kind().setInLineBytes(0);
       if (claim.stage() == Stage.LOOP) {
@@ -228,10 +230,13 @@ final class Queue {
         neededBytes += claim.needBytes();
         largestBytes = Math.max(largestBytes, claim.heldBytes());
         anyUnknown |= !claim.isOfKnownSize();
+        arrayBytes = Math.max(arrayBytes, claim.holding().pendingBytes());
       }
       poolIsFull |= claim.takesLastThread();
     }
     roomBytes = Math.max(0, roomBytes);
+    // An array needs its room in one piece, so as much again must be free.
+    neededBytes += arrayBytes;
   }
 
   /** Keeps the head for as long as it matters, so that no second task is half built beside it. */
@@ -313,6 +318,7 @@ final class Queue {
       passes = Math.min(passes + 1, tasks + 1);
     }
     if (blocked && nowNanos - movedNanos > maxQueueNanos) {
+      
       oldestWaiter.markOverdue();
       movedNanos = nowNanos;
     }
