@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the task that alone exhausts the heap, in two checks for which it is held. Once its own
- * data seems to be half of the heap, the heap must stop growing while it waits, or the memory is a
- * leak elsewhere. Once the usable heap seems full, an old collection must confirm that.
+ * data could be half of the heap, the heap must stop growing while it waits, or the memory is a
+ * leak elsewhere. Once the usable heap seems full, an old collection must confirm that, and half of the heap must be the task's own.
  */
 final class Runaways {
   /** Beside a smaller task, the heap may be full of a soft cache that the JVM would yet clear. */
@@ -25,7 +25,7 @@ final class Runaways {
   private final Peaks peaks;
   private final double heapBytes;
 
-  // The task that holds most, and how things stood when it had allocated half of the heap.
+  // The task that holds most, and how things stood when its data could first be half of the heap.
   private @Nullable Claim largest;
   private double othersBytes;
   private double markAllocatedBytes;
@@ -113,16 +113,16 @@ final class Runaways {
     }
     if (found != null) {
       othersBytes = allBytes - found.heldBytes();
-      if (markAllocatedBytes < MIN_OWN_HEAPS * heapBytes) {
+      if (markAllocatedBytes == 0 && maxOwnBytes(found) > MIN_OWN_HEAPS * heapBytes) {
         markAllocatedBytes = found.holding().allocatedBytes();
-        markKeptBytes = keptBytes(found);
+        markKeptBytes = keptBytes(found) - ledger.deadBytes();
       }
     }
     return found;
   }
 
   private void beginCheck(Claim claim, long maxQueueNanos, long nowNanos) {
-    if (ownBytes(claim) <= MIN_OWN_HEAPS * heapBytes || ledger.oldCollections() == timedOutAt) {
+    if (maxOwnBytes(claim) <= MIN_OWN_HEAPS * heapBytes || ledger.oldCollections() == timedOutAt) {
       return;
     }
     boolean full = keptBytes(claim) + othersBytes > ledger.usableBytes();
@@ -163,19 +163,21 @@ final class Runaways {
     return ledger.restBytes() + ledger.deadBytes() + claim.heldBytes();
   }
 
+  /** Returns what it holds if all growth since it began is its own. */
+  private double maxOwnBytes(Claim claim) {
+    double grownBytes = keptBytes(claim) + othersBytes - claim.restAtStartBytes();
+    return Math.min(claim.holding().allocatedBytes(), grownBytes);
+  }
+
   /**
-   * The ledger shares growth evenly among the tasks of a kind, so a runaway among streaming tasks
-   * is underrated. Its own size is what the others do not explain of the growth since it began, or
-   * what follows from the share of its bytes that it has kept of late.
+   * The ledger shares growth evenly among the tasks of a kind, which underrates a runaway among
+   * streaming tasks. Near the end it runs alone, and that shows what share of its bytes it keeps.
    */
   private double ownBytes(Claim claim) {
     double allocated = claim.holding().allocatedBytes();
-    double unexplained = keptBytes(claim) - claim.restAtStartBytes();
-    double lateBytes = allocated - markAllocatedBytes;
-    double lateShare =
-        lateBytes > WATCHED_HEAPS * heapBytes ? (keptBytes(claim) - markKeptBytes) / lateBytes : 0;
+    double keptBytes = keptBytes(claim) - ledger.deadBytes();
+    double lateShare = (keptBytes - markKeptBytes) / (allocated - markAllocatedBytes + 1);
     return Math.min(
-        Math.min(allocated, unexplained + othersBytes),
-        Math.max(unexplained, lateShare * allocated));
+        maxOwnBytes(claim), Math.max(keptBytes - claim.restAtStartBytes(), lateShare * allocated));
   }
 }
