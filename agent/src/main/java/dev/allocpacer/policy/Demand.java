@@ -44,6 +44,9 @@ public final class Demand {
   /** What survived the last collection and belongs to no heavy task. */
   public double liveBytes;
 
+  /** That and what ended tasks had left, which may yet prove to be garbage. */
+  public double unheldBytes;
+
   /** Whether that and what the tasks hold have all but filled the heap. */
   public boolean crammed;
 

@@ -90,6 +90,7 @@ public final class Admission {
     demand.taskLacksRoom = standing.lacksRoom();
     demand.tasksHoldMuch = standing.heldBytes() + standing.deadBytes() > standing.roomBytes() / 4;
     demand.liveBytes = standing.restBytes();
+    demand.unheldBytes = standing.unheldBytes();
     demand.crammed = collections.isCrammed();
 
     Settings settings = rules.settings();

@@ -37,7 +37,7 @@ final class TickRow {
     row[Timeline.LARGE_ARRAYS] += humongousBytes - humongousBefore;
     row[Timeline.AT] = atMillis;
     row[Timeline.PEAK_USED] = heap.usedBytes;
-    row[Timeline.LEAST_KEPT] = Math.min(heap.usedBytes, (long) demand.liveBytes);
+    row[Timeline.LEAST_KEPT] = Math.min(heap.usedBytes, (long) demand.unheldBytes);
     row[Timeline.PEAK_LIVE] = swept ? row[Timeline.LEAST_KEPT] : 0;
     row[Timeline.COLLECTIONS] = heap.collections();
     row[Timeline.TROUBLES] = demand.troubles;

@@ -44,6 +44,9 @@ final class Ledger {
 
   private double youngBytes;
 
+  /** The part of those survivors that no task then in flight held. */
+  private double unheldBytes;
+
   /** What has died of that since: in tasks with large arrays, and in others. */
   private double diedInArraysBytes;
 
@@ -70,6 +73,10 @@ final class Ledger {
 
   double deadBytes() {
     return deadBytes;
+  }
+
+  double unheldBytes() {
+    return unheldBytes;
   }
 
   double survivorBytes() {
@@ -143,7 +150,7 @@ final class Ledger {
       holding.collected(scale * holding.expectedBytes(claim.kind().survival()));
       claim.notePeak(holding.survivedBytes());
     }
-    double unheldBytes = afterBytes - scale * expected;
+    unheldBytes = afterBytes - scale * expected;
     deadBytes = Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
     restBytes = unheldBytes - deadBytes;
     // One collection may have caught tasks that were not yet known, so it takes two to prove more.

@@ -64,6 +64,7 @@ final class Queue {
   // Of the latest pass.
   private double roomBytes;
   private double heldBytes;
+  private double loopBytes;
   private double wantedBytes;
   private double neededBytes;
   private double neededAtEntranceBytes;
@@ -87,7 +88,12 @@ final class Queue {
     return roomBytes;
   }
 
-  /** Returns what the tasks hold together. */
+  /** Returns what collections have found the loops to hold. */
+  double loopBytes() {
+    return loopBytes;
+  }
+
+  /** Returns what the other tasks hold together. */
   double heldBytes() {
     return heldBytes;
   }
@@ -209,6 +215,7 @@ final class Queue {
     boolean doubted = widest && !canCollect && !isRestConfirmed();
     roomBytes = ledger.usableBytes() - (doubted ? ledger.lowestRestBytes() : ledger.restBytes());
     heldBytes = 0;
+    loopBytes = 0;
     wantedBytes = 0;
     neededBytes = 0;
     neededAtEntranceBytes = 0;
@@ -221,6 +228,7 @@ final class Queue {
       claim.kind().setInLineBytes(0);
       if (claim.stage() == Stage.LOOP) {
         roomBytes -= claim.heldBytes();
+        loopBytes += claim.holding().survivedBytes();
       } else if (claim.stage() == Stage.REFUSABLE) {
         neededAtEntranceBytes += claim.needBytes();
       } else if (claim.stage() == Stage.INSIDE) {

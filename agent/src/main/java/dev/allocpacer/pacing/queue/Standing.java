@@ -7,6 +7,7 @@ public final class Standing {
   private double roomBytes;
   private double heldBytes;
   private double restBytes;
+  private double unheldBytes;
   private double deadBytes;
   private boolean needsCollection;
   private boolean needsOldCollection;
@@ -16,7 +17,8 @@ public final class Standing {
     nearlyCrowded = queue.isNearlyCrowded();
     roomBytes = queue.roomBytes();
     heldBytes = queue.heldBytes();
-    restBytes = ledger.restBytes();
+    restBytes = ledger.restBytes() + queue.loopBytes();
+    unheldBytes = ledger.unheldBytes() + queue.loopBytes();
     deadBytes = ledger.deadBytes();
   }
 
@@ -43,9 +45,14 @@ public final class Standing {
     return heldBytes;
   }
 
-  /** Returns the live data that belongs to no heavy task. */
+  /** Returns the live data that belongs to no heavy task, or to a loop. */
   public double restBytes() {
     return restBytes;
+  }
+
+  /** Returns that and what ended tasks had left, as of the last collection. */
+  public double unheldBytes() {
+    return unheldBytes;
   }
 
   /** Returns what ended tasks may have left in the heap. */
