@@ -47,6 +47,7 @@ final class Wiring implements PacerEvents {
 
   private Options options;
   private @Nullable Tracker startUp;
+  private boolean watchStarted;
   private volatile Settings settings;
   private volatile @Nullable Jvm jvm;
   private volatile @Nullable PhaseRecorder recorder;
@@ -95,10 +96,7 @@ final class Wiring implements PacerEvents {
     if (watch == null) {
       Supplier<JvmProbes> probes =
           () -> new JvmProbes(inst, hooks::retransform, settings.exclude(), log);
-      Watch made =
-          new Watch(pacer.evidence(), probes, collector, this::snapshot, this::noteEvent, log);
-      watch = made;
-      made.start();
+      watch = new Watch(pacer.evidence(), probes, collector, this::snapshot, this::noteEvent, log);
     }
   }
 
@@ -108,7 +106,12 @@ final class Wiring implements PacerEvents {
     }
   }
 
+  /** These parts make the JDK read system properties for good, so main's first lines come first. */
   void startListening() {
+    if (!watchStarted) {
+      Objects.requireNonNull(watch).start();
+      watchStarted = true;
+    }
     Exporters running = exporters;
     if (running != null) {
       running.listen();
