@@ -195,13 +195,12 @@ final class AttachApi {
           return reply;
         }
       }
-      Properties system = vm.getSystemProperties();
-      String version = system.getProperty("java.specification.version", "");
+      String version = vm.getSystemProperties().getProperty("java.specification.version", "");
       String silence =
           version.matches("1\\..*|9|1[0-6]")
               ? "it runs Java " + version + "; the agent needs 17 or newer"
               : "the agent did not reply; the JVM's stderr says why";
-      return Reply.refusal(Reply.FAILED, system.getProperty(Request.REFUSAL_PROPERTY, silence));
+      return Reply.refusal(Reply.FAILED, silence);
     }
 
     /** The API has no time limit of its own once it is connected. */

@@ -21,9 +21,6 @@ public final class Launcher {
   /** How a request of the command line begins. */
   private static final String REQUEST = "@request ";
 
-  /** Tells the command line why nothing was loaded. The usual reply needs the loaded agent. */
-  private static final String REFUSAL_PROPERTY = "dev.allocpacer.refusal";
-
   private Launcher() {}
 
   public static void premain(@Nullable String args, Instrumentation instrumentation) {
@@ -59,8 +56,9 @@ public final class Launcher {
           return;
         } else if (args.startsWith(REQUEST)) {
           String hint = startsAgent(args) ? ". With --force it is loaded anyway" : "";
-          refuse(args, obstacle + "; nothing was changed" + hint);
-          return;
+          if (refuse(args, obstacle + "; nothing was changed" + hint)) {
+            return;
+          }
         }
       }
     } catch (Throwable e) {
@@ -113,7 +111,6 @@ public final class Launcher {
   }
 
   private static @Nullable String shortageNow(String args) {
-    System.clearProperty(REFUSAL_PROPERTY);
     long neededBytes =
         RoomToLoad.neededBytes(
             startsAgent(args) ? RoomToLoad.AGENT_BYTES : RoomToLoad.REQUEST_BYTES);
@@ -148,17 +145,21 @@ public final class Launcher {
     }
   }
 
-  /** The file's name and form are those of {@code ReplyFile} and {@code Reply}. */
-  private static void refuse(String request, String why) {
+  /**
+   * Returns false if the command line has no file for the reply. The file's name and form are those
+   * of {@code ReplyFile} and {@code Reply}.
+   */
+  private static boolean refuse(String request, String why) {
     String requestId = request.substring(REQUEST.length(), request.indexOf(' ', REQUEST.length()));
     File file = new File("/tmp/.allocpacer-reply-" + requestId);
-    System.setProperty(REFUSAL_PROPERTY, why);
-    if (file.isFile()) {
-      try (OutputStream out = new FileOutputStream(file)) {
-        out.write((requestId + " 1\n>" + why + "\n\n").getBytes(StandardCharsets.UTF_8));
-      } catch (IOException unusable) {
-        // The command line then reads the property.
-      }
+    if (!file.isFile()) {
+      return false;
+    }
+    try (OutputStream out = new FileOutputStream(file)) {
+      out.write((requestId + " 1\n>" + why + "\n\n").getBytes(StandardCharsets.UTF_8));
+      return true;
+    } catch (IOException unusable) {
+      return false;
     }
   }
 

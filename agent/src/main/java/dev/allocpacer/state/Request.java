@@ -26,9 +26,6 @@ public record Request(String id, String verb, String arguments) {
   /** The agent property that is present while an agent runs: its state file, or empty. */
   public static final String RUNNING_PROPERTY = "dev.allocpacer.stateFile";
 
-  /** The system property in which the launcher says why it has loaded nothing. */
-  public static final String REFUSAL_PROPERTY = "dev.allocpacer.refusal";
-
   /** Ends a refusal for lack of room. The launcher has these words too. */
   public static final String NOT_FORCED = "; nothing was changed. With --force it is loaded anyway";
 
