@@ -101,11 +101,18 @@ public final class HeavyTasks {
     }
   }
 
-  /** Takes the large array that a task is about to allocate, or 0 once that is behind it. */
-  public synchronized void announce(Claim claim, long arrayBytes) {
+  /**
+   * Takes the large array that a task is about to allocate, or 0 once that is behind it. Returns
+   * false if the claim has just been dropped, as it is at the entrance, so that the task needs another.
+   */
+  public synchronized boolean announce(Claim claim, long arrayBytes) {
+    if (claim.stage() == Stage.ENDED) {
+      return false;
+    }
     read(claim, claim.runner().allocatedBytes(), arrayBytes);
     claim.announce((double) arrayBytes);
     decideFromTask();
+    return true;
   }
 
   /** Gives a task a more exact kind than it began with. */

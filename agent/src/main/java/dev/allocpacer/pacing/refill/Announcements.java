@@ -70,16 +70,21 @@ public final class Announcements {
     }
     long arrayBytes = isLight(pendingBytes) ? 0 : pendingBytes;
     boolean heavy = arrayBytes > 0 || !isLight(task.bytes(threadBytes));
-    if (task.claim() == null && heavy) {
-      add(state, task, Stage.INSIDE);
-    } else if (task.claim() == null) {
+    Claim claim = task.claim();
+    if (claim == null && !heavy) {
       // Tasks that began together learn their kind from the first ones to grow.
       atEntrance(state, task);
+    } else if (claim == null || (isNews(claim, heavy, arrayBytes) && !heavyTasks.announce(claim, arrayBytes))) {
+      add(state, task, Stage.INSIDE);
+      Claim added = task.claim();
+      if (added != null && arrayBytes > 0) {
+        heavyTasks.announce(added, arrayBytes);
+      }
     }
-    Claim claim = task.claim();
-    if (claim != null && (arrayBytes > 0 || claim.hasAnnounced() || (heavy && !claim.isHeavy()))) {
-      heavyTasks.announce(claim, arrayBytes);
-    }
+  }
+
+  private static boolean isNews(Claim claim, boolean heavy, long arrayBytes) {
+    return arrayBytes > 0 || claim.hasAnnounced() || (heavy && !claim.isHeavy());
   }
 
   /** Returns the most that a task has held, or 0 if it is light or nothing is known. */
