@@ -25,9 +25,6 @@ final class Watchdog extends OwnThread {
   /** With less than two small pages free, ZGC stalls whoever needs one. */
   private static final long ZGC_STALLED_BYTES = 4 << 20;
 
-  /** A heap that has run out and in which nobody has seen room for this long counts as full. */
-  private static final long FULL_FOR_NANOS = 100_000_000;
-
   private static final int MAX_READINGS = 10;
 
   private final PauseTotals totals = new PauseTotals();
@@ -50,7 +47,7 @@ final class Watchdog extends OwnThread {
   private long lastPausedMillis = totals.pausedMillis();
   private long lastFull = totals.fullCollections();
   private boolean wasStalled;
-  private long roomNanos = lastNanos;
+  private boolean silenced;
 
   Watchdog(Settings settings, Collector collector, LastWords words, Exit exit) {
     super("watchdog");
@@ -128,24 +125,27 @@ final class Watchdog extends OwnThread {
 
     boolean spirals = spiral.add(elapsedNanos, pausedNanos, limitNanos);
     keepCounts();
-    switchNotifications(now);
+    boolean mostlyPaused = pausedNanos > elapsedNanos / 2;
+    switchNotifications(mostlyPaused);
     if (spirals && settings.mode() != Mode.OFF && !stopped) {
       act();
     }
-    boolean busy = stalled || pausedNanos > elapsedNanos / 2 || now - alertUntilNanos < 0;
+    boolean busy = stalled || mostlyPaused || silenced || now - alertUntilNanos < 0;
     return busy
         ? BRISK_POLL_NANOS
         : Math.max(BRISK_POLL_NANOS, Math.min(IDLE_POLL_NANOS, limitNanos / 10));
   }
 
-  /** ZGC clears soft references at every stall, and its notifications are the evidence of those. */
-  private void switchNotifications(long now) {
-    if (stalls || !memory.softReferencesWereCleared()) {
-      roomNanos = now;
-    }
+  /**
+   * Notifications are off from when an exhausted heap is mostly being collected until somebody has
+   * seen room in it. ZGC's stay on: it clears soft references at every stall, and they tell of
+   * those.
+   */
+  private void switchNotifications(boolean mostlyPaused) {
+    silenced = !stalls && (silenced || mostlyPaused) && memory.softReferencesWereCleared();
     GcEvents known = events;
     if (known != null) {
-      known.noteHeapFull(now - roomNanos >= FULL_FOR_NANOS);
+      known.noteHeapFull(silenced);
     }
   }
 

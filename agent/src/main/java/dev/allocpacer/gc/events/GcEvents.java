@@ -25,6 +25,7 @@ public final class GcEvents {
   private static final double FULL_SHARE = 2.0 / 3;
 
   private final boolean detailed;
+  private final boolean concurrent;
   private final Log log;
   private final Adapter adapter;
   private final PhaseTable table;
@@ -57,6 +58,7 @@ public final class GcEvents {
       Log log,
       Runnable onTrouble) {
     this.detailed = detailed;
+    concurrent = collector.isConcurrent();
     this.log = log;
     heapErrors = new HeapErrors(instrumentation);
     adapter = Adapter.of(collector);
@@ -118,7 +120,8 @@ public final class GcEvents {
       }
       collected |= bean.getValue() > 0;
     }
-    if (collected) {
+    // Other collectors make a full collection before every OutOfMemoryError.
+    if (full > 0 || (collected && concurrent)) {
       heapErrors.includeEarlier();
     }
     if (full > 0 && oldGenerationWasFull()) {
