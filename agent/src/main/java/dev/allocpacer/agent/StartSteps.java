@@ -14,7 +14,9 @@ final class StartSteps {
   /** How soon a step that waits for room notices the JVM's exit. */
   private static final Duration LOOK = Duration.ofMillis(100);
 
-  /** A JVM that keeps running out needs its state file most, so a step waits this long for calm. */
+  /**
+   * A JVM that keeps running out needs its state file most, so the start waits no longer for calm.
+   */
   private static final long CALM_PATIENCE_NANOS = 3_000_000_000L;
 
   /** A forced attach waits this long for room at each step, and then goes on without. */
@@ -68,7 +70,7 @@ final class StartSteps {
   boolean run(Step step) {
     while (!life.hasReached(State.ENDED)) {
       try {
-        if (step != Step.WATCHDOG && !awaitRoom(step != Step.PACER)) {
+        if (step != Step.WATCHDOG && !awaitRoom(step.compareTo(Step.FILES) >= 0)) {
           return false;
         }
         performer.perform(step);
@@ -83,7 +85,7 @@ final class StartSteps {
     return false;
   }
 
-  /** Pacing is the cure for a heap that keeps running out, so it alone does not wait for calm. */
+  /** Pacing and its evidence are the cure for a heap in trouble, so they do not wait for calm. */
   boolean awaitRoom(boolean calm) {
     FreeMemory memory = FreeMemory.ofThisJvm();
     long startNanos = System.nanoTime();
@@ -94,12 +96,16 @@ final class StartSteps {
         return true;
       }
       performer.watchHeap(memory);
-      if (calm ? memory.awaitLastingRoom(LOOK) : memory.awaitRoom(LOOK)) {
-        if (!calm || !memory.ranOutLately() || waitedForCalmNanos >= CALM_PATIENCE_NANOS) {
+      if (calm && waitedForCalmNanos < CALM_PATIENCE_NANOS) {
+        long lookNanos = System.nanoTime();
+        if (memory.ranOutLately()) {
+          FreeMemory.pause(LOOK.toNanos());
+        } else if (memory.awaitLastingRoom(LOOK) && !memory.ranOutLately()) {
           return true;
         }
-        waitedForCalmNanos += LOOK.toNanos();
-        FreeMemory.pause(LOOK.toNanos());
+        waitedForCalmNanos += System.nanoTime() - lookNanos;
+      } else if (memory.awaitRoom(LOOK)) {
+        return true;
       }
     }
     return false;

@@ -31,7 +31,8 @@ public final class FreeMemory {
   private static final long MEMORY_NANOS = 1_000_000_000;
 
   /**
-   * A stalling ZGC shows room only now and then. In between it delays allocations but fails none.
+   * A concurrent collector that is behind shows room only now and then. In between it delays
+   * allocations, but fails none.
    */
   private static final long STALLING_NANOS = 10_000_000_000L;
 
@@ -44,6 +45,7 @@ public final class FreeMemory {
   private final LongSupplier metaspaceBytes;
   private final LongSupplier clock;
   private final long minBytes;
+  private final boolean concurrent;
   private final boolean stalls;
   private final boolean errorsAreHarmless;
 
@@ -68,6 +70,7 @@ public final class FreeMemory {
     this.metaspaceBytes = metaspaceBytes;
     this.clock = clock;
     this.errorsAreHarmless = errorsAreHarmless;
+    concurrent = collector.isConcurrent();
     stalls = collector == Collector.ZGC || collector == Collector.ZGC_GENERATIONAL;
     // What a collector may call free and yet not give: a survivor space, a reserve, or fragments.
     int unusableDivisor =
@@ -178,15 +181,16 @@ public final class FreeMemory {
   /** Takes a reading of the free heap, and returns whether that is room. */
   private boolean note(long bytes) {
     boolean enough = bytes >= minBytes;
-    if (softReferencesWereCleared() && enough) {
+    boolean cleared = softReferencesWereCleared();
+    if (cleared && enough) {
       renewSentinel();
     }
     synchronized (this) {
       long now = clock.getAsLong();
       if (enough) {
-        roomUntilNanos = now + (stalls ? STALLING_NANOS : 0);
+        roomUntilNanos = now + (concurrent ? STALLING_NANOS : 0);
       }
-      return enough || now - roomUntilNanos < 0;
+      return enough || (now - roomUntilNanos < 0 && (stalls || !cleared));
     }
   }
 

@@ -70,6 +70,18 @@ class FreeMemoryTest {
   }
 
   @Test
+  void aShenandoahThatIsBehindHasRoomInTheSameWay() {
+    FreeMemory memory = memory(Collector.SHENANDOAH, 640);
+    freeBytes = 200 * MB;
+    assertThat(memory.hasRoom()).isTrue();
+    freeBytes = 10 * MB;
+    nanos += 3_000_000_000L;
+    assertThat(memory.hasRoom()).isTrue();
+    nanos += 10_000_000_000L;
+    assertThat(memory.hasRoom()).isFalse();
+  }
+
+  @Test
   void anOldReadingSaysNothingOfTheRate() {
     FreeMemory heap = memory(Collector.G1, 64);
     freeBytes = 50 * MB;

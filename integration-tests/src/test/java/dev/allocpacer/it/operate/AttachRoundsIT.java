@@ -43,7 +43,9 @@ class AttachRoundsIT {
       }
 
       assertThat(agentLoaders(child)).isEmpty();
-      assertThat(census(child)).as("threads and open files").isEqualTo(afterOne);
+      // The JDK's cleaner closes each round's copy of the jar some time after its loader has gone.
+      child.awaitThat(
+          "as many threads and files as " + afterOne, () -> census(child).equals(afterOne));
       assertThat(operator.stateFolder()).isEmptyDirectory();
       assertThat(operator.exit().agentLines()).isEmpty();
     }
