@@ -49,12 +49,15 @@ final class Weaver {
     static void exit(
         @Site int site,
         @Advice.This(optional = true) @Nullable Object self,
+        @Advice.AllArguments Object[] arguments,
         @Advice.Enter @Nullable Object refusal,
         @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) Object result) {
+      Object replacement = AllocPacerHook.routeExits(site, self, arguments, result);
       if (refusal != null) {
         result = refusal;
+      } else if (replacement != null) {
+        result = replacement;
       }
-      AllocPacerHook.routeExits(site, self);
     }
   }
 

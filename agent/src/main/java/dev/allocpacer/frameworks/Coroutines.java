@@ -1,7 +1,32 @@
 package dev.allocpacer.frameworks;
 
+import dev.allocpacer.frameworks.Framework.Advised;
+import java.util.List;
+
 /** Kotlin's coroutines, whose {@code Default} and {@code IO} dispatchers share their threads. */
 final class Coroutines {
+  private static final String PACKAGE = "kotlinx/coroutines/";
+  private static final String DISPATCH =
+      "(Lkotlin/coroutines/CoroutineContext;Ljava/lang/Runnable;)";
+
+  static final Framework FRAMEWORK =
+      new Framework(
+          List.of(
+              // The first is behind Dispatchers.IO, and the second behind Dispatchers.Default.
+              new Advised(
+                  PACKAGE + "internal/LimitedDispatcher",
+                  "dispatch",
+                  DISPATCH,
+                  Event.HAND_OVER_SECOND),
+              new Advised(
+                  PACKAGE + "scheduling/SchedulerCoroutineDispatcher",
+                  "dispatch",
+                  DISPATCH,
+                  Event.HAND_OVER_SECOND),
+              new Advised(PACKAGE + "DispatchedTask", "run", "()V", Event.HANDED)),
+          List.of(),
+          List.of());
+
   private static final Member STATE = new Member("state");
 
   private Coroutines() {}

@@ -4,6 +4,18 @@ package dev.allocpacer.frameworks;
 public enum Event {
   /** It runs its first argument as a pool's task, and is never called within another task. */
   JOB,
+  /** It runs {@code this} in the same way. */
+  OWN_JOB,
+  /** It gives its first argument to {@code this}, a pool, which will run that very object. */
+  HAND_OVER,
+  /** It does the same with its second argument. */
+  HAND_OVER_SECOND,
+  /** It gives {@code this}, a fork-join task, to the current pool. */
+  FORK,
+  /** It starts {@code this}, a virtual thread. */
+  START,
+  /** It runs {@code this}, which may have been handed over, on any thread. It never throws. */
+  HANDED,
   /** It is called when a pool's task has ended, and returns the next one. */
   NEXT_JOB,
   /** It runs its first argument, a worker of the JDK's executor, beginning with its first task. */

@@ -17,6 +17,8 @@ public final class Frameworks {
           Jersey.FRAMEWORK,
           Cxf.FRAMEWORK,
           Undertow.FRAMEWORK,
+          JbossThreads.FRAMEWORK,
+          Coroutines.FRAMEWORK,
           Netty.FRAMEWORK,
           Vertx.FRAMEWORK,
           Grizzly.FRAMEWORK,

@@ -6,6 +6,9 @@ import java.util.List;
 
 /** The JDK's executors, threads, locks and direct buffers. */
 final class Jdk {
+  private static final String RUNNABLE = "(Ljava/lang/Runnable;)";
+  private static final String FORK_JOIN_POOL = "java/util/concurrent/ForkJoinPool";
+  private static final String FUTURE = "java/util/concurrent/CompletableFuture";
   private static final String READ_WRITE = "java/util/concurrent/locks/ReentrantReadWriteLock$Sync";
 
   static final Framework FRAMEWORK =
@@ -20,6 +23,23 @@ final class Jdk {
               new Advised(
                   "java/util/concurrent/ThreadPoolExecutor", "runWorker", "(L", Event.WORKER),
               new Advised("java/util/concurrent/ForkJoinTask", "doExec", "()", Event.PIECE),
+              new Advised(
+                  "java/util/concurrent/ThreadPoolExecutor", "execute", RUNNABLE, Event.HAND_OVER),
+              new Advised(
+                  "java/util/concurrent/ScheduledThreadPoolExecutor",
+                  "delayedExecute",
+                  "(L",
+                  Event.HAND_OVER),
+              new Advised("java/util/concurrent/ForkJoinTask", "fork", "()", Event.FORK),
+              // Submissions pass through the first of these on Java 17, and through the second
+              // later.
+              new Advised(FORK_JOIN_POOL, "externalSubmit", "(L", Event.HAND_OVER),
+              new Advised(FORK_JOIN_POOL, "poolSubmit", "(ZL", Event.HAND_OVER_SECOND),
+              new Advised("java/lang/VirtualThread", "start", "(L", Event.START),
+              // With two processors or fewer, a future's work gets a new thread before Java 25.
+              new Advised(FUTURE + "$ThreadPerTaskExecutor", "execute", RUNNABLE, Event.HAND_OVER),
+              new Advised(FUTURE + "$AsyncSupply", "run", "()V", Event.HANDED),
+              new Advised(FUTURE + "$AsyncRun", "run", "()V", Event.HANDED),
               new Advised(
                   "java/lang/Thread",
                   "runWith",

@@ -28,7 +28,6 @@ final class Jetty {
                   "org.eclipse.jetty.server.HttpChannel", List.of("getRequest", "getRequestURI"))),
           List.of(
               new Frame("jetty.io.ManagedSelector$SelectorProducer"),
-              new Frame("jetty.util.thread.strategy.AdaptiveExecutionStrategy", "pcRunTask"),
               new Frame("jetty.util.thread.Invocable", "invokeNonBlocking")));
 
   private Jetty() {}

@@ -49,6 +49,11 @@ public abstract class RouteSite {
     return role == Role.RUNS;
   }
 
+  /** Tells a job, whose pieces are tasks of their own, from a request, whose pieces follow it. */
+  public boolean isJob() {
+    return false;
+  }
+
   /** Tells whether this method of the owner is the site. */
   public final boolean is(String name, String fullDescriptor) {
     return (method.endsWith("$") ? name.startsWith(method) : name.equals(method))
@@ -106,7 +111,10 @@ public abstract class RouteSite {
       Object[] arguments, @Nullable Object result, Runnable action) {
     try {
       return listen(arguments, result, action);
-    } catch (ReflectiveOperationException | RuntimeException | LinkageError unknown) {
+    } catch (ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | VirtualMachineError unknown) {
       action.run();
       return null;
     }

@@ -26,6 +26,11 @@ final class SpringJobs {
     }
 
     @Override
+    public boolean isJob() {
+      return true;
+    }
+
+    @Override
     @Nullable RouteName read(Object job, Object[] arguments) throws ReflectiveOperationException {
       return routeOf(METHOD.on(job));
     }
@@ -39,6 +44,11 @@ final class SpringJobs {
           "org/springframework/aop/interceptor/AsyncExecutionInterceptor",
           "lambda$invoke$",
           "Ljava/lang/reflect/Method;)");
+    }
+
+    @Override
+    public boolean isJob() {
+      return true;
     }
 
     @Override

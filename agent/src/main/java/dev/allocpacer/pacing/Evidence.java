@@ -6,6 +6,7 @@ import dev.allocpacer.leak.Origin;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.signal.Rules;
 import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.thread.SharedTask;
 import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.snapshot.LargeTask;
 import dev.allocpacer.snapshot.Waits;
@@ -57,9 +58,9 @@ public final class Evidence {
     }
     try {
       Identity identity = state.identify(parts.accounts, parts.control.rules());
-      return identity.isService()
-          ? null
-          : new Origin(identity.ownerName(), new InFlight(state.tasks().holder()));
+      SharedTask shared = state.part().open();
+      Task task = shared != null ? shared.whole() : state.tasks().holder();
+      return identity.isService() ? null : new Origin(identity.ownerName(), new InFlight(task));
     } finally {
       state.leave();
     }

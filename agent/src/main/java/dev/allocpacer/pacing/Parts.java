@@ -24,6 +24,7 @@ import dev.allocpacer.pacing.refill.Announcements;
 import dev.allocpacer.pacing.refill.Boundaries;
 import dev.allocpacer.pacing.refill.Dispatch;
 import dev.allocpacer.pacing.refill.Gates;
+import dev.allocpacer.pacing.refill.HandOvers;
 import dev.allocpacer.pacing.refill.Parking;
 import dev.allocpacer.pacing.refill.QueueCalls;
 import dev.allocpacer.pacing.refill.Refills;
@@ -96,9 +97,19 @@ final class Parts {
         new FairShares(accounts, budget.share(Accounts.SHARES), host.maxHeapBytes());
 
     Gates gates = new Gates(control, waiters, budget, direct);
+    HandOvers handOvers = new HandOvers(host, heavyTasks);
     waiter =
         new Waiter(
-            host, gates, jvm.stack, jvm.parking, waiters, ledger, events, heavyTasks, threads);
+            host,
+            gates,
+            jvm.stack,
+            jvm.parking,
+            waiters,
+            ledger,
+            events,
+            heavyTasks,
+            handOvers,
+            threads);
     Announcements announcements = new Announcements(heavyTasks);
     Refills refills =
         new Refills(
@@ -113,11 +124,11 @@ final class Parts {
             sampler,
             new Aborts(heavyTasks.peaks(), host.maxHeapBytes(), jvm.stack, log));
     Shedding shedding = new Shedding(host, refills, announcements, heavyTasks, log);
-    Boundaries boundaries = new Boundaries(control, refills, announcements);
+    Boundaries boundaries = new Boundaries(control, refills, announcements, handOvers);
     RouteCalls calls =
-        new RouteCalls(control, routes, refills, boundaries, announcements, shedding);
+        new RouteCalls(routes, refills, boundaries, announcements, shedding, handOvers);
     QueueCalls queues = new QueueCalls(host, boundaries, announcements);
-    Dispatch entry = new Dispatch(host, threads, refills, boundaries, calls, queues);
+    Dispatch entry = new Dispatch(host, threads, refills, boundaries, calls, queues, handOvers);
     dispatch = entry;
     scopes = new Scopes(control, threads, refills, boundaries, fault -> entry.fault = fault);
 

@@ -30,6 +30,12 @@ final class Advice {
     edits.afterInstructionEndingAt(0);
     switch (event) {
       case JOB -> calls.withLocal(HookMethod.JOB_BEGINS, 1);
+      case OWN_JOB -> calls.withLocal(HookMethod.JOB_BEGINS, 0);
+      case HAND_OVER -> calls.withThisAndLocal(HookMethod.HANDS_OVER, 1);
+      case HAND_OVER_SECOND -> calls.withThisAndLocal(HookMethod.HANDS_OVER, 2);
+      case FORK -> calls.withLocal(HookMethod.FORKS, 0);
+      case START -> calls.withLocal(HookMethod.STARTS, 0);
+      case HANDED -> calls.withLocal(HookMethod.HANDED_BEGINS, 0);
       case NEXT_JOB -> calls.call(HookMethod.JOB_ENDS, 0);
       case WORKER -> calls.withLocal(HookMethod.WORKER_BEGINS, 1);
       case PIECE -> calls.withLocal(HookMethod.PIECE_BEGINS, 0);
@@ -54,7 +60,8 @@ final class Advice {
   static void atReturn(Event event, int position, Edits edits, HookCalls calls) {
     HookMethod method =
         switch (event) {
-          case JOB -> HookMethod.JOB_ENDS;
+          case JOB, OWN_JOB -> HookMethod.JOB_ENDS;
+          case HANDED -> HookMethod.HANDED_ENDS;
           case NEXT_JOB -> HookMethod.JOB_BEGINS;
           case PIECE -> HookMethod.PIECE_ENDS;
           case SELECTED -> HookMethod.SELECTED_ENDS;
@@ -70,7 +77,7 @@ final class Advice {
     edits.beforeInstructionAt(position);
     switch (event) {
       case NEXT_JOB, TAKE -> calls.withResult(method);
-      case NEW_REGISTRY -> calls.withLocal(method, 0);
+      case NEW_REGISTRY, HANDED -> calls.withLocal(method, 0);
       default -> calls.call(method, 0);
     }
   }

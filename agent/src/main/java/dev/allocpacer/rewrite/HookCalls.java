@@ -116,6 +116,12 @@ final class HookCalls {
     call(method, 1);
   }
 
+  void withThisAndLocal(HookMethod method, int local) {
+    local(Opcodes.ALOAD, 0);
+    local(Opcodes.ALOAD, local);
+    call(method, 2);
+  }
+
   /** result -> result */
   void withResult(HookMethod method) {
     edits.put(Opcodes.DUP);

@@ -4,6 +4,7 @@ import dev.allocpacer.hook.vm.DontInline;
 import dev.allocpacer.hook.vm.ForceInline;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -21,6 +22,8 @@ public final class AllocPacerHook {
 
   /** A compressed one, so that no array is overstated. Refills correct by the JVM's counter. */
   private static final int REFERENCE_BYTES = 4;
+
+  private static final String VIRTUAL_THREAD = "java.lang.VirtualThread";
 
   /** A countdown this far below zero has nobody refilling it. */
   private static final long LOST_COUNTDOWN = -(1 << 20);
@@ -149,6 +152,37 @@ public final class AllocPacerHook {
     }
   }
 
+  /** This thread gives work to a pool. The runtime keeps neither of the two. */
+  public static void handsOver(Object pool, @Nullable Object work) {
+    // Whoever wakes a virtual thread submits it to the scheduler, in which nothing may be done.
+    if (work != null && !isVirtualThreadScheduler(pool)) {
+      tell(AllocPacerRuntime.HANDS_OVER, work, System.identityHashCode(pool));
+    }
+  }
+
+  public static void forks(Object task) {
+    tell(AllocPacerRuntime.FORKS, task, 0);
+  }
+
+  /** This thread starts a virtual thread. */
+  public static void starts(Object thread) {
+    tell(AllocPacerRuntime.STARTS, thread, 0);
+  }
+
+  /** Work begins that may have been handed over, on a thread that no pool's hook speaks for. */
+  public static void handedBegins(Object work) {
+    tell(AllocPacerRuntime.HANDED_BEGINS, work, 0);
+  }
+
+  public static void handedEnds(Object work) {
+    tell(AllocPacerRuntime.HANDED_ENDS, work, 0);
+  }
+
+  private static boolean isVirtualThreadScheduler(Object pool) {
+    return pool.getClass() == ForkJoinPool.class
+        && ((ForkJoinPool) pool).getFactory().getClass().getName().startsWith(VIRTUAL_THREAD);
+  }
+
   /** A thread that has been selecting runs a task itself. Each call is paired with its end. */
   public static void selectedBegins(Object task) {
     tell(AllocPacerRuntime.SELECTED, task, 0);
@@ -195,8 +229,12 @@ public final class AllocPacerHook {
     return call[2];
   }
 
-  public static void routeExits(int site, @Nullable Object self) {
-    tell(AllocPacerRuntime.ROUTE_EXITS, self, site);
+  /** Unless this returns null, the method returns that in place of its result. */
+  public static @Nullable Object routeExits(
+      int site, @Nullable Object self, Object[] arguments, @Nullable Object result) {
+    @Nullable Object[] call = {self, arguments, null, result};
+    tell(AllocPacerRuntime.ROUTE_EXITS, call, site);
+    return call[2];
   }
 
   /** A thread, platform or virtual, is about to run this as all that it does. */

@@ -31,7 +31,7 @@ public abstract class AllocPacerRuntime {
    */
   public static final int ROUTE_ENTERS = 12;
 
-  /** The subject is the method's receiver. */
+  /** The subject is such an array, with the method's own result in a fourth place. */
   public static final int ROUTE_EXITS = 13;
 
   public static final int DIRECT_REFUSED = 14;
@@ -44,6 +44,16 @@ public abstract class AllocPacerRuntime {
 
   /** The subject is the task that a selecting thread begins, or null when that task has ended. */
   public static final int SELECTED = 17;
+
+  /** The subject is the work. The identity hash of the pool comes in place of bytes. */
+  public static final int HANDS_OVER = 18;
+
+  /** With this and the next three, the subject is what the hook was given. */
+  public static final int FORKS = 19;
+
+  public static final int STARTS = 20;
+  public static final int HANDED_BEGINS = 21;
+  public static final int HANDED_ENDS = 22;
 
   /** How the message of the one error begins that {@link #on} throws for the application. */
   public static final String ABORT_PREFIX = "allocpacer:";

@@ -5,6 +5,7 @@ import dev.allocpacer.pacing.queue.Claim;
 import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.thread.SharedTask;
 import dev.allocpacer.pacing.thread.TaskRunner;
 import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.pacing.thread.ThreadTable;
@@ -71,11 +72,15 @@ final class TaskScan implements Consumer<ThreadState> {
     }
     Task task = thread.tasks().holder();
     long serial = task.serial();
+    SharedTask shared = thread.part().open();
     if (task.wasBegun()
         && task.claim() == null
-        && task.bytes(thread.observedBytes()) > tasks.heavyBytes()) {
+        && thread.part().taskBytes(task, thread.observedBytes()) > tasks.heavyBytes()) {
       try {
-        tasks.add(new TaskRunner(thread, task, serial), task.kind(), Claim.Stage.INSIDE);
+        tasks.add(
+            shared != null ? shared : new TaskRunner(thread, task, serial),
+            task.kind(),
+            Claim.Stage.INSIDE);
       } catch (OutOfMemoryError heapIsFull) {
         // The next look finds the task again.
       }

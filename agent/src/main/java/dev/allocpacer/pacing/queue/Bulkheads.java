@@ -26,8 +26,10 @@ final class Bulkheads {
     for (Claim claim = first; claim != null; claim = claim.next()) {
       if (!claim.hasSlot()) {
         boolean admitted = true;
+        // A request that may be shed is refused at max-queue-time, and not let in.
+        boolean neverOverdue = claim.stage() == Stage.REFUSABLE && maxQueueNanos >= 0;
         for (Bulkhead bulkhead : of(claim)) {
-          admitted &= bulkhead.admits(maxQueueNanos);
+          admitted &= bulkhead.admits(neverOverdue ? Long.MAX_VALUE : maxQueueNanos);
         }
         claim.setSlot(admitted && of(claim).length > 0, !admitted);
 

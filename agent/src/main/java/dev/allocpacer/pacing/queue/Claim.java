@@ -29,6 +29,13 @@ public final class Claim {
     /** Returns null while none of its threads is at it. */
     @Nullable Identity identity();
 
+    /**
+     * Tells whether its pieces stand in a long line for a pool's threads, which held tasks have.
+     */
+    default boolean lacksThreads() {
+      return false;
+    }
+
     /** Has it look at its claim again, if it waits. */
     void wake();
   }
@@ -48,16 +55,17 @@ public final class Claim {
   /** A task that holds this many times its kind's peak is of unknown size. */
   private static final double OUTGROWN = 1.25;
 
-  private final Runner runner;
   private final Holding holding = new Holding();
   private final Progress progress = new Progress();
   private final TaskNotes notes = new TaskNotes();
+  private Runner runner;
   private Kind kind;
   private @Nullable Claim next;
 
   private volatile Stage stage;
   private volatile boolean goes = true;
   private volatile boolean heavy;
+  private volatile boolean urgent;
   private volatile boolean condemned;
   private volatile boolean takesLastThread;
   private volatile long peakBytes;
@@ -103,6 +111,15 @@ public final class Claim {
     return heavy;
   }
 
+  /** Tells whether no held task may stand in its way: it is the head, or small beside the head. */
+  public boolean isUrgent() {
+    return urgent;
+  }
+
+  void setUrgent(boolean isUrgent) {
+    urgent = isUrgent;
+  }
+
   public boolean hasAnnounced() {
     return announced;
   }
@@ -128,6 +145,10 @@ public final class Claim {
 
   Runner runner() {
     return runner;
+  }
+
+  void setRunner(Runner wider) {
+    runner = wider;
   }
 
   Holding holding() {

@@ -101,6 +101,15 @@ public final class HeavyTasks {
     }
   }
 
+  /** Passes a task's place to the request that it is now a part of, unless that has one. */
+  public synchronized void move(Claim claim, Claim.Runner request) {
+    if (request.attach(claim)) {
+      claim.setRunner(request);
+    } else {
+      remove(claim);
+    }
+  }
+
   /**
    * Takes the large array that a task is about to allocate, or 0 once that is behind it. Returns
    * false if the claim has just been dropped, as it is at the entrance, so that the task needs another.
@@ -140,12 +149,17 @@ public final class HeavyTasks {
     decideFromTask();
   }
 
-  /** Returns how many of a pool's threads are in the listed tasks. */
-  public synchronized int countIn(Account pool) {
+  /**
+   * Returns how many of a pool's threads are in the listed tasks, down to this one or to the last.
+   */
+  public synchronized int countIn(Account pool, @Nullable Claim youngest) {
     int count = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       Identity identity = claim.runner().identity();
       count += identity != null && identity.pool().equals(pool) ? 1 : 0;
+      if (claim.equals(youngest)) {
+        break;
+      }
     }
     return count;
   }

@@ -192,6 +192,7 @@ final class Queue {
         boolean small = claim != head && goesAsSmall(claim);
         boolean applies = claim.stage() == Stage.REFUSABLE ? refuses : queues;
         fits = claim == head || small || takeRoom(claim) || !applies || (claim.isOverdue() && claim.stage() == Stage.INSIDE);
+        claim.setUrgent(claim == head || (small && !isOfHeadsKind(claim)));
         countInLine(claim);
         if (fits && (claim == head || (!small && oldestWaiter == null))) {
           blocked &= claim.progress().isBlocked();
@@ -252,13 +253,18 @@ final class Queue {
     Claim chosen = head != null && mayLead(head) ? head : null;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       if (mayLead(claim)
-          && (chosen == null || (isSmall(chosen.needBytes()) && !isSmall(claim.needBytes())))) {
+          && (chosen == null || rank(claim) > rank(chosen))) {
         chosen = claim;
       }
     }
     head = chosen;
     headBytes = chosen == null ? 0 : Math.max(chosen.wantedBytes(), chosen.kind().peakBytes());
     claimedBytes = heldBytes + (chosen == null ? 0 : headBytes - chosen.heldBytes());
+  }
+
+  /** A task whose pieces lack threads could finish only once many others had been let go on. */
+  private int rank(Claim claim) {
+    return (isSmall(claim.needBytes()) ? 0 : 2) + (claim.runner().lacksThreads() ? 0 : 1);
   }
 
   private static boolean mayLead(Claim claim) {

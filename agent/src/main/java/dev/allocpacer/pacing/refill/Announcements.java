@@ -5,6 +5,7 @@ import dev.allocpacer.pacing.queue.Claim.Stage;
 import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.queue.Kinds;
 import dev.allocpacer.pacing.task.Task;
+import dev.allocpacer.pacing.thread.SharedTask;
 import dev.allocpacer.pacing.thread.TaskRunner;
 import dev.allocpacer.pacing.thread.ThreadState;
 
@@ -69,7 +70,7 @@ public final class Announcements {
       return;
     }
     long arrayBytes = isLight(pendingBytes) ? 0 : pendingBytes;
-    boolean heavy = arrayBytes > 0 || !isLight(task.bytes(threadBytes));
+    boolean heavy = arrayBytes > 0 || !isLight(state.part().taskBytes(task, threadBytes));
     Claim claim = task.claim();
     if (claim == null && !heavy) {
       // Tasks that began together learn their kind from the first ones to grow.
@@ -116,6 +117,8 @@ public final class Announcements {
   }
 
   private void add(ThreadState state, Task task, Stage stage) {
-    heavyTasks.add(new TaskRunner(state, task, task.serial()), task.kind(), stage);
+    SharedTask shared = state.part().open();
+    heavyTasks.add(
+        shared != null ? shared : new TaskRunner(state, task, task.serial()), task.kind(), stage);
   }
 }

@@ -19,12 +19,14 @@ public final class Boundaries {
   private final ControlState control;
   private final Refills refills;
   private final Announcements announcements;
+  private final HandOvers handOvers;
 
-  public Boundaries(ControlState control, Refills refills, Announcements announcements) {
-
+  public Boundaries(
+      ControlState control, Refills refills, Announcements announcements, HandOvers handOvers) {
     this.control = control;
     this.refills = refills;
     this.announcements = announcements;
+    this.handOvers = handOvers;
   }
 
   /** Tells whether a virtual thread is worth a state before it has allocated much. */
@@ -59,9 +61,27 @@ public final class Boundaries {
     }
   }
 
+  /** On a thread that has no jobs, work that a request has handed over is one. */
+  void beginHanded(ThreadState state, Object work) {
+    TaskStack tasks = state.tasks();
+    if (tasks.isInJobAlone() && !tasks.current().wasBegun() && handOvers.isHanded(work)) {
+      state.part().setHanded(work);
+      startJob(state, work);
+    }
+  }
+
+  void endHanded(ThreadState state, Object work) {
+    if (state.part().isHanded(work)) {
+      state.part().setHanded(null);
+      finishJob(state);
+    }
+  }
+
   /** A thread is one task if it is virtual, or if others of its pool have come and gone. */
   void beginThread(ThreadState state, Object work) {
-    if (state.isVirtual() || refills.identify(state).pool().tasks().threadsEnd()) {
+    if (state.isVirtual()) {
+      startJob(state, work, state.thread());
+    } else if (refills.identify(state).pool().tasks().threadsEnd()) {
       startJob(state, work);
     }
   }
@@ -80,10 +100,23 @@ public final class Boundaries {
     Task task = state.tasks().enterRequest();
     if (task != null) {
       if (state.tasks().isInJobAlone()) {
+        leaveOtherRequest(state);
         state.locks().beginTask();
         announcements.servesRequests(state.tasks().current());
       }
       beginInner(state, task, request);
+    }
+  }
+
+  /** A server may hand a connection on from within one request, and then serve the next. */
+  private void leaveOtherRequest(ThreadState state) {
+    if (state.part().shared() != null && !state.part().isOwn()) {
+      long threadBytes = state.bytes(state.counter());
+      handOvers.leave(state, threadBytes);
+      state.visit().leave();
+      Task job = state.tasks().current();
+      announcements.ending(job, threadBytes);
+      job.restart(threadBytes);
     }
   }
 
@@ -132,6 +165,11 @@ public final class Boundaries {
   }
 
   void startJob(ThreadState state, Object work) {
+    startJob(state, work, work);
+  }
+
+  /** Takes the object by which a request would have handed the job over. */
+  private void startJob(ThreadState state, Object work, Object handed) {
     Identity identity = refills.identify(state);
     if (identity.isService()) {
       return;
@@ -139,7 +177,16 @@ public final class Boundaries {
     state.locks().beginTask();
     int kind = WorkNames.kindOf(identity.account().name(), work);
     state.tasks().beginJob(state.bytes(state.counter()), kind, true);
+    if (hasLimits() && handOvers.isHanded(handed)) {
+      refills.close(state);
+    }
+    handOvers.began(state, state.tasks().current(), handed);
     queueIfHeavy(state, state.tasks().current());
+  }
+
+  /** If so, credit is settled before a route begins, or its limit would pay for earlier tasks. */
+  boolean hasLimits() {
+    return control.armed() && !control.rules().settings().limits().isEmpty();
   }
 
   /** Ends the job with all that is open in it. A scope around many jobs stays their account. */
@@ -165,16 +212,19 @@ public final class Boundaries {
     }
   }
 
-  private void endRoute(ThreadState state, long threadBytes) {
+  private void endRoute(ThreadState state, long threadBytes, boolean shared) {
     try {
-
       // Short tasks would otherwise leave what they owe to a limit to tasks of other routes.
       if (control.armed() && refills.identify(state).isLimited()) {
         refills.close(state);
         refills.pay(state);
       }
     } finally {
-      state.visit().end(threadBytes, state.waitedNanos());
+      if (shared) {
+        state.visit().leave();
+      } else {
+        state.visit().end(threadBytes, state.waitedNanos());
+      }
     }
   }
 
@@ -189,13 +239,17 @@ public final class Boundaries {
       visit.include(task, announcements.peakHeldBytes(task.holder(), threadBytes));
     }
     // A request is judged with its scopes. A refused one says nothing of its kind.
-    if (!visit.isRefused() || visit.route() == null) {
+    boolean shared = endsRoute && state.part().shared() != null;
+    if (!shared && (!visit.isRefused() || visit.route() == null)) {
       announcements.ran(task, endsRoute ? visit.bytes(threadBytes) : taskBytes);
     }
     boolean waitedAsHeavy = task.isHeavy() && task.hasWaited();
+    if (shared) {
+      handOvers.leave(state, threadBytes);
+    }
     announcements.ending(task, threadBytes);
     if (endsRoute) {
-      endRoute(state, threadBytes);
+      endRoute(state, threadBytes, shared);
     }
     if (control.armed()) {
       // Smaller tasks leave their credit to the next one, and so cost next to nothing.

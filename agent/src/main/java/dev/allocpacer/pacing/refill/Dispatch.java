@@ -18,6 +18,7 @@ public final class Dispatch extends AllocPacerRuntime {
   private final Boundaries boundaries;
   private final RouteCalls routes;
   private final QueueCalls queues;
+  private final HandOvers handOvers;
 
   public Dispatch(
       Host host,
@@ -25,13 +26,15 @@ public final class Dispatch extends AllocPacerRuntime {
       Refills refills,
       Boundaries boundaries,
       RouteCalls routes,
-      QueueCalls queues) {
+      QueueCalls queues,
+      HandOvers handOvers) {
     this.host = host;
     this.threads = threads;
     this.refills = refills;
     this.boundaries = boundaries;
     this.routes = routes;
     this.queues = queues;
+    this.handOvers = handOvers;
   }
 
   @Override
@@ -40,7 +43,7 @@ public final class Dispatch extends AllocPacerRuntime {
     long id = AllocPacerHook.idOf(thread);
     ThreadState state = threads.find(id);
     // A thread that attaches from native code has no id while it runs its own constructor.
-    if (state == null && id != 0 && (!host.isVirtual(thread) || needsState(event))) {
+    if (state == null && id != 0 && (!host.isVirtual(thread) || needsState(event, thread))) {
       state = threads.of(thread);
     }
     // A carrier runs the scheduler, in which nothing may be done but to keep the sites quiet.
@@ -55,17 +58,21 @@ public final class Dispatch extends AllocPacerRuntime {
   }
 
   /** Most virtual threads never allocate enough to need one. */
-  private boolean needsState(int event) {
+  private boolean needsState(int event, Thread thread) {
     return switch (event) {
       case REFILL, LOCKING, RESERVE_DIRECT, ROUTE_ENTERS -> true;
-      case JOB_BEGINS, REQUEST_BEGINS, THREAD_BEGINS -> boundaries.followsVirtualThreads();
+      case JOB_BEGINS, REQUEST_BEGINS -> boundaries.followsVirtualThreads();
+      case THREAD_BEGINS -> boundaries.followsVirtualThreads() || handOvers.isHanded(thread);
       default -> false;
     };
   }
 
   private void handle(ThreadState state, int event, @Nullable Object subject, long bytes) {
     switch (event) {
-      case REFILL -> refills.refill(state, bytes);
+      case REFILL -> {
+        handOvers.refilling(state);
+        refills.refill(state, bytes);
+      }
       case LOCKING -> state.locks().note(Objects.requireNonNull(subject));
       case RESERVE_DIRECT -> refills.reserveDirect(state, bytes);
       case DIRECT_REFUSED -> refills.directRefused(state);
@@ -80,7 +87,13 @@ public final class Dispatch extends AllocPacerRuntime {
       case THREAD_BEGINS -> boundaries.beginThread(state, Objects.requireNonNull(subject));
       case ROUTE_ENTERS ->
           routes.enter(state, (int) bytes, (@Nullable Object[]) Objects.requireNonNull(subject));
-      case ROUTE_EXITS -> routes.exit(state, (int) bytes, subject);
+      case ROUTE_EXITS ->
+          routes.exit(state, (int) bytes, (@Nullable Object[]) Objects.requireNonNull(subject));
+      case HANDS_OVER -> handOvers.handOver(state, Objects.requireNonNull(subject), (int) bytes);
+      case STARTS -> handOvers.handOver(state, Objects.requireNonNull(subject), 0);
+      case FORKS -> handOvers.fork(state, Objects.requireNonNull(subject));
+      case HANDED_BEGINS -> boundaries.beginHanded(state, Objects.requireNonNull(subject));
+      case HANDED_ENDS -> boundaries.endHanded(state, Objects.requireNonNull(subject));
       case TAKING -> queues.taking(state, subject);
       case TAKEN -> queues.taken(state, subject);
       case THREAD_EXIT -> boundaries.endThread(state);

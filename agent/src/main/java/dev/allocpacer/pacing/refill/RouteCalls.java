@@ -7,7 +7,7 @@ import dev.allocpacer.frameworks.RouteSites;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.RouteAccount;
 import dev.allocpacer.pacing.account.Routes;
-import dev.allocpacer.pacing.signal.ControlState;
+import dev.allocpacer.pacing.queue.Claim;
 import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.pacing.task.WorkNames;
 import dev.allocpacer.pacing.thread.RouteVisit;
@@ -17,26 +17,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the calls of the frameworks' advice, on an application thread. */
 public final class RouteCalls {
-  private final ControlState control;
   private final Routes routes;
   private final Refills refills;
   private final Boundaries boundaries;
   private final Announcements announcements;
   private final Shedding shedding;
+  private final HandOvers handOvers;
 
   public RouteCalls(
-      ControlState control,
       Routes routes,
       Refills refills,
       Boundaries boundaries,
       Announcements announcements,
-      Shedding shedding) {
-    this.control = control;
+      Shedding shedding,
+      HandOvers handOvers) {
     this.routes = routes;
     this.refills = refills;
     this.boundaries = boundaries;
     this.announcements = announcements;
     this.shedding = shedding;
+    this.handOvers = handOvers;
   }
 
   /** Takes what {@link AllocPacerRuntime#ROUTE_ENTERS} describes. */
@@ -52,11 +52,13 @@ public final class RouteCalls {
     }
     if (site.role() == RouteSite.Role.RUNS) {
       boundaries.beginRequest(state, arguments.length > 0 ? arguments[0] : self);
+      resume(state, site, self, arguments);
     }
     RouteName name = site.route(self, arguments);
     if (name == null || !visit.takesName(name.isExact()) || !name(state, name)) {
       return;
     }
+    state.part().setMayShare(!site.isJob());
     Identity identity = refills.identify(state);
     Task task = state.tasks().current();
     if (!name.refusable() || !identity.isSheddable()) {
@@ -68,6 +70,21 @@ public final class RouteCalls {
     if (call[2] != null) {
       visit.setRefused(true);
       shedding.count(state, identity);
+      // Writing the refusal allocates too, and must wait neither in its place nor at the entrance.
+      task.takeFirstEntrance();
+      announcements.ending(task, state.bytes(state.counter()));
+    }
+  }
+
+  /** A framework may come back to a request whose answer was deferred. */
+  private void resume(
+      ThreadState state, RouteSite site, @Nullable Object self, Object[] arguments) {
+    if (handOvers.anyResumable() && state.visit().route() == null) {
+      Object key = site.key(self, arguments);
+      Task task = state.tasks().requestOrJob();
+      if (key != null && task != null) {
+        handOvers.resume(state, task, key);
+      }
     }
   }
 
@@ -77,8 +94,7 @@ public final class RouteCalls {
     if (named == null) {
       return false;
     }
-    if (control.armed() && !control.rules().settings().limits().isEmpty()) {
-      // A route's limit is charged neither for earlier tasks nor from their credit.
+    if (boundaries.hasLimits()) {
       refills.close(state);
     }
     RouteAccount route = routes.find(name.verb(), name.pattern());
@@ -88,13 +104,29 @@ public final class RouteCalls {
     return true;
   }
 
-  void exit(ThreadState state, int number, @Nullable Object self) {
+  /** Takes what {@link AllocPacerRuntime#ROUTE_EXITS} describes. */
+  void exit(ThreadState state, int number, @Nullable Object[] call) {
     RouteSite site = RouteSites.ALL.get(number);
+    Object self = call[0];
+    Object[] arguments = (Object[]) Objects.requireNonNull(call[1]);
     RouteVisit visit = state.visit();
-
+    if (visit.route() != null
+        && !visit.isRefused()
+        && site.answersLater(self, arguments, call[3])) {
+      Runnable answered = handOvers.defer(state, site.key(self, arguments));
+      call[2] = answered == null ? null : site.whenAnswered(arguments, call[3], answered);
+    }
     if (self != null && visit.route() != null && site.endsHandler()) {
-      OpenTelemetry.annotateSpan(
-          self, visit.bytes(state.bytes(state.counter())), visit.waitedNanos(state.waitedNanos()));
+      long threadBytes = state.bytes(state.counter());
+      long bytes =
+          Math.max(
+              visit.bytes(threadBytes),
+              state.part().taskBytes(state.tasks().holder(), threadBytes));
+      OpenTelemetry.annotateSpan(self, bytes, visit.waitedNanos(state.waitedNanos()));
+      Claim claim = state.tasks().holder().claim();
+      if (claim != null) {
+        claim.notes().setTraceId(OpenTelemetry.traceId(self));
+      }
     }
     if (site.role() == RouteSite.Role.RUNS) {
       boundaries.endRequest(state);

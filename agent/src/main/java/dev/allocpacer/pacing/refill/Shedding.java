@@ -50,7 +50,7 @@ public final class Shedding {
     int capacity = state.isVirtual() ? 0 : host.poolCapacity(state.thread());
     boolean refused =
         expectedNanos > maxNanos
-            || (capacity > 0 && heavyTasks.countIn(identity.pool()) > POOL_SHARE * capacity);
+            || (capacity > 0 && heavyTasks.countIn(identity.pool(), claim) > POOL_SHARE * capacity);
     if (!identity.rules().enforced()) {
       if (refused) {
         count(state, identity);

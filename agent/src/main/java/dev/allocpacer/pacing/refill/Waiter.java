@@ -37,6 +37,7 @@ public final class Waiter {
   private final WaitLedger ledger;
   private final PacerEvents events;
   private final HeavyTasks heavyTasks;
+  private final HandOvers handOvers;
 
   /** Tells a thread that would run if it got a lock, as a task that the queue holds would not. */
   private final Predicate<Thread> wouldRun;
@@ -52,7 +53,9 @@ public final class Waiter {
       WaitLedger ledger,
       PacerEvents events,
       HeavyTasks heavyTasks,
+      HandOvers handOvers,
       ThreadTable threads) {
+    this.handOvers = handOvers;
     this.heavyTasks = heavyTasks;
     wouldRun = thread -> !threads.isQueued(AllocPacerHook.idOf(thread));
     this.host = host;
@@ -66,6 +69,7 @@ public final class Waiter {
 
   /** Loads what a wait uses, so that no application thread has to. */
   public void warmUp() {
+    HandOvers.warmUp();
     try {
       MethodHandles.lookup().ensureInitialized(Wait.class);
       MethodHandles.lookup().ensureInitialized(WaitCause.class);
@@ -174,9 +178,9 @@ public final class Waiter {
     if (wait.holdsUpLightWork()) {
       return Why.BUSY_POOL;
     }
-    if (claim != null && wait.takesPoolThread) {
+    if (claim != null && wait.takesPoolThread && state.part().pool() == 0) {
       int capacity = host.poolCapacity(state.thread());
-      if (capacity > 0 && heavyTasks.countIn(wait.identity.pool()) >= capacity) {
+      if (capacity > 0 && heavyTasks.countIn(wait.identity.pool(), null) >= capacity) {
         claim.noteLastThread();
       }
     }
@@ -227,7 +231,8 @@ public final class Waiter {
      * A limit was asked for, and room must be found. The rate is held only for light work's sake.
      */
     boolean holdsUpLightWork() {
-      return forHeap && state.inbox().isWanted(underLock);
+      return (forHeap && state.inbox().isWanted(underLock))
+          || (cause != WaitCause.LIMIT && handOvers.holdsUpPool(state));
     }
 
     private void count(int step) {

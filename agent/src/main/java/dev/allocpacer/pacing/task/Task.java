@@ -24,6 +24,9 @@ public final class Task {
   private volatile int kind;
   private volatile boolean bounded;
 
+  /** The request on several threads that this is a part of, which has the claim while it lasts. */
+  private volatile @Nullable Task whole;
+
   // Written under the queue's lock, by its thread or the controller.
   private volatile long claimSerial = -1;
   private volatile @Nullable Claim claim;
@@ -56,8 +59,9 @@ public final class Task {
     bounded = willEnd;
     serial = serial + 1;
     outer = within;
-    // Within a heavy task, an inner one has the outer one's place and counts towards what it holds.
-    holder = within != null && within.holder.isHeavy() ? within.holder : this;
+    // Within a heavy or shared task, an inner one has its place and counts towards what it holds.
+    boolean merges = within != null && (within.holder.isHeavy() || within.holder.whole != null);
+    holder = within != null && merges ? within.holder : this;
     metEntrance = false;
     smallLaneBytes = 0;
     hadInner = false;
@@ -88,6 +92,26 @@ public final class Task {
   public void restart(long threadBytes) {
     startBytes = threadBytes;
     serial = serial + 1;
+  }
+
+  /** Begins the task that stands for a request on several threads, given its first part. */
+  public void continueFrom(Task first) {
+    begin(0, first.kind, true, null);
+    metEntrance = first.metEntrance;
+  }
+
+  /** Makes it a part of a request on several threads, or with null a task of its own again. */
+  public void setWhole(@Nullable Task request) {
+    whole = request;
+  }
+
+  /** Returns the place that it has of its own, if any, and gives that up. */
+  public @Nullable Claim takeOwnClaim() {
+    Claim own = ownClaim();
+    if (own != null) {
+      claim = null;
+    }
+    return own;
   }
 
   /** Returns the task whose memory this one's counts as: itself, or a heavy one around it. */
@@ -140,6 +164,11 @@ public final class Task {
 
   /** Returns its place in the queue, if it has one. Any thread may ask. */
   public @Nullable Claim claim() {
+    Task request = whole;
+    return request != null && request.bounded ? request.ownClaim() : ownClaim();
+  }
+
+  private @Nullable Claim ownClaim() {
     Claim own = claim;
     return own != null && claimSerial == serial && own.stage() != Claim.Stage.ENDED ? own : null;
   }
@@ -156,8 +185,10 @@ public final class Task {
 
   /** Returns true the first time, since a task waits at the entrance only once. */
   public boolean takeFirstEntrance() {
-    boolean first = !metEntrance;
-    metEntrance = true;
+    Task request = whole;
+    Task entering = request != null ? request : this;
+    boolean first = !entering.metEntrance;
+    entering.metEntrance = true;
     return first;
   }
 

@@ -75,6 +75,16 @@ public final class RouteVisit {
     return refused;
   }
 
+  long peakHeldBytes() {
+    return peakHeldBytes;
+  }
+
+  /** Ends a part of a request, which is counted as a whole when it ends. */
+  public void leave() {
+    route = null;
+    task = null;
+  }
+
   public void end(long threadBytes, long threadWaitedNanos) {
     RouteAccount ended = route;
     route = null;
@@ -88,6 +98,11 @@ public final class RouteVisit {
   /** Adds the task so far, since in an incident the guilty ones may never end. */
   public void report(ThreadState state, List<Route> into) {
     if (route == null || !state.isAlive()) {
+      return;
+    }
+    SharedTask shared = state.part().shared();
+    if (shared != null) {
+      shared.report(into);
       return;
     }
     // Read first, so that a next task on the same thread cannot seem to have this one's bytes.

@@ -25,6 +25,7 @@ public final class ThreadState {
   private final Deferral deferral = new Deferral();
   private final TaskStack tasks = new TaskStack();
   private final RouteVisit visit = new RouteVisit();
+  private final Part part = new Part(this);
   private final Inbox inbox = new Inbox();
   private final CounterReadings readings = new CounterReadings();
 
@@ -112,6 +113,10 @@ public final class ThreadState {
 
   public Inbox inbox() {
     return inbox;
+  }
+
+  public Part part() {
+    return part;
   }
 
   public RouteVisit visit() {

@@ -7,8 +7,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 
 /**
- * Runs half a million short virtual threads, then heavy ones without, after and under a
- * monitor.
+ * Runs half a million short virtual threads, then heavy ones without, after and under a monitor.
  */
 public final class Virtuals {
   private static volatile Object sink;

@@ -41,7 +41,7 @@ final class Client implements AutoCloseable {
     return http.connections() > 1;
   }
 
-  private boolean call(String method, String rest) {
+  boolean call(String method, String rest) {
     try {
       if (channel == null) {
         http.get("/" + server + method + rest);

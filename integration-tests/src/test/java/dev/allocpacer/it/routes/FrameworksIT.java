@@ -30,8 +30,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FrameworksIT {
   private static final int LIGHT_REQUESTS = 20;
 
-  /** One before the burst, and three of its four. */
-  private static final int HEAVY_REQUESTS = 4;
+  /** Those before the burst, and three of its four. */
+  private static final int HEAVY_REQUESTS = Served.FIRST_HEAVIES + 3;
+
+  private static final List<String> ASYNCHRONOUS = List.of("callable", "deferred", "streamed");
 
   private Served served;
 
@@ -41,7 +43,7 @@ class FrameworksIT {
         Served.start(
             Served.fork(Jdk.newest())
                 .timeout(Duration.ofMinutes(5))
-                .agentWithReport("shed=*", "log=debug"));
+                .agentWithReport("shed=*", "max-concurrent=*/heavy:1", "log=debug"));
   }
 
   @AfterAll
@@ -70,6 +72,11 @@ class FrameworksIT {
       assertThat(first.served).isFalse();
       for (int i = 0; i < LIGHT_REQUESTS; i++) {
         assertThat(first.client.light()).isTrue();
+      }
+      for (String kind : server == Server.SPRING ? ASYNCHRONOUS : List.<String>of()) {
+        for (int i = 0; i < LIGHT_REQUESTS; i++) {
+          assertThat(first.client.call("/" + kind, "")).isTrue();
+        }
       }
       assertThat(first.client.hasReconnected()).isFalse();
       assertThat(served.heavies()).as("handlers that have run").isEqualTo(heavies);
@@ -109,6 +116,18 @@ class FrameworksIT {
   }
 
   @Test
+  void anAsynchronousResultOfSpringsIsOneTaskWithTheWorkOfItsOtherThread() {
+    for (String kind : ASYNCHRONOUS) {
+      JsonNode route = route(served.exit().report(), "GET /spring/" + kind);
+
+      assertThat(route.get("tasks").asInt()).as(kind).isEqualTo(LIGHT_REQUESTS);
+      assertThat(route.get("allocatedBytes").asLong())
+          .as(kind)
+          .isGreaterThan((long) LIGHT_REQUESTS * OnSpring.LIGHTS_IN_RESULT * Work.LIGHT_BYTES);
+    }
+  }
+
+  @Test
   void springsJobsAreNamedByTheirMethods() {
     JsonNode report = served.exit().report();
 
@@ -124,12 +143,13 @@ class FrameworksIT {
 
   @Test
   void noRouteComesFromARequestsText() {
-    assertThat(served.exit().report().get("routes")).hasSize(2 * Server.values().length + 2);
+    assertThat(served.exit().report().get("routes"))
+        .hasSize(2 * Server.values().length + 2 + ASYNCHRONOUS.size());
   }
 
   @Test
   void theCurrentSpanGetsItsTasksBytesAndWait() {
-    Pattern heavy = Pattern.compile("allocated_bytes=\\d{9}\\b");
+    Pattern heavy = Pattern.compile("allocated_bytes=\\d{8}\\b");
 
     assertThat(served.jvm().linesAfter("span "))
         .filteredOn(heavy.asPredicate())

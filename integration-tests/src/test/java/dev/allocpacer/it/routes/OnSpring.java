@@ -6,7 +6,10 @@ import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import jakarta.servlet.Filter;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -20,6 +23,8 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
 
 /** Spring Boot with jobs, and a span around each request. */
 @SpringBootConfiguration
@@ -28,6 +33,9 @@ import org.springframework.web.bind.annotation.RestController;
 @EnableScheduling
 @Import({OnSpring.Jobs.class, OnSpring.Api.class})
 public class OnSpring {
+  /** Makes the work of an asynchronous result far more than what Spring allocates around it. */
+  static final int LIGHTS_IN_RESULT = 8;
+
   public static class Jobs {
     @Scheduled(fixedDelay = 200)
     public void tick() {
@@ -52,6 +60,30 @@ public class OnSpring {
     @GetMapping("/light/{id}")
     String light() {
       return jobs.later().join() + Work.light();
+    }
+
+    @GetMapping("/callable")
+    Callable<String> callable() {
+      return Api::result;
+    }
+
+    @GetMapping("/deferred")
+    DeferredResult<String> deferred() {
+      DeferredResult<String> deferred = new DeferredResult<>();
+      ForkJoinPool.commonPool().execute(() -> deferred.setResult(result()));
+      return deferred;
+    }
+
+    @GetMapping("/streamed")
+    StreamingResponseBody streamed() {
+      return out -> out.write(result().getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static String result() {
+      for (int i = 0; i < LIGHTS_IN_RESULT; i++) {
+        Work.light();
+      }
+      return "result";
     }
 
     @GetMapping("/heavy")

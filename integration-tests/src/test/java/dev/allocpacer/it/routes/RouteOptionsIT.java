@@ -4,16 +4,16 @@ import static dev.allocpacer.it.routes.Served.route;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Jdk;
 import dev.allocpacer.it.harness.Outcome;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutorCompletionService;
 import org.junit.jupiter.api.Test;
 
 class RouteOptionsIT {
   private static final Server SERVER = Server.JDK;
+  private static final String ONE_AT_A_TIME = "max-concurrent=*/heavy:1";
 
   private static Served start(String... options) {
     return Served.start(
@@ -27,48 +27,34 @@ class RouteOptionsIT {
   }
 
   @Test
-  void aRequestThatFindsNoRoomWithinMaxQueueTimeIsRefused() {
-    // In the usual heap two just fit, and the second may pass the first once that has been blocked.
-    Fork fork = Served.fork(Jdk.oldest()).heap("200m");
-    try (Served served =
-        Served.start(fork.agentWithReport("shed=GET /*/heavy,state-dir=state", "log=debug"))) {
+  void aRequestThatIsNotAdmittedWithinMaxQueueTimeIsRefused() {
+    try (Served served = start("shed=GET /*/heavy", ONE_AT_A_TIME, "max-queue-time=2s")) {
       int port = open(served);
-      Client second = new Client(SERVER, port);
       CompletableFuture<Boolean> holding = served.occupy(new Client(SERVER, port));
 
-      // Only now, since the first two may have to wait longer than this for a collection.
-      served.command("set", "max-queue-time=300ms");
-      assertThat(second.heavy()).isFalse();
+      assertThat(new Client(SERVER, port).heavy()).isFalse();
       served.release();
       assertThat(holding.join()).isTrue();
 
-      assertThat(served.heavies()).isEqualTo(2);
+      assertThat(served.heavies()).isEqualTo(Served.FIRST_HEAVIES + 1);
       JsonNode heavy = route(served.exit().report(), SERVER.heavyRoute());
       assertThat(heavy.get("shed").asInt()).isOne();
-      assertThat(heavy.get("waitedMillis").asDouble()).isGreaterThan(250);
+      assertThat(heavy.get("waitedMillis").asDouble()).isGreaterThan(1900);
     }
   }
 
   @Test
-  void observingCountsWhatWouldBeRefusedAndRefusesNothing() throws InterruptedException {
-    // Two requests fit in this heap, though not in the share of it that tasks are given.
-    try (Served served =
-        Served.start(
-            Served.fork(Jdk.oldest())
-                .heap("264m")
-                .agentWithReport("shed=*", "max-queue-time=50ms", "mode=observe", "log=debug"))) {
+  void observingCountsWhatWouldBeRefusedAndRefusesNothing() {
+    try (Served served = start("shed=*", ONE_AT_A_TIME, "mode=observe")) {
       int port = open(served);
-      CompletableFuture<Boolean> holding = served.occupy(new Client(SERVER, port));
-
-      CompletableFuture<Boolean> second =
-          CompletableFuture.supplyAsync(new Client(SERVER, port)::heavy, Served.OWN_THREAD);
-      served.jvm().awaitThat("the second handler", () -> served.heavies() == 3 || second.isDone());
-      // Many times max-queue-time.
-      Thread.sleep(1000);
+      List<CompletableFuture<Boolean>> requests = new ArrayList<>();
+      requests.add(served.occupy(new Client(SERVER, port)));
+      while (requests.size() < Servers.THREADS) {
+        requests.add(served.hold(new Client(SERVER, port)));
+      }
       served.release();
 
-      assertThat(holding.join()).isTrue();
-      assertThat(second.join()).isTrue();
+      assertThat(requests).allMatch(CompletableFuture::join);
       Outcome outcome = served.exit();
       assertThat(route(outcome.report(), SERVER.heavyRoute()).get("shed").asInt()).isOne();
       assertThat(outcome.stderr()).contains("would have shed a request of " + SERVER.heavyRoute());
@@ -95,25 +81,6 @@ class RouteOptionsIT {
       assertThat(route(report, SERVER.heavyRoute()).get("waitedMillis").asDouble()).isZero();
       assertThat(route(report, Server.TOMCAT10.lightRoute()).get("waitedMillis").asDouble())
           .isZero();
-    }
-  }
-
-  @Test
-  void theFirstRequestOfARouteCountsTowardsThePoolsHeavyOnes() throws Exception {
-    try (Served served =
-        Served.start(
-            Served.fork(Jdk.oldest()).heap("200m").agentWithReport("shed=*", "log=debug"))) {
-      int port = open(served);
-      CompletableFuture<Boolean> holding = served.hold(new Client(SERVER, port));
-      CompletionService<Boolean> burst = new ExecutorCompletionService<>(Served.OWN_THREAD);
-      for (int i = 1; i < Servers.THREADS; i++) {
-        burst.submit(new Client(SERVER, port)::heavy);
-      }
-      assertThat(burst.take().get()).isFalse();
-      served.release();
-      assertThat(holding.get()).isTrue();
-      assertThat(burst.take().get()).isTrue();
-      assertThat(burst.take().get()).isTrue();
     }
   }
 }

@@ -15,6 +15,9 @@ import java.util.concurrent.Executor;
 
 /** A JVM that runs {@link Servers}. */
 record Served(Child jvm) implements AutoCloseable {
+  /** Two runs show that a route is heavy, and the last may be counted after its answer. */
+  static final int FIRST_HEAVIES = 3;
+
   static final Executor OWN_THREAD = work -> new Thread(work).start();
 
   /** Many small young collections show the agent exactly what a request holds. */
@@ -40,7 +43,9 @@ record Served(Child jvm) implements AutoCloseable {
 
   /** Shows the agent that the route is heavy, and leaves one request in its handler. */
   CompletableFuture<Boolean> occupy(Client client) {
-    assertThat(client.heavy()).isTrue();
+    for (int i = 0; i < FIRST_HEAVIES; i++) {
+      assertThat(client.heavy()).isTrue();
+    }
     return hold(client);
   }
 

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class Work {
   static final String HEAP = "256m";
 
-  /** No two fit in the heap beside the servers. */
-  static final long HEAVY_BYTES = 110 << 20;
+  /** Many times what makes a task heavy, and more than the young generation holds. */
+  static final long HEAVY_BYTES = 20 << 20;
 
   static final int LIGHT_BYTES = 100_000;
 
@@ -30,8 +30,6 @@ public final class Work {
 
   /** Keeps all that it allocates, for as long as it is told to hold. */
   static String heavy() {
-    // Beside what earlier requests have left, the agent could only estimate what this one holds.
-    System.gc();
     List<byte[]> chunks = new ArrayList<>();
     while ((long) chunks.size() * CHUNK_BYTES < HEAVY_BYTES) {
       chunks.add(new byte[CHUNK_BYTES]);
