@@ -1,8 +1,6 @@
 package dev.allocpacer.it.pacing;
 
-import com.sun.management.ThreadMXBean;
 import dev.allocpacer.it.safety.InAgentsJvm;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,14 +14,13 @@ import java.util.concurrent.atomic.LongAdder;
 public final class Capped {
   private static final int ARRAY_HEADER_BYTES = 16;
   private static final int SPANS = 15;
-  private static final int TICKS_PER_SPAN = 5;
-  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  private static final int TICKS_PER_SPAN = 10;
 
   private static volatile boolean running = true;
 
   private Capped() {}
 
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) {
     InAgentsJvm.awaitAgent();
     long startNanos = System.nanoTime();
     Map<String, LongAdder> bytes = new TreeMap<>();
@@ -43,28 +40,16 @@ public final class Capped {
   }
 
   /** The median leaves out a call that the JVM links once. */
-  private static long medianControllerBytes() throws InterruptedException {
-    long controller = idOf("allocpacer-controller");
+  private static long medianControllerBytes() {
+    Controller controller = Controller.find();
     long[] spans = new long[SPANS];
     for (int i = 0; i < SPANS; i++) {
-      long before = THREADS.getThreadAllocatedBytes(controller);
-      // The controller parks once after each tick.
-      long parks = THREADS.getThreadInfo(controller).getWaitedCount();
-      do {
-        Thread.sleep(50);
-      } while (THREADS.getThreadInfo(controller).getWaitedCount() < parks + TICKS_PER_SPAN);
-      spans[i] = THREADS.getThreadAllocatedBytes(controller) - before;
+      long before = controller.allocatedBytes();
+      controller.awaitTicks(TICKS_PER_SPAN);
+      spans[i] = controller.allocatedBytes() - before;
     }
     Arrays.sort(spans);
     return spans[SPANS / 2];
-  }
-
-  private static long idOf(String name) {
-    return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().equals(name))
-        .findFirst()
-        .orElseThrow()
-        .getId();
   }
 
   private static void allocate(int size, LongAdder bytes) {

@@ -82,9 +82,9 @@ public final class Exports {
           loaded.arrive();
           released.arriveAndAwaitAdvance();
         };
-    Thread first = start(() -> export(52, hold));
+    Thread first = start(() -> exportInStep(hold));
     loaded.arriveAndAwaitAdvance();
-    Thread second = start(() -> export(52, () -> {}));
+    Thread second = start(() -> exportInStep(() -> {}));
     while (!InAgentsJvm.isParked(second) || Pacing.pressure() <= 0.4) {
       Thread.sleep(5);
     }
@@ -156,8 +156,7 @@ public final class Exports {
   private static void arrays() throws InterruptedException {
     InAgentsJvm.sink = rows(55);
     System.gc();
-    // Lets the agent read the heap. On a machine too busy for that, the case is only easier.
-    Thread.sleep(300);
+    Controller.find().awaitTicks(3);
     InAgentsJvm.sink = null;
     for (int percentOfHeap : new int[] {50, 50, 200}) {
       start(() -> inScope(() -> askForArray(percentOfHeap))).join();
@@ -197,6 +196,23 @@ public final class Exports {
       InAgentsJvm.sink = new byte[20_000];
     }
     System.out.println("the light task waited " + light.waited());
+  }
+
+  /**
+   * Loads 52 % of the heap, a page for each tick, so that it cannot outrun a starved controller.
+   */
+  private static void exportInStep(Runnable whileLoaded) {
+    Controller controller = Controller.find();
+    inScope(
+        () -> {
+          List<Object> pages = new ArrayList<>();
+          while (pages.size() < 13) {
+            pages.add(rows(4));
+            controller.awaitTicks(1);
+          }
+          whileLoaded.run();
+          System.out.println("exported " + pages.size());
+        });
   }
 
   private static void export(int percentOfHeap, Runnable whileLoaded) {

@@ -46,8 +46,13 @@ class QueueIT {
   @MethodSource("threads")
   void aTaskThatDoesNotFitWaitsForTheOlderOneWhileLightWorkGoesOn(Jdk jdk, String threads) {
     Fork fork = Fork.on(jdk).gc(Gc.SERIAL).heap("128m").flags("-Xmn12m");
+    // The agent looks at virtual threads only if they allocate fast, or if there is a limit.
+    String limit = threads.equals("virtual") ? "limit=nobody:1MB/s" : "limit=none";
     Outcome outcome =
-        fork.agentWithReport(NO_WAY_OUT).main(Exports.class, "crowd", threads).run().succeeded();
+        fork.agentWithReport(NO_WAY_OUT, limit)
+            .main(Exports.class, "crowd", threads)
+            .run()
+            .succeeded();
 
     assertThat(outcome.stdout().lines())
         .hasSize(3)

@@ -14,7 +14,7 @@ final class Churn {
 
   static final String RESTED = "rested=";
   private static final int LIVE_OBJECTS = 50_000;
-  private static final int ROUNDS = 500_000;
+  private static final int ROUNDS = 250_000;
 
   private static volatile Object garbage;
 

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mockito.Mockito;
@@ -76,11 +77,11 @@ class OtherAgentsIT {
             .run());
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void openTelemetryInstrumentsTheSameExecutor(boolean oursFirst) {
+  /** The tests of routes run the two agents in the other order. */
+  @Test
+  void openTelemetryInstrumentsTheSameExecutor() {
     Outcome outcome =
-        beside("opentelemetry-javaagent", "", oursFirst)
+        beside("opentelemetry-javaagent", "", false)
             .property("otel.traces.exporter", "none")
             .property("otel.metrics.exporter", "none")
             .property("otel.logs.exporter", "none")
