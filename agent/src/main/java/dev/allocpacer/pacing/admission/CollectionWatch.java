@@ -77,7 +77,7 @@ final class CollectionWatch {
     boolean swept = !concurrent && heap.cycles != markings && !heap.mixedPending;
     Collected kind;
     if (whole || swept) {
-      kind = concurrent ? Collected.CYCLE : Collected.OLD;
+      kind = concurrent ? Collected.CYCLE : whole ? Collected.FULL : Collected.MARKED;
       markings = heap.cycles;
     } else {
       boolean young =

@@ -79,6 +79,9 @@ public final class Claim {
   private boolean lacksSlot;
   private boolean overdue;
 
+  /** What the report's worst moment takes it to need. */
+  private double reportedBytes;
+
   /** The live data beside the heavy tasks when it began. */
   private double restAtStartBytes;
 
@@ -224,11 +227,22 @@ public final class Claim {
     }
   }
 
-  /** Takes what it holds now for its peak, unless that is a mere guess. */
-  void noteHeldAsPeak() {
-    if (kind.evidenceBytes() > 0 || holding.hadArray()) {
-      notePeak(heldBytes());
-    }
+  /** Tells whether its estimate rests on a collection or an array, and is no mere guess. */
+  boolean isMeasured() {
+    return kind.evidenceBytes() > 0 || holding.hadArray();
+  }
+
+  /** Returns the most that it has held, with guesses left out. */
+  double measuredBytes() {
+    return Math.max((double) peakBytes, isMeasured() ? heldBytes() : 0);
+  }
+
+  double reportedBytes() {
+    return reportedBytes;
+  }
+
+  void setReportedBytes(double bytes) {
+    reportedBytes = bytes;
   }
 
   boolean goes() {
@@ -240,9 +254,8 @@ public final class Claim {
     arrayGranted = announced && (go || arrayGranted);
     goes = go;
     if (released) {
-      progress.waited();
-      runner.wake();
-    }
+ runner.wake();
+ }
   }
 
   /** Tells whether {@code max-concurrent} has admitted it. It keeps that slot until it ends. */

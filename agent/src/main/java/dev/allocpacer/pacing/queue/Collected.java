@@ -6,13 +6,15 @@ public enum Collected {
   YOUNG,
   /** That and some of the old one, as in G1's mixed collections. */
   PART,
-  /** The old generation: a full pause, or G1's marking with its mixed collections. */
-  OLD,
+  /** G1's marking with its mixed collections, which leave some garbage for the next. */
+  MARKED,
+  /** The whole heap in one pause. */
+  FULL,
   /** The whole heap in one concurrent cycle. */
   CYCLE;
 
   public boolean freesOldGarbage() {
-    return this == OLD || this == CYCLE;
+    return this == MARKED || this == FULL || this == CYCLE;
   }
 
   boolean showsSurvival() {

@@ -138,7 +138,7 @@ public final class HeavyTasks {
   /** Takes all that a task has allocated, and returns the most that it has held. */
   public synchronized long peakBytes(Claim claim, long allocatedBytes) {
     read(claim, allocatedBytes, 0);
-    claim.noteHeldAsPeak();
+    claim.notePeak(claim.measuredBytes());
     return claim.peakBytes();
   }
 
@@ -204,7 +204,7 @@ public final class HeavyTasks {
       read(claim, bytes, 0);
       if (bytes < 0) {
         remove(claim);
-      } else if (claim.mustWait() || claim.runner().isWaiting()) {
+      } else if (claim.runner().isWaiting()) {
         claim.progress().waited();
       } else {
         long cpuNanos = spareMemory && queue.holds() ? claim.runner().cpuNanos() : 0;
@@ -338,14 +338,15 @@ public final class HeavyTasks {
       return;
     }
     claim.announce(0);
-    claim.noteHeldAsPeak();
+    claim.notePeak(claim.measuredBytes());
     noteIfLarge(claim);
     if (claim.isHeavy() && claim.stage() == Stage.INSIDE && !claim.isCondemned()) {
       double peak = Math.max((double) claim.peakBytes(), claim.heldBytes());
       claim
           .kind()
           .learnSize(peak, claim.holding().allocatedBytes(), claim.progress().runningNanos());
-    }
+      peaks.ended(claim, peak);
+ }
     if (claim.equals(first)) {
       first = claim.next();
     }

@@ -20,11 +20,12 @@ final class Kind {
   private volatile double evidenceBytes;
 
   private double peakBytes;
+  private double usualPeakBytes;
   private double largestAllocatedBytes;
   private long runningNanos;
 
-  /** What the waiting line has of this kind so far, during one pass of the queue. */
-  private double inLineBytes;
+  /** The most that a task now in flight has held, during one pass over them. */
+  private double inFlightPeakBytes;
 
   Kind(int key, int lightRuns) {
     this.key = key;
@@ -78,6 +79,7 @@ final class Kind {
     if (before == 0) {
       // Tasks that ended before this were taken to have kept everything.
       peakBytes *= learned;
+      usualPeakBytes *= learned;
     }
     survival = learned;
     evidenceBytes = Math.min(maxEvidenceBytes, before + bytes);
@@ -86,6 +88,11 @@ final class Kind {
   /** Returns what a task holds at most, or 0 until one has ended. */
   double peakBytes() {
     return peakBytes;
+  }
+
+  /** Tells whether its tasks are much of a size, so that the peak says what the next one needs. */
+  boolean isEven() {
+    return usualPeakBytes > peakBytes / 2;
   }
 
   double largestAllocatedBytes() {
@@ -99,16 +106,17 @@ final class Kind {
 
   /** Takes a heavy task that has ended. */
   void learnSize(double peak, double allocatedBytes, long ranNanos) {
+    usualPeakBytes = usualPeakBytes == 0 ? peak : (usualPeakBytes + peak) / 2;
     peakBytes = Math.max(peak, peakBytes + PEAK_DECAY * (peak - peakBytes));
     largestAllocatedBytes = Math.max(largestAllocatedBytes, allocatedBytes);
     runningNanos = runningNanos == 0 ? ranNanos : (runningNanos + ranNanos) / 2;
   }
 
-  double inLineBytes() {
-    return inLineBytes;
+  double inFlightPeakBytes() {
+    return inFlightPeakBytes;
   }
 
-  void setInLineBytes(double bytes) {
-    inLineBytes = bytes;
+  void setInFlightPeakBytes(double bytes) {
+    inFlightPeakBytes = bytes;
   }
 }

@@ -39,6 +39,9 @@ final class Ledger {
 
   private double doomedBytes;
 
+  /** The part of that which has outlasted one marking already. */
+  private double markedBytes;
+
   /** What survived the last collection: in all, and in the young generation. */
   private double survivorBytes;
 
@@ -117,7 +120,8 @@ final class Ledger {
     // A young collection frees what ended tasks had in the survivor space and in large arrays.
     double freedBytes = diedInArraysBytes + Math.min(diedBytes, youngBytes);
     if (kind.freesOldGarbage()) {
-      freedBytes = Math.min(deadBytes, doomedBytes);
+      freedBytes = Math.min(deadBytes, kind == Collected.MARKED ? markedBytes : doomedBytes);
+      markedBytes = Math.max(0, doomedBytes - freedBytes);
       deadBytes -= freedBytes;
       oldCollections++;
     }
@@ -152,14 +156,16 @@ final class Ledger {
     }
     unheldBytes = afterBytes - scale * expected;
     deadBytes = Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
-    restBytes = unheldBytes - deadBytes;
+    
     // One collection may have caught tasks that were not yet known, so it takes two to prove more.
     double boundBytes = afterBytes - deadBytes - allocated;
     provenRestBytes =
         Math.min(afterBytes, Math.max(provenRestBytes, Math.min(boundBytes, lastBoundBytes)));
     lastBoundBytes = boundBytes;
+    restBytes = unheldBytes - deadBytes;
     lowestRestBytes = Math.min(lowestRestBytes, restBytes);
     doomedBytes = kind.freesOldGarbage() ? deadBytes : Math.min(doomedBytes, deadBytes);
+    markedBytes = Math.min(markedBytes, deadBytes);
     survivorBytes = afterBytes;
     youngBytes = youngAfter;
     diedInArraysBytes = 0;

@@ -17,7 +17,7 @@ public final class Peaks {
   /** Only what collections have borne out counts, since a new kind is taken to keep everything. */
   synchronized void update(@Nullable Claim first, double restBytesNow) {
     for (Claim claim = first; claim != null; claim = claim.next()) {
-      claim.kind().setInLineBytes(0);
+      claim.kind().setInFlightPeakBytes(0);
     }
     for (Claim claim = first; claim != null; claim = claim.next()) {
       Identity identity = claim.runner().identity();
@@ -27,21 +27,35 @@ public final class Peaks {
       }
     }
     double wanted = 0;
-    int count = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
-      // Until one of a kind has ended, each is taken to need as much as the older ones.
       Kind kind = claim.kind();
-      kind.setInLineBytes(Math.max(kind.inLineBytes(), (double) claim.peakBytes()));
-      boolean measured = kind.evidenceBytes() > 0 || claim.holding().hadArray();
-      double knownBytes = Math.max(kind.inLineBytes(), measured ? kind.peakBytes() : 0);
-      wanted += Math.max(knownBytes, claim.holding().pendingBytes());
-      count++;
+      kind.setInFlightPeakBytes(Math.max(kind.inFlightPeakBytes(), claim.measuredBytes()));
+    }
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      wanted += wantedBy(claim);
     }
     if (wanted > wantedBytes) {
-      tasks = count;
+      tasks = 0;
       wantedBytes = wanted;
       restBytes = restBytesNow;
+      for (Claim claim = first; claim != null; claim = claim.next()) {
+        claim.setReportedBytes(wantedBy(claim));
+        tasks++;
+      }
     }
+  }
+
+  /** A task that is free to run counts with what it holds, and a held one as the largest of its kind. */
+  private static double wantedBy(Claim claim) {
+    Kind kind = claim.kind();
+    double ownBytes = Math.max(claim.measuredBytes(), claim.holding().pendingBytes());
+    double kindBytes = Math.max(kind.inFlightPeakBytes(), claim.isMeasured() ? kind.peakBytes() : 0);
+    return claim.mustWait() && !claim.progress().isBlocked() ? Math.max(ownBytes, kindBytes) : ownBytes;
+  }
+
+  /** Takes back what a task of the worst moment has turned out not to need. */
+  synchronized void ended(Claim claim, double peakBytes) {
+    wantedBytes -= Math.max(0, claim.reportedBytes() - peakBytes);
   }
 
   synchronized void noteRunaway() {

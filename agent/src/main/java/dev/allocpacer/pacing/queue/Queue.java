@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li><b>No queue on a prediction.</b> Nobody waits until the tasks in flight hold a third of the
  *       room. Nobody waits while all are of a known size and their peaks fit in four fifths.
- *   <li><b>The head goes on.</b> That is the oldest task that is not small. Others go on as far as
- *       their peaks fit in half of what it leaves, because ended tasks litter the other half. Of
- *       each kind, only the oldest may do so while its size is unknown.
- *   <li><b>Small tasks go on</b>, so that they need not wait for the end of a large one.
+ *   <li><b>The head goes on.</b> That is the oldest task that is not small, or else the largest. Others go on as far as
+ *       their peaks fit in half of what it leaves, because ended tasks litter the other half. Tasks
+ *       whose size cannot be told go on until all but the head hold a third, so that the head
+ *       always has two thirds to finish in.
+ *   <li><b>Tasks that are known to be small go on</b> until four fifths are held, so that they need
+ *       not wait for the end of a large one.
  *   <li><b>A blocked queue widens.</b> If all the tasks that others wait for are blocked, they may
  *       themselves be waiting for a held one. The oldest waiter then goes on as far as it fits in
  *       the whole room, and those like the head as far as they fit in four fifths, each taken to be
@@ -193,7 +195,7 @@ final class Queue {
         boolean applies = claim.stage() == Stage.REFUSABLE ? refuses : queues;
         fits = claim == head || small || takeRoom(claim) || !applies || (claim.isOverdue() && claim.stage() == Stage.INSIDE);
         claim.setUrgent(claim == head || (small && !isOfHeadsKind(claim)));
-        countInLine(claim);
+        
         if (fits && (claim == head || (!small && oldestWaiter == null))) {
           blocked &= claim.progress().isBlocked();
           stuck &= claim.progress().isStuck();
@@ -226,7 +228,7 @@ final class Queue {
     poolIsFull = false;
     double arrayBytes = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
-      claim.kind().setInLineBytes(0);
+      
       if (claim.stage() == Stage.LOOP) {
         roomBytes -= claim.heldBytes();
         loopBytes += claim.holding().survivedBytes();
@@ -263,8 +265,9 @@ final class Queue {
   }
 
   /** A task whose pieces lack threads could finish only once many others had been let go on. */
-  private int rank(Claim claim) {
-    return (isSmall(claim.needBytes()) ? 0 : 2) + (claim.runner().lacksThreads() ? 0 : 1);
+  private double rank(Claim claim) {
+ double needBytes = claim.needBytes();
+ return (isSmall(needBytes) ? needBytes / heapBytes : 2) + (claim.runner().lacksThreads() ? 0 : 1);
   }
 
   private static boolean mayLead(Claim claim) {
@@ -272,30 +275,24 @@ final class Queue {
         && !claim.lacksSlot();
   }
 
-  /**
-   * Tasks that are known to be small go on in any number. Others may yet prove small, so of each
-   * kind the oldest go on until they hold as much as one small task together.
-   */
+
   private boolean goesAsSmall(Claim claim) {
-    double afterBytes = heldBytes + claim.wantedBytes() - claim.heldBytes();
-    return (claim.isOfKnownSize()
-            && isSmall(claim.needBytes())
-            && afterBytes <= ALL_FIT * roomBytes)
-        || (claim.isHeavy()
-            && isSmall(claim.kind().inLineBytes() + claim.wantedBytes())
-            && afterBytes <= roomBytes);
+    return claim.isOfKnownSize()
+        && isSmall(claim.needBytes())
+        && heldBytes + claim.wantedBytes() - claim.heldBytes() <= ALL_FIT * roomBytes;
   }
 
   /** Returns whether the task fits beside the older ones, and if so sets its growth aside. */
   private boolean takeRoom(Claim claim) {
     double growth = claim.needBytes() - claim.heldBytes();
     double limit = headBytes + (roomBytes - headBytes) / 2;
-    boolean fits;
-    if (claim.isOfKnownSize()) {
-      fits = claimedBytes + growth <= (poolIsFull ? Math.max(limit, ALL_FIT * roomBytes) : limit);
-    } else {
-      boolean leadsKind = claim.kind().inLineBytes() == 0 && !isOfHeadsKind(claim);
-      fits = claimedBytes + growth <= limit && (leadsKind || wantedBytes <= CROWDED * roomBytes);
+    boolean fits = claim.isOfKnownSize() && claimedBytes + growth <= (poolIsFull ? Math.max(limit, ALL_FIT * roomBytes) : limit);
+    if (!fits && claim.stage() == Stage.INSIDE && !(claim.isOfKnownSize() && claim.kind().isEven())) {
+      double afterBytes = claimedBytes + claim.wantedBytes() - claim.heldBytes();
+      if (afterBytes - headBytes <= CROWDED * roomBytes && afterBytes <= ALL_FIT * roomBytes) {
+        claimedBytes = afterBytes;
+        return true;
+      }
     }
     if (!fits && passes > 0) {
       boolean alike = isOfHeadsKind(claim);
@@ -312,11 +309,6 @@ final class Queue {
     return fits;
   }
 
-  private void countInLine(Claim claim) {
-    if (!claim.equals(head)) {
-      claim.kind().setInLineBytes(claim.kind().inLineBytes() + claim.wantedBytes());
-    }
-  }
 
   private void watchMovement(
       @Nullable Claim oldestWaiter, long idleNanos, long maxQueueNanos, long nowNanos) {

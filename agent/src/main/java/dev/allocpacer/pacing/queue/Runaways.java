@@ -31,6 +31,7 @@ final class Runaways {
   private double markAllocatedBytes;
   private double markKeptBytes;
   private boolean provedToGrow;
+  private boolean grewWithoutIt;
 
   // Of the check that is under way. Growth counts from the least that a collection in it has left.
   private Check check = Check.NONE;
@@ -109,6 +110,7 @@ final class Runaways {
       largest = found;
       markAllocatedBytes = 0;
       provedToGrow = false;
+      grewWithoutIt = false;
       check = Check.NONE;
     }
     if (found != null) {
@@ -140,7 +142,11 @@ final class Runaways {
       lowestBytes = ledger.survivorBytes();
       lowestNanos = nowNanos;
     } else if (grownHeaps > WATCHED_HEAPS / 2) {
-      claim.setRestAtStartBytes(keptBytes(claim) + othersBytes);
+      // Light work that piles up in a stall is one step, and a leak shows in the next check too.
+      if (grewWithoutIt) {
+        claim.setRestAtStartBytes(keptBytes(claim) + othersBytes);
+      }
+      grewWithoutIt = !grewWithoutIt;
       check = Check.NONE;
     } else if (nowNanos - lowestNanos > watchNanos) {
       provedToGrow = true;

@@ -97,16 +97,18 @@ class StampedeScenarioTest {
 
   @ParameterizedTest
   @EnumSource(names = {"ZGC", "SHENANDOAH"})
-  void streamingTasksThatAreShorterThanACycleAreLearntAllTheSame(Heaps heaps) {
-    double[] waited = new double[5];
-    for (int seed = 0; seed < waited.length; seed++) {
-      World paced = new World(heaps.of(640, 200), seed + 1).paced("");
-      paced.pool("pool", 8).inLoop(Work.export(60, 0).inPages(1, 0), 6);
-      waited[seed] = paced.run(10).measureFromHere().run(5).waitedSeconds("pool");
-    }
-    Arrays.sort(waited);
-    assertThat(waited[2]).as("the median").isLessThan(0.1);
-    assertThat(waited[4]).as("the most, of 30 s in all").isLessThan(1.5);
+  void streamingTasksThatAreShorterThanACycleKeepTheirThroughput(Heaps heaps) {
+    Seeds.each(
+        seed -> {
+          double[] rates = new double[2];
+          for (int paced = 0; paced < 2; paced++) {
+            World world = new World(heaps.of(640, 200), seed);
+            pool = (paced == 1 ? world.paced("") : world).pool("pool", 8);
+            pool.inLoop(Work.export(60, 0).inPages(1, 0), 6);
+            rates[paced] = world.run(5).measureFromHere().run(10).mbPerSecond("pool");
+          }
+          assertThat(rates[1]).isGreaterThan(0.95 * rates[0]);
+        });
   }
 
   @ParameterizedTest

@@ -34,6 +34,16 @@ final class Ties {
     };
   }
 
+  /** Beyond this share of its bytes, each needs one of a few connections until it is done. */
+  static Predicate<Pool.Run> connections(int count, double fromProgress) {
+    Set<Pool.Run> holders = new HashSet<>();
+    return run -> {
+      holders.removeIf(holder -> holder.progress() >= 1);
+      boolean needs = run.progress() >= fromProgress && run.progress() < 1;
+      return !needs || holders.contains(run) || (holders.size() < count && holders.add(run));
+    };
+  }
+
   /** With its result in hand, each gives pieces to a pool and waits until they are done. */
   static Predicate<Pool.Run> handsOver(Pool pool, Work piece, int pieces) {
     List<Pool.Run> runs = new ArrayList<>();
