@@ -2,6 +2,7 @@ package dev.allocpacer.pacing;
 
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.GcSteering;
 import dev.allocpacer.gc.HeapSensor;
 import dev.allocpacer.hook.AllocPacerBridge;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Connects the parts of pacing to the hook, and runs their threads. */
 public final class Pacer {
+  private static final long FULL_HEAP_SLEEP_NANOS = 100_000_000;
   private static final long CLEANER_SLEEP_NANOS = 60_000_000_000L;
 
   private final Log log;
@@ -208,6 +210,10 @@ public final class Pacer {
   }
 
   private long keepHouse() {
+    // Each allocation that fails costs two full collections.
+    if (FreeMemory.ofThisJvm().isHeapExhausted()) {
+      return FULL_HEAP_SLEEP_NANOS;
+    }
     steering.review();
     long sleepNanos = housekeeping.step();
     if (housekeeping.controllerHangs()) {

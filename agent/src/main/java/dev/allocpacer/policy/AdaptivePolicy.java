@@ -17,10 +17,15 @@ public final class AdaptivePolicy implements Policy {
   /** Delays are measured from this long before the headroom is reached. */
   private static final double WATCH_SECONDS = 0.1;
 
+  private static final long FAILED_PAUSE_MILLIS = 25;
+
+  /** Heavy tasks take turns for this long after the rate last held one back. */
+  private static final double TURNS_SECONDS = 1;
+
   /** One stall is charged this much at most, so that it takes several to end pacing. */
   private static final double MAX_STALL_CHARGE_SECONDS = 1;
 
-  /** While stalls go on with nobody to protect, the sites count for a tenth of each such period. */
+  /** While stalls go on without pacing, the sites count for a tenth of each such period. */
   private static final double SEARCH_PERIOD_SECONDS = 30;
 
   private final HeapFlow flow;
@@ -36,6 +41,7 @@ public final class AdaptivePolicy implements Policy {
   private final Timer sinceStall = new Timer();
   private final Timer sinceSearch = new Timer();
   private final Timer sinceSpare = new Timer();
+  private final Timer sinceWait = new Timer();
   private final Timer sinceNeeded = new Timer();
   private final Timer sinceCharge = new Timer();
 
@@ -45,6 +51,7 @@ public final class AdaptivePolicy implements Policy {
   private Mode mode = Mode.OFF;
   private Reason reason = Reason.NONE;
   private long troubles = -1;
+  private long pauseMillis;
   private long cycles;
   private long allocatedBytes;
 
@@ -81,8 +88,12 @@ public final class AdaptivePolicy implements Policy {
     boolean first = troubles < 0;
     double seconds = first ? 0 : sinceTick.seconds(now);
     sinceTick.restart(now);
-    boolean trouble = !first && demand.troubles + heap.fullCollections != troubles;
-    troubles = demand.troubles + heap.fullCollections;
+    long troublesNow = demand.troubles + heap.fullCollections;
+    // A concurrent collector pauses for long only when it has failed, and reports that late.
+    boolean paused = room.stallsUnreported() && heap.pauseMillis - pauseMillis > FAILED_PAUSE_MILLIS;
+    boolean trouble = !first && (troublesNow != troubles || paused);
+    troubles = troublesNow;
+    pauseMillis = heap.pauseMillis;
     room.measure(heap, demand, margin.factor());
     sinceSpare.restartIf(room.spareBytes() > 0, now);
     allowance.setRoom(room.freeBytes, flow.bytesPerSecond());
@@ -150,7 +161,7 @@ public final class AdaptivePolicy implements Policy {
     // The sites count after a first stall, to learn who is heavy before anybody has to wait.
     sinceSearch.restartIf(stalled && sinceSearch.seconds(now) > SEARCH_PERIOD_SECONDS, now);
     boolean searching = sinceSearch.seconds(now) < SEARCH_PERIOD_SECONDS / 10;
-    allowance.armed |= isUnconditional() || searching || (stalled && demand.lightWork);
+    allowance.armed |= isUnconditional() || searching;
     // Only short ticks would show that light work has begun beside a job's own helpers.
     allowance.shortTicks |= searching && demand.helpersOnly;
   }
@@ -173,7 +184,7 @@ public final class AdaptivePolicy implements Policy {
     long now = heap.nowNanos;
     double waitedSeconds = demand.waiting ? seconds : 0;
     double easedRate =
-        easing.update(waitedSeconds, flow.allocatedBytes() - allocatedBytes, room.cycleSeconds);
+        easing.update(demand.taskLacksRoom ? seconds : waitedSeconds, flow.allocatedBytes() - allocatedBytes, room.cycleSeconds);
     if (heap.cycles != cycles) {
       cycles = heap.cycles;
       withheldBytes = 0;
@@ -190,12 +201,12 @@ public final class AdaptivePolicy implements Policy {
     stalls.payOff(seconds, true);
     boolean forecast = room.forecast != Reason.NONE;
     sinceNeeded.restartIf(
-        stallSeconds > toleranceSeconds || (worthPreventing && (failed || wouldStall || forecast)),
+        stallSeconds > toleranceSeconds || (worthPreventing && (failed || wouldStall || forecast || demand.taskLacksRoom)),
         now);
     if (demand.enforced && !isUnconditional()) {
       // Delays are not measured in a crammed heap, so nothing shows that waiting helps there.
       boolean unproven =
-          easedRate > 0 || demand.isCrammed(heap) || (demand.waiting && room.freedTooLittle);
+          easedRate > 0 || (demand.isCrammed(heap) && backlog.fillsHeap(heap)) || (demand.waiting && room.freedTooLittle);
       budget.spend(unproven ? seconds : chargeFor(stallSeconds, now), now);
     }
 
@@ -207,7 +218,7 @@ public final class AdaptivePolicy implements Policy {
         stalls.forget();
         budget.spend(MAX_STALL_CHARGE_SECONDS, now);
       }
-    } else if ((stalls.areForgotten() || backlog.grows()) && !isUnconditional()) {
+    } else if ((stalls.areForgotten() || backlog.surelyGrows()) && !isUnconditional()) {
       mode = Mode.OFF;
       stalls.forget();
     } else {
@@ -215,10 +226,12 @@ public final class AdaptivePolicy implements Policy {
       allowance.measuring = true;
       allowance.shortTicks = true;
       allowance.request = room.request;
+      sinceWait.restartIf(demand.waiting || failed, now);
+      allowance.oneAtATime = easedRate == 0 && sinceWait.seconds(now) < TURNS_SECONDS;
       // A slowed task keeps its result alive, so only its end can bring back room that tasks took.
       boolean tasksFillHeap =
           (demand.taskLacksRoom || demand.tasksHoldMuch)
-              && sinceSpare.seconds(now) > room.cycleSeconds;
+              && sinceSpare.seconds(now) > 2 * room.cycleSeconds;
       if (room.waitingHelps && !tasksFillHeap) {
         Law.apply(room, demand, easedRate, reason, allowance);
       }

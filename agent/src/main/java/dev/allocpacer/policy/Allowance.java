@@ -4,8 +4,6 @@ import dev.allocpacer.gc.CollectorRequest;
 
 /** One tick's decision. The policy fills it in, and the rest of the tick only reads it. */
 public final class Allowance {
-  public static final int ANY_NUMBER = Integer.MAX_VALUE;
-
   /** Whether allocation sites should count. */
   public boolean armed;
 
@@ -20,8 +18,8 @@ public final class Allowance {
   /** The least rate that they get, however short memory is. */
   public double floorBytesPerSecond;
 
-  /** How many heavy tasks may run at once, if what they hold fits. */
-  public int turns;
+  /** Whether heavy tasks should run one at a time, so that the collector has less to trace. */
+  public boolean oneAtATime;
 
   /** Whether to ask for a collection of the whole heap now. */
   public boolean collect;
@@ -53,7 +51,7 @@ public final class Allowance {
     bytesPerSecond = Double.POSITIVE_INFINITY;
     burstBytes = Double.POSITIVE_INFINITY;
     floorBytesPerSecond = 0;
-    turns = ANY_NUMBER;
+    oneAtATime = false;
     collect = false;
     hurry = false;
     measuring = false;

@@ -54,6 +54,9 @@ final class Backlog {
   /** Whether this data has been seen to drain, so that holding its producer is no longer a test. */
   private boolean drains;
 
+  /** The size of the data when the last hold ended. */
+  private double releasedBytes;
+
   // The present hold.
   private boolean holding;
   private boolean lastChance;
@@ -75,8 +78,15 @@ final class Backlog {
     return leaks;
   }
 
-  /** Tells whether most new bytes stay alive, so that more time would not let them be freed. */
-  boolean grows() {
+  /**
+   * Tells whether most new bytes stay alive, so that more time would not let them be freed. Only
+   * pauses measure that well enough.
+   */
+  boolean surelyGrows() {
+    return !concurrent && grows();
+  }
+
+  private boolean grows() {
     return growth.lastingShare() >= MIN_GROWING_SHARE;
   }
 
@@ -109,7 +119,7 @@ final class Backlog {
     if (!holding && mayHold) {
       boolean grown = fillsHeap(heap) && sinceGrowth.seconds(heap.nowNanos) < room.lingerSeconds();
       boolean failing =
-          failedWhenFull && (grows() || grown) && (drains || !budget.isEmpty(heap.nowNanos));
+          failedWhenFull && ((grows() && !growth.hasFallen()) || grown) && (drains || !budget.isEmpty(heap.nowNanos));
       boolean near = isNear(heap, demand, room, paced);
       if (near) {
         allowance.arm(Reason.WATCHING);
@@ -154,6 +164,7 @@ final class Backlog {
     }
     return !testedOnce
         && !paced
+        && !growth.hasFallen()
         && !demand.tasksHoldMuch
         && growth.share() >= MIN_GROWING_SHARE
         && growth.expectedBytes() > heap.maxBytes / 2.0
@@ -183,6 +194,8 @@ final class Backlog {
         looks = 1;
         sinceProgress.restart(now);
       }
+      // If all that was added since the last hold is gone, the producer no longer adds to the data.
+      drains &= shrank || growth.keptBytes() > releasedBytes;
       // The first look frees garbage whatever the live data does, so it only sets the level.
       lowestBytes = looks == 1 ? growth.keptBytes() : lowestBytes;
     }
@@ -196,6 +209,7 @@ final class Backlog {
     boolean relieved = !high && (shrank || !drains);
     if (relieved || blind || !demand.enforced) {
       holding = false;
+      releasedBytes = growth.keptBytes() - Growth.NOTABLE_HEAPS * heap.maxBytes;
       budget.spend(drains ? 0 : seconds, now);
       if (shrank || (drains && high)) {
         growth.assume(1);

@@ -26,9 +26,6 @@ public final class Demand {
   /** Whether any thread waits for the budget at this moment. */
   public boolean waiting;
 
-  /** Whether any heavy task waits for its turn at this moment. */
-  public boolean queueing;
-
   /** Whether any heavy task is held back because the older ones need the room. */
   public boolean taskLacksRoom;
 
@@ -38,9 +35,6 @@ public final class Demand {
   /** Whether heavy tasks hold, or have left, so much that a full heap is no sign of a leak. */
   public boolean tasksHoldMuch;
 
-  /** Whether collections have shown that, so that it is more than a guess. */
-  public boolean tasksProvedToHoldMuch;
-
   /** What survived the last collection and belongs to no heavy task. */
   public double liveBytes;
 
@@ -49,9 +43,6 @@ public final class Demand {
 
   /** Whether that and what the tasks hold have all but filled the heap. */
   public boolean crammed;
-
-  /** Whether most of what was allocated before that collection went to it. */
-  public boolean liveDataGrows;
 
   /** Whether the agent may ask for a collection, because it would run beside the application. */
   public boolean canCollect;

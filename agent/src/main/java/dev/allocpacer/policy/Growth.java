@@ -13,6 +13,12 @@ final class Growth {
   /** A share is measured over at least this share of the heap. */
   private static final double MIN_SAMPLE_HEAPS = 0.02;
 
+  /** One collection that frees this share of the heap in older data shows that such data dies. */
+  private static final double FALL_HEAPS = 0.15;
+
+  private static final double FALL_MEMORY_SECONDS = 60;
+
+  private final Timer sinceFall = new Timer();
   private final HeapFlow flow;
   private final boolean concurrent;
   private final HeapReading last = new HeapReading();
@@ -33,6 +39,7 @@ final class Growth {
   private double earlierShare;
   private boolean unswept;
   private boolean blind;
+  private boolean measured;
 
   /** Takes whether the application allocates while the young generation is collected. */
   Growth(HeapFlow flow, boolean concurrent) {
@@ -90,7 +97,10 @@ final class Growth {
   private void measure(HeapReading heap) {
     double unseenBytes =
         concurrent ? allocated - allocatedAtCycleStart : heap.edenBytes() + heap.largeArrayBytes;
-    keptBytes = Math.max(0, heap.usedBytes - unseenBytes);
+    double leftBytes = Math.max(0, heap.usedBytes - unseenBytes);
+    sinceFall.restartIf(measured && leftBytes < keptBytes - FALL_HEAPS * heap.maxBytes, heap.nowNanos);
+    measured = true;
+    keptBytes = leftBytes;
     allocatedAtKept = allocated - unseenBytes;
     double sampleBytes = allocatedAtKept - allocatedAtSample;
     if (sampleBytes > MIN_SAMPLE_HEAPS * heap.maxBytes) {
@@ -118,6 +128,11 @@ final class Growth {
     return Math.min(share, earlierShare);
   }
 
+  /** Tells whether data has died in bulk of late, as a table does that is built anew. */
+  boolean hasFallen() {
+    return sinceFall.seconds(last.nowNanos) < FALL_MEMORY_SECONDS;
+  }
+
   /** Returns what the last collection left. After a young one, that includes old garbage. */
   double keptBytes() {
     return keptBytes;
@@ -125,7 +140,7 @@ final class Growth {
 
   /** Returns what a collection would leave now. */
   double expectedBytes() {
-    return keptBytes + share * (allocated - allocatedAtKept);
+    return Math.min((double) last.usedBytes, keptBytes + share * (allocated - allocatedAtKept));
   }
 
   /** Returns the least that was alive when the whole heap was last collected. */

@@ -68,7 +68,7 @@ final class TickSchedule {
     long minNanos = nowNanos - changedNanos > MAX_NANOS ? MAX_NANOS / 2 : MIN_NANOS;
     if (allowance.measuring && !allowance.armed) {
       // A heap that stays nearly full and is only watched needs the processors more than we do.
-      minNanos = Math.max(minNanos, ARMED_NANOS / 2);
+      minNanos = Math.max(minNanos, ARMED_NANOS);
     }
     return Math.min(
         allowance.armed || allowance.measuring ? ARMED_NANOS : MAX_NANOS,

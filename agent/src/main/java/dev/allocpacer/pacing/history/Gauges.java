@@ -46,16 +46,16 @@ public final class Gauges {
     runwaySeconds = allowance.runwaySeconds;
     allowedBytesPerSecond = allowance.bytesPerSecond;
     double smooth = allowance.armed ? strain.perSecond() : 0;
-    pressure = Math.max(queued(demand), smooth < 0.005 ? 0 : Math.min(1, smooth));
+    pressure = Math.max(queued(demand, allowance), smooth < 0.005 ? 0 : Math.min(1, smooth));
   }
 
-  private static double queued(Demand demand) {
-    return demand.taskLacksRoom ? 0.5 : 0;
+  private static double queued(Demand demand, Allowance allowance) {
+    return demand.taskLacksRoom || allowance.reason == Reason.NO_ROOM ? 0.5 : 0;
   }
 
   /** Returns how far the allowed rate has come down from the demand towards the floor. */
   private static double strain(Demand demand, Allowance allowance) {
-    double queued = queued(demand);
+    double queued = queued(demand, allowance);
     if (!demand.waiting) {
       return queued;
     }
