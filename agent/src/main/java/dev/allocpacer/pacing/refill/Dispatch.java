@@ -90,7 +90,10 @@ public final class Dispatch extends AllocPacerRuntime {
       case ROUTE_EXITS ->
           routes.exit(state, (int) bytes, (@Nullable Object[]) Objects.requireNonNull(subject));
       case HANDS_OVER -> handOvers.handOver(state, Objects.requireNonNull(subject), (int) bytes);
-      case STARTS -> handOvers.handOver(state, Objects.requireNonNull(subject), 0);
+      case STARTS -> {
+        refills.beforeStart(state);
+        handOvers.handOver(state, Objects.requireNonNull(subject), 0);
+      }
       case FORKS -> handOvers.fork(state, Objects.requireNonNull(subject));
       case HANDED_BEGINS -> boundaries.beginHanded(state, Objects.requireNonNull(subject));
       case HANDED_ENDS -> boundaries.endHanded(state, Objects.requireNonNull(subject));

@@ -145,6 +145,18 @@ public final class Refills {
     waiter.settle(state, identity, true, host.nanoTime());
   }
 
+  /** Has a thread that is about to start a virtual thread wait while a crowd of those does. */
+  void beforeStart(ThreadState state) {
+    if (waiter.hasCrowd()) {
+      state.part().setStarting(true);
+      try {
+        pay(state);
+      } finally {
+        state.part().setStarting(false);
+      }
+    }
+  }
+
   /** Ends what the thread owes, so that its next task inherits none of it. */
   void forgive(ThreadState state) {
     gates.force(state.debt());

@@ -21,6 +21,7 @@ import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.pacing.thread.ThreadTable;
 import dev.allocpacer.threads.Host;
 import java.lang.invoke.MethodHandles;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class Waiter {
   /** Each deferral doubles the distance to the next look, up to this many times. */
   private static final int MAX_DOUBLINGS = 6;
+
+  /** A few virtual threads may wait without holding up the thread that starts all of them. */
+  private static final int CROWD = 64;
 
   private final Host host;
   private final Gates gates;
@@ -42,6 +46,7 @@ public final class Waiter {
   /** Tells a thread that would run if it got a lock, as a task that the queue holds would not. */
   private final Predicate<Thread> wouldRun;
 
+  private final AtomicInteger waitingVirtuals = new AtomicInteger();
   private volatile @Nullable WaitListener listener;
 
   public Waiter(
@@ -87,7 +92,7 @@ public final class Waiter {
 
   /** Waits if the thread must and may, and otherwise leaves the debt for a later allocation. */
   void settle(ThreadState state, Identity identity, boolean atBoundary, long nowNanos) {
-    WaitCause cause = identity.isExempt() ? null : gates.blocking(state, nowNanos);
+    WaitCause cause = identity.isExempt() ? null : blocking(state, nowNanos);
     OpenScope scope = state.scope();
     if (cause == null) {
       state.deferral().reset();
@@ -106,6 +111,17 @@ public final class Waiter {
         state.setLookBytes(state.excuseSince(counter));
       }
     }
+  }
+
+  /** Tells whether so many light virtual threads wait for the heap that no more should start. */
+  boolean hasCrowd() {
+    return waitingVirtuals.get() >= CROWD;
+  }
+
+  /** Each of a crowd holds what it has allocated, so it is their starter that must be slowed. */
+  private @Nullable WaitCause blocking(ThreadState state, long nowNanos) {
+    WaitCause cause = gates.blocking(state, nowNanos);
+    return cause == null && state.part().isStarting() && hasCrowd() ? WaitCause.HEAP : cause;
   }
 
   private void imagine(Debt debt, Identity identity, WaitCause cause, long nowNanos) {
@@ -195,6 +211,7 @@ public final class Waiter {
     private final boolean atBoundary;
     private final boolean forHeap;
     private final boolean takesPoolThread;
+    private final boolean inCrowd;
     private final @Nullable Lane lane;
     private boolean underLock;
     private long startNanos;
@@ -208,6 +225,11 @@ public final class Waiter {
       this.atBoundary = atBoundary;
       forHeap = cause == WaitCause.HEAP || cause == WaitCause.GC_OVERHEAD;
       lane = forHeap ? state.debt().lane() : null;
+      inCrowd =
+          forHeap
+              && state.isVirtual()
+              && !state.part().isStarting()
+              && !state.tasks().holder().isHeavy();
       takesPoolThread =
           cause != WaitCause.LIMIT && !state.isVirtual() && state.tasks().current().willEnd();
     }
@@ -237,6 +259,9 @@ public final class Waiter {
 
     private void count(int step) {
       waiters.add(step, forHeap, underLock);
+      if (inCrowd) {
+        waitingVirtuals.addAndGet(step);
+      }
       identity.account().tasks().addHeld(step);
 
       if (lane != null) {
@@ -252,7 +277,7 @@ public final class Waiter {
     @Override
     public long nextSleepNanos() {
       long nowNanos = host.nanoTime();
-      WaitCause blocking = gates.blocking(state, nowNanos);
+      WaitCause blocking = blocking(state, nowNanos);
       if (blocking == null || state.thread().isInterrupted() || holdsUpLightWork()) {
         return 0;
       }

@@ -81,7 +81,7 @@ public final class StackProbe implements StackCheck {
       if (Frameworks.isSharedLoop(frame.getClassName(), frame.getMethodName())) {
         return Finding.EVENT_LOOP;
       }
-      if (isUnsafeAnywhere(frame, virtual)) {
+      if (isUnsafeAnywhere(frame, virtual) && (checksTop || !isAboutToStart(frame))) {
         return Finding.UNSAFE;
       }
       if (finding == Finding.CLEAR && holdsMonitor(frame)) {
@@ -104,6 +104,12 @@ public final class StackProbe implements StackCheck {
         // The scheduler's own code, a channel that calls back, or a native frame, which pins.
         || (type.equals("java.lang.VirtualThread") && !method.startsWith("run"))
         || (virtual && (type.startsWith("sun.nio.ch.") || frame.isNativeMethod()));
+  }
+
+  /** The only boundary within this method is its first instruction. */
+  private static boolean isAboutToStart(StackWalker.StackFrame frame) {
+    return frame.getClassName().equals("java.lang.VirtualThread")
+        && frame.getMethodName().equals("start");
   }
 
   private boolean holdsMonitor(StackWalker.StackFrame frame) {

@@ -19,6 +19,7 @@ public final class Part {
   private int pool;
   private int forks;
   private boolean mayShare;
+  private boolean starting;
   private @Nullable Object handed;
 
   private @Nullable Part previous;
@@ -115,6 +116,15 @@ public final class Part {
 
   public boolean mayShare() {
     return mayShare;
+  }
+
+  /** Takes whether the thread is about to start a virtual thread. */
+  public void setStarting(boolean starts) {
+    starting = starts;
+  }
+
+  public boolean isStarting() {
+    return starting;
   }
 
   /** Takes the work whose return ends the thread's job, where no pool will say so. */
