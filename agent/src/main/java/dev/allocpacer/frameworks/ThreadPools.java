@@ -7,7 +7,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 
 /**
  * Finds how many threads a pool may have, from one of them: what a worker runs refers to its
- * executor, through a wrapper or two. That holds for the JDK, Tomcat, Jetty, Undertow and Vert.x.
+ * executor, through a wrapper or two. That holds for the JDK, Tomcat, Jetty, Undertow, Vert.x and
+ * Quarkus.
  */
 public final class ThreadPools {
   private static final int MAX_WRAPPERS = 5;
@@ -50,7 +51,7 @@ public final class ThreadPools {
         }
       }
     }
-    return 0;
+    return type.getSuperclass() == null ? 0 : search(holder, type.getSuperclass(), depth);
   }
 
   private static int capacityOf(Executor executor) throws ReflectiveOperationException {
