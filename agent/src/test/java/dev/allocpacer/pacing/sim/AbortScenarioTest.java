@@ -43,7 +43,8 @@ class AbortScenarioTest {
   @ParameterizedTest
   @EnumSource
   void tasksThatFitOneAtATimeAreNeverAborted(Heaps heaps) {
-    for (Work work : new Work[] {Work.export(140, 1), Work.export(270, 1),  Work.export(3000, 0)}) {
+    // In a first burst the oldest task has two thirds of the room, which is 253 MB here.
+    for (Work work : new Work[] {Work.export(140, 1), Work.export(230, 1),  Work.export(3000, 0)}) {
       World world = serving(heaps.of(512, 80), "abort=*");
       pool.inLoop(work, 4);
 
