@@ -64,10 +64,9 @@ final class Adviser extends OwnThread {
 
   @Override
   void work() {
-    while (!stopped && !FreeMemory.ofThisJvm().awaitLastingRoom(ROOM_PATIENCE)) {
+    while (!stopped && !tryToWatch()) {
       FreeMemory.pause(ROOM_PATIENCE.toNanos());
     }
-    advice.watch();
     while (!stopped && !advice.hasSeenFramework()) {
       FreeMemory.pause(Long.MAX_VALUE);
     }
@@ -86,6 +85,20 @@ final class Adviser extends OwnThread {
   private static boolean awaitRoom() {
     FreeMemory memory = FreeMemory.ofThisJvm();
     return memory.hasMetaspaceFor(BYTE_BUDDY_BYTES) && memory.awaitRoom(ROOM_PATIENCE);
+  }
+
+  private boolean tryToWatch() {
+    try {
+      if (!FreeMemory.ofThisJvm().awaitLastingRoom(ROOM_PATIENCE)) {
+        return false;
+      }
+      advice.watch();
+      return true;
+    } catch (OutOfMemoryError overtaken) {
+      // Watching adds the transformer, which must not be there twice.
+      advice.remove();
+      return false;
+    }
   }
 
   private void awaitStartUp(Thread main) {

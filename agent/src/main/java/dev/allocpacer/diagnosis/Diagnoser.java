@@ -88,9 +88,13 @@ public final class Diagnoser {
     boolean ranOut = symptoms.heapErrors() > 0;
     boolean ranAway = ranAway(tasks);
     // A leak stops rising when the heap is full, and then looks level.
-    boolean hitCeiling = snapshot.leak().grownBytes() > 0 && live.reachedCeiling();
+    boolean hitCeiling = live.isCrowdedBy(snapshot.leak().liveBytes()) && live.reachedCeiling();
+    // What the tasks of a large crowd hold is easily taken for other data.
+    boolean largeCrowd =
+        crowd.couldNotFit() && 2 * crowd.wantedBytes() >= snapshot.jvm().maxHeapBytes();
+    boolean grew = hitCeiling || (live.grew(ranOut) && !(largeCrowd && live.endedWellBelowPeak()));
     // What a task held passes for other data if a collection comes just as it ends.
-    if ((hitCeiling || live.grew(ranOut)) && !(ranAway && live.peakedOnce())) {
+    if (grew && !(ranAway && live.peakedOnce())) {
       return ofLeak();
     }
     if (live.staysHigh()) {

@@ -18,6 +18,9 @@ public final class Effect {
   /** Two percentiles within this factor are alike. */
   private static final double CLEAR_FACTOR = 1.5;
 
+  /** A JVM that spends this share of its time in full collections has not been rescued. */
+  private static final double SPIRAL_PAUSE_SHARE = 0.5;
+
   private enum Finding {
     NOBODY_WAITED(null, "nobody waited"),
     RAN_OUT(Diagnosis.NO, "memory ran out all the same"),
@@ -77,10 +80,10 @@ public final class Effect {
     if (errors) {
       return troublesAfter + fullAfter > 0 ? Finding.RAN_OUT : Finding.MIXED;
     } else if (fullAfter > 0) {
-      return symptoms.hasSpiralFrom(middle) ? Finding.SPIRAL : Finding.MIXED;
+      return symptoms.hasSpiralFrom(middle, SPIRAL_PAUSE_SHARE) ? Finding.SPIRAL : Finding.MIXED;
     } else if (snapshot.leak().growing()) {
       return Finding.GROWING;
-    } else if (new Crowd(snapshot).shareOfRoom() >= 1) {
+    } else if (new Crowd(snapshot).couldNotFit()) {
       return Finding.CROWD_FITTED;
     }
     LightDelay.Delays paced = snapshot.lightDelay().paced();

@@ -22,13 +22,19 @@ public final class LiveData {
   /** Within this share of the heap, two measurements are level. */
   private static final double LEVEL = 0.05;
 
+  /** This share of the readings in a shortage may be from before the data was loaded. */
+  private static final double EARLY_QUANTILE = 0.15;
+
   private final List<TimelinePoint> points;
   private final long maxBytes;
+  private final boolean concurrent;
   private long peakBytes;
   private int peak;
 
   public LiveData(Snapshot snapshot) {
     points = snapshot.timeline();
+    concurrent =
+        snapshot.collector().startsWith("zgc") || snapshot.collector().startsWith("shenandoah");
     maxBytes = snapshot.jvm().maxHeapBytes();
     for (int i = 0; i < points.size(); i++) {
       Long live = points.get(i).liveBytes();
@@ -65,7 +71,13 @@ public final class LiveData {
 
   /** Tells whether collections of the whole heap have left it crowded, and it stayed so. */
   public boolean staysHigh() {
-    return peakBytes >= CROWDED * maxBytes && settledBytes() >= CROWDED * maxBytes;
+    // A concurrent collector that falls ever further behind leaves ever more garbage.
+    boolean fromTheStart = !concurrent || isCrowdedBy(quantileOfLast(1, EARLY_QUANTILE));
+    return isCrowdedBy(peakBytes) && isCrowdedBy(settledBytes()) && fromTheStart;
+  }
+
+  boolean isCrowdedBy(long bytes) {
+    return bytes >= CROWDED * maxBytes;
   }
 
   /** Tells whether no more than one measurement found the heap crowded. */
@@ -103,6 +115,11 @@ public final class LiveData {
     }
     long highMillis = points.get(fell).atMillis() - points.get(rose).atMillis();
     return points.get(points.size() - 1).atMillis() - points.get(fell).atMillis() > highMillis;
+  }
+
+  boolean endedWellBelowPeak() {
+    return !points.isEmpty()
+        && points.get(points.size() - 1).keptBytes() < peakBytes - RISE * maxBytes;
   }
 
   /** Tells whether it came so near the size of the heap that it could grow no further. */

@@ -2,6 +2,7 @@ package dev.allocpacer.diagnosis;
 
 import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.snapshot.Jvm;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Snapshot;
 import dev.allocpacer.snapshot.TimelinePoint;
@@ -35,6 +36,11 @@ public final class Symptoms {
   /** A collector that is merely late has acted well within this time. */
   private static final long NOTABLE_FULL_MILLIS = 2000;
 
+  /** Ordinary pauses and a busy processor seldom hold light work up for this long. */
+  private static final double NOTABLE_DELAY_MILLIS = 150;
+
+  private static final double DELAY_FACTOR = 5;
+
   private final Snapshot snapshot;
 
   public Symptoms(Snapshot snapshot) {
@@ -54,8 +60,20 @@ public final class Symptoms {
         + orZero(trouble.evacuationFailures());
   }
 
+  /** One setback can happen to a healthy JVM, so it counts only if light work felt it. */
   public boolean collectorFellBehind() {
-    return setbacks() > 0 && (!collectsOnlyWhenFull() || heapErrors() > 0 || hasSpiralFrom(1));
+    if (setbacks() > 0 && heapErrors() > 0) {
+      return true;
+    } else if (collectsOnlyWhenFull()) {
+      return setbacks() > 0 && hasSpiralFrom(1, SPIRAL_PAUSE_SHARE);
+    }
+    LightDelay.Delays unpaced = snapshot.lightDelay().unpaced();
+    LightDelay.Delays paced = snapshot.lightDelay().paced();
+    boolean heldUp = Effect.isMeasured(unpaced) && unpaced.p99Millis() >= NOTABLE_DELAY_MILLIS;
+    // A busy processor delays light work too, but that does not end when less is allocated.
+    boolean byAllocation =
+        Effect.isMeasured(paced) && unpaced.p99Millis() >= DELAY_FACTOR * paced.p99Millis();
+    return setbacks() > 1 || (heldUp && (setbacks() == 1 || byAllocation));
   }
 
   private boolean collectsOnlyWhenFull() {
@@ -81,7 +99,7 @@ public final class Symptoms {
   }
 
   /** Tells whether setbacks came in a row with long pauses, from the interval of this index on. */
-  boolean hasSpiralFrom(int index) {
+  boolean hasSpiralFrom(int index, double pauseShare) {
     List<TimelinePoint> points = snapshot.timeline();
     for (int first = Math.max(1, index); first < points.size(); first++) {
       long full = 0;
@@ -90,7 +108,7 @@ public final class Symptoms {
         full += points.get(last).troubles();
         pausedMillis += points.get(last).pausedMillis();
         long millis = points.get(last).atMillis() - points.get(first - 1).atMillis();
-        if (full >= SPIRAL_COLLECTIONS && pausedMillis >= SPIRAL_PAUSE_SHARE * millis) {
+        if (full >= SPIRAL_COLLECTIONS && pausedMillis >= pauseShare * millis) {
           return true;
         }
       }
@@ -103,7 +121,7 @@ public final class Symptoms {
         || collectorFellBehind()
         || fullMillis() > 0
         || snapshot.taskMemory().aborted() > 0
-        || new Crowd(snapshot).shareOfRoom() >= 1;
+        || new Crowd(snapshot).couldNotFit();
   }
 
   /** Buffers that collections had to free near their limit count, since the JDK would have too. */

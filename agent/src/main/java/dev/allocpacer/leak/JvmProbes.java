@@ -3,6 +3,7 @@ package dev.allocpacer.leak;
 import dev.allocpacer.config.Glob;
 import dev.allocpacer.hook.AllocPacerProbe;
 import dev.allocpacer.log.Log;
+import dev.allocpacer.rewrite.AllClasses;
 import dev.allocpacer.rewrite.OwnCode;
 import dev.allocpacer.threads.Loop;
 import java.io.IOException;
@@ -144,7 +145,7 @@ public final class JvmProbes implements Probes, ClassFileTransformer {
     OwnCode ownCode = new OwnCode();
     List<Class<?>> classes = new ArrayList<>();
     List<Class<?>> own = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : AllClasses.of(instrumentation)) {
       if (!instrumentation.isModifiableClass(type)
           || type.getModule().equals(JvmProbes.class.getModule())) {
         continue;

@@ -24,16 +24,23 @@ public final class LeakSearch {
   /** From this share of the heap on, a rise with a known source is called a leak. */
   private static final double LEAK_SHARE = 0.7;
 
-  /** A rise whose source is not known must reach this share, over so many whole collections. */
+  /**
+   * A rise whose source is not known must reach this share, over so many whole collections and so
+   * long.
+   */
   private static final double UNEXPLAINED_LEAK_SHARE = 0.85;
 
   private static final int UNEXPLAINED_COLLECTIONS = 4;
+  private static final long UNEXPLAINED_MILLIS = 5000;
 
   /** A rise that lasts this long is called a leak at any height. */
   private static final long LEAK_MILLIS = 3_600_000;
 
   /** Classes are not changed in a heap that is fuller than this, since that takes room. */
   private static final double MAX_REWRITING_SHARE = 0.9;
+
+  /** Samples that weigh more than this many times the growth are mostly in a bounded cache. */
+  private static final double MAX_EXPLAINED = 3;
 
   /** This many samples give each source's share to within a few percent. */
   private static final int ENOUGH_SAMPLES = 200;
@@ -122,9 +129,14 @@ public final class LeakSearch {
       probes.setInterval(taken.intervalBytes());
       sampledMillis = nowMillis;
     }
-    List<Sample> leftBehind = taken.leftBehind();
+    List<Sample> leftBehind = taken.leftBehind(collectionsToProve);
     double grownBytes = rise.bytesPerSecond() * (sampledMillis - beganMillis) / 1e3;
-    List<Leak.Source> sources = Suspects.of(leftBehind, grownBytes, rise.grownBytes());
+    List<Leak.Source> sources =
+        Suspects.of(leftBehind, grownBytes, rise.grownBytes(), MAX_EXPLAINED);
+    if (sources.isEmpty() && collectionsToProve > 1) {
+      // The second marking may come too late. The first will do if it leaves no room for doubt.
+      sources = Suspects.of(taken.leftBehind(1), grownBytes, rise.grownBytes(), 1);
+    }
     if (!sources.isEmpty()) {
       softCache = isSoft(taken, sources.get(0).name(), grownBytes);
     }
@@ -168,10 +180,16 @@ public final class LeakSearch {
       view = Leak.NONE;
       return;
     }
+    long risingMillis = nowMillis - rise.sinceMillis();
     double share = sources.isEmpty() ? UNEXPLAINED_LEAK_SHARE : LEAK_SHARE;
-    boolean leak =
-        (rise.liveBytes() >= share * maxHeapBytes || nowMillis - rise.sinceMillis() > LEAK_MILLIS)
-            && (!sources.isEmpty() || rise.collections() >= UNEXPLAINED_COLLECTIONS);
+    boolean leak = rise.liveBytes() >= share * maxHeapBytes || risingMillis > LEAK_MILLIS;
+    if (sources.isEmpty()
+        && (!leak
+            || rise.collections() < UNEXPLAINED_COLLECTIONS
+            || risingMillis < UNEXPLAINED_MILLIS)) {
+      stopGrowing();
+      return;
+    }
     double millisUntilFull = (maxHeapBytes - rise.liveBytes()) / rise.bytesPerSecond() * 1e3;
     view =
         new Leak(
@@ -184,7 +202,7 @@ public final class LeakSearch {
             sources);
   }
 
-  private void end() {
+  private void stopGrowing() {
     Leak last = view;
     if (last.growing()) {
       view =
@@ -197,6 +215,10 @@ public final class LeakSearch {
               null,
               last.sources());
     }
+  }
+
+  private void end() {
+    stopGrowing();
     Samples taken = samples;
     if (taken != null) {
       sampling = false;

@@ -28,10 +28,10 @@ public final class LiveTrend {
   /** The upper half of a rise must last twice as long as any burst so far, counted up to this. */
   private static final long MAX_BURST_MILLIS = 3_600_000;
 
-  /** The start of a rise is looked for in steps of this many percent. */
-  private static final int STEP = 5;
+  /** Data that rose by this many percent in one reading was loaded, and is no part of a rise. */
+  private static final int JUMP = 20;
 
-  /** Data that grows this many times more slowly than it did counts as level. */
+  /** Data is level if it takes this many times as long over a step as it did over the last ones. */
   private static final int LEVEL_FACTOR = 3;
 
   private final long[] leftMillis = new long[101];
@@ -112,6 +112,19 @@ public final class LiveTrend {
         wholeCollections);
   }
 
+  /** Returns for how long the data must stand still to count as level, judged by its last steps. */
+  private long levelMillis() {
+    long longestMillis = 0;
+    int steps = 0;
+    for (int level = reached - 1; level > 0 && (steps < 2 || level > reached - MIN_RISE); level--) {
+      long millis = leftMillis[level] - leftMillis[level - 1];
+      steps += millis > 0 ? 1 : 0;
+      longestMillis = Math.max(longestMillis, millis);
+    }
+    long riseMillis = leftMillis[reached - 1] - leftMillis[reached - MIN_RISE];
+    return Math.max(MIN_MILLIS, Math.max(riseMillis, LEVEL_FACTOR * longestMillis));
+  }
+
   /** Returns the level from which the data has risen, or -1. */
   private int startOfRise(long nowMillis, long afterMillis) {
     int from = reached - MIN_RISE;
@@ -119,12 +132,12 @@ public final class LiveTrend {
     if (leftMillis[from] <= afterMillis) {
       return -1;
     }
-    long levelMillis =
-        Math.max(MIN_MILLIS, LEVEL_FACTOR * (reachedMillis - leftMillis[from]) * STEP / MIN_RISE);
-    while (from >= STEP
-        && leftMillis[from - STEP] > afterMillis
-        && leftMillis[from] - leftMillis[from - STEP] < levelMillis) {
-      from -= STEP;
+    long levelMillis = levelMillis();
+    while (from > 0
+        && leftMillis[from - 1] > afterMillis
+        && (from < JUMP || leftMillis[from - 1] > leftMillis[from - JUMP])
+        && leftMillis[from] - leftMillis[from - 1] < levelMillis) {
+      from--;
     }
     int higher = 1;
 

@@ -19,8 +19,8 @@ final class Sample extends WeakReference<Object> {
   private @Nullable Throwable stack = new Throwable();
   private @Nullable String site;
   private @Nullable WeakReference<Object> witness;
-  private long provenAtCollections = Long.MAX_VALUE;
-  private boolean leftBehind;
+  private long witnessedAtCollections = Long.MAX_VALUE;
+  private long survivedCollections = -1;
 
   /** Takes the bytes of allocation that it stands for as its weight. */
   Sample(Object object, Origin origin, long sizeBytes, long weightBytes) {
@@ -54,9 +54,9 @@ final class Sample extends WeakReference<Object> {
     return refersTo(null);
   }
 
-  /** Tells whether the object is known to have outlived its task. */
-  boolean isLeftBehind() {
-    return leftBehind;
+  /** Tells whether it has outlived its task, its witness and so many more whole collections. */
+  boolean hasSurvived(int collections) {
+    return survivedCollections >= collections;
   }
 
   /** Keeps only the innermost frame of the application's own, or else the first outside the JDK. */
@@ -93,15 +93,14 @@ final class Sample extends WeakReference<Object> {
    *
    * @param freshWitness a weak reference to an object that was dead from the start
    * @param collections how many collections of the whole heap have ended
-   * @param needed how many of them must follow the clearing of the witness
    */
-  void review(WeakReference<Object> freshWitness, long collections, int needed) {
+  void review(WeakReference<Object> freshWitness, long collections) {
     WeakReference<Object> mine = witness;
     if (mine == null) {
       witness = origin.inFlight().getAsBoolean() ? null : freshWitness;
     } else if (mine.refersTo(null)) {
-      provenAtCollections = Math.min(provenAtCollections, collections + needed);
-      leftBehind = collections >= provenAtCollections;
+      witnessedAtCollections = Math.min(witnessedAtCollections, collections);
+      survivedCollections = collections - witnessedAtCollections;
     }
   }
 }

@@ -87,21 +87,21 @@ final class Samples implements ObjLongConsumer<Object> {
   /** Forgets the dead, advances the proof of the others, and takes in the new ones. */
   void review(long collections, int needed, Predicate<String> isOwn) {
     kept.removeIf(Sample::isDead);
-    takeNew(isOwn);
+    takeNew(needed, isOwn);
     WeakReference<Object> witness = new WeakReference<>(new Object());
     for (Sample sample : kept) {
-      sample.review(witness, collections, needed);
+      sample.review(witness, collections);
     }
     if (kept.size() > MAX_KEPT) {
       thin();
     }
   }
 
-  private void takeNew(Predicate<String> isOwn) {
+  private void takeNew(int needed, Predicate<String> isOwn) {
     Map<String, Long> unproven = new HashMap<>();
     long allBytes = 0;
     for (Sample sample : kept) {
-      long bytes = sample.isLeftBehind() ? 0 : sample.sizeBytes();
+      long bytes = sample.hasSurvived(needed) ? 0 : sample.sizeBytes();
       unproven.merge(sample.owner(), bytes, Long::sum);
       allBytes += bytes;
     }
@@ -137,10 +137,10 @@ final class Samples implements ObjLongConsumer<Object> {
     kept.removeIf(Sample::isDead);
   }
 
-  /** Returns the samples that are known to have outlived their tasks. */
-  List<Sample> leftBehind() {
+  /** Returns the samples that have outlived their tasks by so many whole collections. */
+  List<Sample> leftBehind(int collections) {
     List<Sample> proven = new ArrayList<>(kept);
-    proven.removeIf(sample -> !sample.isLeftBehind() || sample.isDead());
+    proven.removeIf(sample -> !sample.hasSurvived(collections) || sample.isDead());
     return proven;
   }
 

@@ -18,9 +18,6 @@ final class Suspects {
    */
   private static final double MIN_EXPLAINED = 1 / 32.0;
 
-  /** If they weigh more than this many times the growth, most are in a cache and will yet die. */
-  private static final double MAX_EXPLAINED = 3;
-
   private static final double MIN_LISTED_SHARE = 0.05;
 
   private Suspects() {}
@@ -30,8 +27,10 @@ final class Suspects {
    *
    * @param grownBytes by how much the data grew while the samples were taken
    * @param risenBytes by how much it has grown in all
+   * @param maxExplained samples that weigh more than this many times the growth will yet die
    */
-  static List<Leak.Source> of(List<Sample> leftBehind, double grownBytes, long risenBytes) {
+  static List<Leak.Source> of(
+      List<Sample> leftBehind, double grownBytes, long risenBytes, double maxExplained) {
     Map<String, Long> byOwner = new HashMap<>();
     double allBytes = 0;
     for (Sample sample : leftBehind) {
@@ -40,7 +39,7 @@ final class Suspects {
     }
     if (leftBehind.size() < MIN_SAMPLES
         || allBytes < MIN_EXPLAINED * grownBytes
-        || allBytes > MAX_EXPLAINED * grownBytes) {
+        || allBytes > maxExplained * grownBytes) {
       return List.of();
     }
     List<Leak.Source> sources = new ArrayList<>();

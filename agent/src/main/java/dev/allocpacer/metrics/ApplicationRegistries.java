@@ -1,6 +1,7 @@
 package dev.allocpacer.metrics;
 
 import dev.allocpacer.log.Log;
+import dev.allocpacer.rewrite.AllClasses;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
@@ -65,7 +66,9 @@ final class ApplicationRegistries implements Exporter, Consumer<Object> {
 
   @Override
   public void export() throws InterruptedException, ReflectiveOperationException {
-    findGlobalRegistries();
+    while (!tryToFindGlobalRegistries()) {
+      TimeUnit.MILLISECONDS.sleep(REFRESH_MILLIS);
+    }
     try {
       while (true) {
         if (registries.isEmpty()) {
@@ -88,12 +91,17 @@ final class ApplicationRegistries implements Exporter, Consumer<Object> {
   }
 
   /** After an attach, this is the way to the registries that were made before it. */
-  private void findGlobalRegistries() throws ReflectiveOperationException {
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (type.getName().equals(GLOBAL_HOLDER)
-          && type.getClassLoader() != ApplicationRegistries.class.getClassLoader()) {
-        accept(type.getField("globalRegistry").get(null));
+  private boolean tryToFindGlobalRegistries() throws ReflectiveOperationException {
+    try {
+      for (Class<?> type : AllClasses.of(instrumentation)) {
+        if (type.getName().equals(GLOBAL_HOLDER)
+            && type.getClassLoader() != ApplicationRegistries.class.getClassLoader()) {
+          accept(type.getField("globalRegistry").get(null));
+        }
       }
+      return true;
+    } catch (OutOfMemoryError exhausted) {
+      return false;
     }
   }
 

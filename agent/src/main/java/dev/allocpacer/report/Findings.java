@@ -81,7 +81,9 @@ public final class Findings {
       seen.add("direct memory reached " + outOf(direct.peakBytes(), direct.maxBytes()));
     }
     if (symptoms.collectorFellBehind()) {
-      seen.add("the collector fell behind, with " + setbacks());
+      seen.add(
+          "the collector fell behind"
+              + (symptoms.setbacks() == 0 ? ", and held light work up" : ", with " + setbacks()));
     } else if (symptoms.fullMillis() > 0) {
       seen.add("the heap stayed full for " + Units.millis(symptoms.fullMillis()));
     } else if (symptoms.heapWasShort() && symptoms.heapErrors() == 0) {
@@ -93,7 +95,7 @@ public final class Findings {
     if (symptoms.nativeMemoryGrew()) {
       seen.add(LogLines.resident(snapshot.jvm()));
     }
-    if (live.staysHigh()) {
+    if (symptoms.heapWasShort() && live.staysHigh()) {
       seen.add("the heap stayed at least " + shareOfHeap(live.settledBytes()) + " full");
     }
     if (symptoms.heapWasShort() && symptoms.largeArrayShare() >= NOTABLE_ARRAY_SHARE) {
@@ -147,7 +149,7 @@ public final class Findings {
           "one task alone needed at least " + outOf(tasks.largestBytes(), maxBytes);
       case Diagnosis.GROWING_LIVE_DATA -> growth();
       case Diagnosis.NATIVE_MEMORY ->
-          "memory outside the heap and direct buffers grew by at least "
+          "memory outside the heap and direct buffers grew by about "
               + Units.bytes(snapshot.nativeMemory().grownBytes());
       case Diagnosis.HEAP_TOO_SMALL ->
           "live data is level, but takes " + outOf(live.settledBytes(), maxBytes);

@@ -14,6 +14,7 @@ public final class LogLines {
 
   public static String queue(Snapshot now) {
     String holder = Culprits.holder(now);
+    // Early in a burst, little is known of what the tasks will hold.
     long wantedBytes = new Crowd(now).wantedBytes();
     String need =
         Units.format(
@@ -22,7 +23,7 @@ public final class LogLines {
             Units.bytes(wantedBytes),
             Units.bytes(now.jvm().maxHeapBytes()));
     return (observes(now) ? "heavy tasks would wait their turn" : "heavy tasks wait their turn")
-        + (wantedBytes == 0 ? "" : need)
+        + (2 * wantedBytes < now.jvm().maxHeapBytes() ? "" : need)
         + naming("the largest is ", holder, Culprits.site(now, holder));
   }
 
@@ -49,7 +50,7 @@ public final class LogLines {
   }
 
   public static String nativeMemory(Snapshot now) {
-    return "memory outside the heap and direct buffers has grown by at least "
+    return "memory outside the heap and direct buffers has grown by about "
         + Units.bytes(now.nativeMemory().grownBytes())
         + "; "
         + resident(now.jvm());

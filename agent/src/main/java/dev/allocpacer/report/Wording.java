@@ -37,7 +37,7 @@ final class Wording {
     return residentBytes == null
         ? ""
         : Units.format(
-            "%s, of which at least %s are outside the heap, direct buffers, classes and code.",
+            "%s, of which about %s are outside the heap, direct buffers, classes and code.",
             Units.bytes(residentBytes), Units.bytes(snapshot.nativeMemory().usedBytes()));
   }
 

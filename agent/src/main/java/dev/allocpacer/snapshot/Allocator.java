@@ -28,7 +28,7 @@ public record Allocator(
    *
    * @param frames innermost first, as in a stack trace
    * @param share of this allocator's samples, from 0 to 1
-   * @param ownFrame the innermost frame of the application's own, if the stack has one
+   * @param ownFrame the innermost frame of the application's own, or else outside the JDK
    */
   public record Site(
       List<String> frames, long samples, double share, @MayBeMissing @Nullable String ownFrame) {}

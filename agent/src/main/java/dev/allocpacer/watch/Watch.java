@@ -4,6 +4,7 @@ import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.PlatformBeans;
+import dev.allocpacer.gc.VmFlags;
 import dev.allocpacer.leak.JvmProbes;
 import dev.allocpacer.leak.LeakSearch;
 import dev.allocpacer.leak.LiveTrend;
@@ -18,6 +19,7 @@ import dev.allocpacer.threads.Loop;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ public final class Watch {
 
   private final Loop loop = new Loop("watch");
   private final NativeTrend nativeTrend = new NativeTrend();
+  private final boolean preTouched = VmFlags.isOn("AlwaysPreTouch", false);
   private final Evidence evidence;
   private final Supplier<JvmProbes> newProbes;
   private final Collector collector;
@@ -197,13 +200,29 @@ public final class Watch {
     if (resident == null) {
       return;
     }
-    boolean heapIsShared = collector == Collector.ZGC || collector == Collector.ZGC_GENERATIONAL;
-    long knownBytes = (heapIsShared ? 0 : HEAP.totalMemory()) + evidence.directBytes();
+    long knownBytes = evidence.directBytes();
+    long touchedHeapBytes = 0;
     List<MemoryPoolMXBean> known = pools != null ? pools : PlatformBeans.pools();
     pools = known;
     for (MemoryPoolMXBean pool : known) {
-      knownBytes += pool.getType() == MemoryType.NON_HEAP ? pool.getUsage().getCommitted() : 0;
+      MemoryUsage peak = pool.getPeakUsage();
+      if (pool.getType() == MemoryType.HEAP) {
+        touchedHeapBytes += peak.getUsed();
+      } else {
+        knownBytes += peak.getCommitted();
+      }
     }
-    nativeTrend.add(nowMillis, resident.anonymousBytes(), knownBytes);
+    nativeTrend.add(
+        nowMillis, resident.anonymousBytes(), knownBytes + anonymousHeapBytes(touchedHeapBytes));
+  }
+
+  /** Takes the sum of the pools' peaks. Heap that was never used is committed, but not resident. */
+  private long anonymousHeapBytes(long touchedBytes) {
+    return switch (collector) {
+      case ZGC, ZGC_GENERATIONAL -> 0;
+      // It moves through all of its regions, however few are in use at once.
+      case SHENANDOAH, SHENANDOAH_GENERATIONAL -> HEAP.totalMemory();
+      default -> preTouched ? HEAP.totalMemory() : Math.min(touchedBytes, HEAP.totalMemory());
+    };
   }
 }

@@ -190,9 +190,9 @@ class LeakSearchTest {
         samples.review(0, 0, name -> false);
         System.gc();
       }
-      assertThat(samples.leftBehind()).hasSize(4 * (round + 1));
+      assertThat(samples.leftBehind(0)).hasSize(4 * (round + 1));
     }
-    assertThat(samples.leftBehind().stream().mapToLong(Sample::weightBytes).sum())
+    assertThat(samples.leftBehind(0).stream().mapToLong(Sample::weightBytes).sum())
         .isEqualTo(54 * MB);
   }
 }

@@ -48,6 +48,23 @@ class LiveTrendTest {
   }
 
   @Test
+  void whatWasLoadedJustBeforeALeakIsNoPartOfIt() {
+    stepMillis = 200;
+    run(3, i -> 20);
+    List<Rise> seen = run(50, i -> 350 + 10 * i);
+    assertThat(seen.get(seen.size() - 1).grownBytes()).isBetween(440 * MB, 490 * MB);
+  }
+
+  @Test
+  void aLeakThatOnlyAFewCollectionsShowIsARiseWithoutABreak() {
+    int[] megabytes = {178, 256, 295, 324, 350, 387, 445, 477, 541, 592, 656, 742, 836, 842, 877};
+    stepMillis = 100;
+    run(10, i -> 55);
+    run(9 * 24 + 1, i -> megabytes[i / 24]);
+    assertThat(run(5 * 24, i -> megabytes[10 + i / 24])).hasSize(5 * 24);
+  }
+
+  @Test
   void aLeakShowsBeneathBursts() {
     run(100, i -> i % 10 < 3 ? 700 : 300);
     assertThat(run(200, i -> 300 + 2 * i + (i % 10 < 3 ? 300 : 0))).isNotEmpty();

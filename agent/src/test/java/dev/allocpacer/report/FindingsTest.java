@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.LargeTask;
 import dev.allocpacer.snapshot.Leak;
+import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Trouble;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -93,6 +97,7 @@ class FindingsTest {
     example.troubledSeconds = 10;
     assertThat(example.stampede("GET /export").snapshot().diagnosis().helped()).isEqualTo("yes");
     example.troubledSeconds = 60;
+    example.pausedMillis = 600;
     assertThat(example.stampede("GET /export").snapshot().diagnosis().helped()).isEqualTo("no");
     example.pausedMillis = 10;
     assertThat(example.stampede("GET /export").snapshot().diagnosis().helped())
@@ -193,12 +198,70 @@ class FindingsTest {
   }
 
   @Test
+  void whatALargeCrowdHoldsIsNotTakenForALeak() {
+    runOutOfHeap();
+    example.stampede("GET /thumbnail").live(second -> second < 57 ? 80 + 9 * second : 330);
+    assertThat(diagnosis().cause()).isEqualTo("concurrent-tasks");
+  }
+
+  @Test
+  void garbageThatAConcurrentCollectorLeavesLateInAnOverloadIsNoLiveData() {
+    example.live(second -> second < 20 ? 400 : second % 2 == 0 ? 530 : 600);
+    assertThat(diagnosis().cause()).isEqualTo("allocation-rate");
+  }
+
+  private void runNineTasks(IntUnaryOperator megabytesOf) {
+    keepUp();
+    example.cause = "turn";
+    example.stampede("export").lightDelay = LightDelay.NONE;
+    example.largestTasks =
+        IntStream.range(0, 9)
+            .mapToObj(
+                i ->
+                    new LargeTask(
+                        "export", 0, 1000, 200 * MB, megabytesOf.applyAsInt(i) * MB, 0, null, null))
+            .toList();
+  }
+
+  @Test
+  void aCrowdIsNoShortageIfItsTasksProvedSmallOrRanTogetherAfterAll() {
+    example.waitedMillis = 6000;
+    runNineTasks(i -> 140);
+    assertThat(diagnosis().cause()).isEqualTo("concurrent-tasks");
+    runNineTasks(i -> i == 0 ? 140 : 10);
+    assertThat(diagnosis().cause()).isEqualTo("none");
+    example.waitedMillis = 500;
+    runNineTasks(i -> 140);
+    assertThat(diagnosis().cause()).isEqualTo("none");
+  }
+
+  @Test
+  void oneSetbackIsAShortageOnlyIfLightWorkFeltIt() {
+    example.troubledSeconds = 1;
+    example.live(second -> 200).trouble = new Trouble(null, null, null, 1L, null, 0L);
+    assertThat(diagnosis().cause()).isEqualTo("none");
+    example.lightDelay = new LightDelay(LightDelay.Delays.NONE, new LightDelay.Delays(500, 1, 300));
+    assertThat(diagnosis().cause()).isEqualTo("allocation-rate");
+  }
+
+  @Test
+  void aDelayThatEndsWhenLessIsAllocatedWasTheCollectors() {
+    keepUp();
+    LightDelay.Delays unpaced = new LightDelay.Delays(500, 1, 300);
+    example.live(second -> 200).lightDelay =
+        new LightDelay(new LightDelay.Delays(900, 0, 2), unpaced);
+    assertThat(text()).contains("held light work up", "(allocation-rate)", "help: yes");
+    example.lightDelay = new LightDelay(new LightDelay.Delays(900, 0, 250), unpaced);
+    assertThat(diagnosis().cause()).isEqualTo("none");
+  }
+
+  @Test
   void nativeMemoryIsTheCauseWhileItGrowsOrIsNearTheLimit() {
     example = Example.withoutWaits();
     example.memoryLimitBytes = 2048 * MB;
     example.residentBytes = 1200 * MB;
     example.nativeMemory = new NativeMemory(500 * MB, 500 * MB, 480 * MB, true);
-    assertThat(text()).contains("takes 1.17 GB of the 2 GB", "at least 480 MB (native-memory)");
+    assertThat(text()).contains("takes 1.17 GB of the 2 GB", "about 480 MB (native-memory)");
     example.nativeMemory = new NativeMemory(500 * MB, 500 * MB, 480 * MB, false);
     assertDiagnosis("none", null, null);
     example.residentBytes = 1900 * MB;
