@@ -254,8 +254,8 @@ public final class Claim {
     arrayGranted = announced && (go || arrayGranted);
     goes = go;
     if (released) {
- runner.wake();
- }
+      runner.wake();
+    }
   }
 
   /** Tells whether {@code max-concurrent} has admitted it. It keeps that slot until it ends. */

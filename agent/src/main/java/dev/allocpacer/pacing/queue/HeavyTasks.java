@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The heavy tasks in flight, oldest first. A task's own thread has the queue decide when the task
  * arrives, asks for a large array or ends, and the controller does at each tick. All do so under
- * one lock, under which nothing is allocated in a full heap. Heavy tasks are few, and light ones never take it.
+ * one lock, under which nothing is allocated in a full heap. Heavy tasks are few, and light ones
+ * never take it.
  */
 public final class HeavyTasks {
   /** From this share of the heap on a task is heavy. A hundred lighter ones still fit together. */
@@ -112,7 +113,8 @@ public final class HeavyTasks {
 
   /**
    * Takes the large array that a task is about to allocate, or 0 once that is behind it. Returns
-   * false if the claim has just been dropped, as it is at the entrance, so that the task needs another.
+   * false if the claim has just been dropped, as it is at the entrance, so that the task needs
+   * another.
    */
   public synchronized boolean announce(Claim claim, long arrayBytes) {
     if (claim.stage() == Stage.ENDED) {
@@ -208,7 +210,9 @@ public final class HeavyTasks {
         claim.progress().waited();
       } else {
         long cpuNanos = spareMemory && queue.holds() ? claim.runner().cpuNanos() : 0;
-        claim.progress().ran(ranNanos, claim.holding().allocatedBytes(), STEP_HEAVIES * heavyBytes, cpuNanos);
+        claim
+            .progress()
+            .ran(ranNanos, claim.holding().allocatedBytes(), STEP_HEAVIES * heavyBytes, cpuNanos);
       }
       claim = next;
     }
@@ -346,7 +350,7 @@ public final class HeavyTasks {
           .kind()
           .learnSize(peak, claim.holding().allocatedBytes(), claim.progress().runningNanos());
       peaks.ended(claim, peak);
- }
+    }
     if (claim.equals(first)) {
       first = claim.next();
     }

@@ -156,7 +156,7 @@ final class Ledger {
     }
     unheldBytes = afterBytes - scale * expected;
     deadBytes = Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
-    
+
     // One collection may have caught tasks that were not yet known, so it takes two to prove more.
     double boundBytes = afterBytes - deadBytes - allocated;
     provenRestBytes =

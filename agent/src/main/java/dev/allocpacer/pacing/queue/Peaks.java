@@ -45,12 +45,18 @@ public final class Peaks {
     }
   }
 
-  /** A task that is free to run counts with what it holds, and a held one as the largest of its kind. */
+  /**
+   * A task that is free to run counts with what it holds, and a held one as the largest of its
+   * kind.
+   */
   private static double wantedBy(Claim claim) {
     Kind kind = claim.kind();
     double ownBytes = Math.max(claim.measuredBytes(), claim.holding().pendingBytes());
-    double kindBytes = Math.max(kind.inFlightPeakBytes(), claim.isMeasured() ? kind.peakBytes() : 0);
-    return claim.mustWait() && !claim.progress().isBlocked() ? Math.max(ownBytes, kindBytes) : ownBytes;
+    double kindBytes =
+        Math.max(kind.inFlightPeakBytes(), claim.isMeasured() ? kind.peakBytes() : 0);
+    return claim.mustWait() && !claim.progress().isBlocked()
+        ? Math.max(ownBytes, kindBytes)
+        : ownBytes;
   }
 
   /** Takes back what a task of the worst moment has turned out not to need. */

@@ -11,7 +11,7 @@ final class Progress {
   private static final long STEP_CPU_NANOS = 5_000_000;
 
   private long runningNanos;
-  
+
   /** The time since it last allocated, and since it last allocated or computed. */
   private long idleNanos;
 

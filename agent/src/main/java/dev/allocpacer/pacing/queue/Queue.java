@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li><b>No queue on a prediction.</b> Nobody waits until the tasks in flight hold a third of the
  *       room. Nobody waits while all are of a known size and their peaks fit in four fifths.
- *   <li><b>The head goes on.</b> That is the oldest task that is not small, or else the largest. Others go on as far as
- *       their peaks fit in half of what it leaves, because ended tasks litter the other half. Tasks
- *       whose size cannot be told go on until all but the head hold a third, so that the head
- *       always has two thirds to finish in.
+ *   <li><b>The head goes on.</b> That is the oldest task that is not small, or else the largest.
+ *       Others go on as far as their peaks fit in half of what it leaves, because ended tasks
+ *       litter the other half. Tasks whose size cannot be told go on until all but the head hold a
+ *       third, so that the head always has two thirds to finish in.
  *   <li><b>Tasks that are known to be small go on</b> until four fifths are held, so that they need
  *       not wait for the end of a large one.
  *   <li><b>A blocked queue widens.</b> If all the tasks that others wait for are blocked, they may
@@ -102,7 +102,9 @@ final class Queue {
 
   /** Tells whether several tasks are near to what could make one of them wait. */
   boolean isNearlyCrowded() {
-    return tasks > 1 && wantedBytes > CROWDED / 2 * roomBytes && (anyUnknown || neededBytes > NEARLY_ALL_FIT * roomBytes);
+    return tasks > 1
+        && wantedBytes > CROWDED / 2 * roomBytes
+        && (anyUnknown || neededBytes > NEARLY_ALL_FIT * roomBytes);
   }
 
   /** Tells whether any task lacks room, and whether one that has begun does. */
@@ -193,9 +195,14 @@ final class Queue {
       } else {
         boolean small = claim != head && goesAsSmall(claim);
         boolean applies = claim.stage() == Stage.REFUSABLE ? refuses : queues;
-        fits = claim == head || small || takeRoom(claim) || !applies || (claim.isOverdue() && claim.stage() == Stage.INSIDE);
+        fits =
+            claim == head
+                || small
+                || takeRoom(claim)
+                || !applies
+                || (claim.isOverdue() && claim.stage() == Stage.INSIDE);
         claim.setUrgent(claim == head || (small && !isOfHeadsKind(claim)));
-        
+
         if (fits && (claim == head || (!small && oldestWaiter == null))) {
           blocked &= claim.progress().isBlocked();
           stuck &= claim.progress().isStuck();
@@ -228,7 +235,7 @@ final class Queue {
     poolIsFull = false;
     double arrayBytes = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
-      
+
       if (claim.stage() == Stage.LOOP) {
         roomBytes -= claim.heldBytes();
         loopBytes += claim.holding().survivedBytes();
@@ -254,8 +261,7 @@ final class Queue {
   private void chooseHead(@Nullable Claim first) {
     Claim chosen = head != null && mayLead(head) ? head : null;
     for (Claim claim = first; claim != null; claim = claim.next()) {
-      if (mayLead(claim)
-          && (chosen == null || rank(claim) > rank(chosen))) {
+      if (mayLead(claim) && (chosen == null || rank(claim) > rank(chosen))) {
         chosen = claim;
       }
     }
@@ -266,15 +272,15 @@ final class Queue {
 
   /** A task whose pieces lack threads could finish only once many others had been let go on. */
   private double rank(Claim claim) {
- double needBytes = claim.needBytes();
- return (isSmall(needBytes) ? needBytes / heapBytes : 2) + (claim.runner().lacksThreads() ? 0 : 1);
+    double needBytes = claim.needBytes();
+    return (isSmall(needBytes) ? needBytes / heapBytes : 2)
+        + (claim.runner().lacksThreads() ? 0 : 1);
   }
 
   private static boolean mayLead(Claim claim) {
     return (claim.stage() == Stage.INSIDE || claim.stage() == Stage.REFUSABLE)
         && !claim.lacksSlot();
   }
-
 
   private boolean goesAsSmall(Claim claim) {
     return claim.isOfKnownSize()
@@ -286,8 +292,12 @@ final class Queue {
   private boolean takeRoom(Claim claim) {
     double growth = claim.needBytes() - claim.heldBytes();
     double limit = headBytes + (roomBytes - headBytes) / 2;
-    boolean fits = claim.isOfKnownSize() && claimedBytes + growth <= (poolIsFull ? Math.max(limit, ALL_FIT * roomBytes) : limit);
-    if (!fits && claim.stage() == Stage.INSIDE && !(claim.isOfKnownSize() && claim.kind().isEven())) {
+    boolean fits =
+        claim.isOfKnownSize()
+            && claimedBytes + growth <= (poolIsFull ? Math.max(limit, ALL_FIT * roomBytes) : limit);
+    if (!fits
+        && claim.stage() == Stage.INSIDE
+        && !(claim.isOfKnownSize() && claim.kind().isEven())) {
       double afterBytes = claimedBytes + claim.wantedBytes() - claim.heldBytes();
       if (afterBytes - headBytes <= CROWDED * roomBytes && afterBytes <= ALL_FIT * roomBytes) {
         claimedBytes = afterBytes;
@@ -309,7 +319,6 @@ final class Queue {
     return fits;
   }
 
-
   private void watchMovement(
       @Nullable Claim oldestWaiter, long idleNanos, long maxQueueNanos, long nowNanos) {
     if (oldestWaiter == null) {
@@ -324,7 +333,7 @@ final class Queue {
       passes = Math.min(passes + 1, tasks + 1);
     }
     if (blocked && nowNanos - movedNanos > maxQueueNanos) {
-      
+
       oldestWaiter.markOverdue();
       movedNanos = nowNanos;
     }

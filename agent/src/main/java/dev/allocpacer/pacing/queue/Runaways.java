@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the task that alone exhausts the heap, in two checks for which it is held. Once its own
  * data could be half of the heap, the heap must stop growing while it waits, or the memory is a
- * leak elsewhere. Once the usable heap seems full, an old collection must confirm that, and half of the heap must be the task's own.
+ * leak elsewhere. Once the usable heap seems full, an old collection must confirm that, and half of
+ * the heap must be the task's own.
  */
 final class Runaways {
   /** Beside a smaller task, the heap may be full of a soft cache that the JVM would yet clear. */

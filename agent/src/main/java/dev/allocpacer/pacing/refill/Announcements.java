@@ -75,7 +75,8 @@ public final class Announcements {
     if (claim == null && !heavy) {
       // Tasks that began together learn their kind from the first ones to grow.
       atEntrance(state, task);
-    } else if (claim == null || (isNews(claim, heavy, arrayBytes) && !heavyTasks.announce(claim, arrayBytes))) {
+    } else if (claim == null
+        || (isNews(claim, heavy, arrayBytes) && !heavyTasks.announce(claim, arrayBytes))) {
       add(state, task, Stage.INSIDE);
       Claim added = task.claim();
       if (added != null && arrayBytes > 0) {

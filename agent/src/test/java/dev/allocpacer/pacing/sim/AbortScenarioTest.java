@@ -37,14 +37,14 @@ class AbortScenarioTest {
       assertThat(world.outOfMemoryErrors).as("errors at %s", scale).isZero();
       assertThat(runaway.failed).as("runaway at %s", scale).isOne();
       assertThat(streams.failed + requests.failed).as("others at %s", scale).isZero();
-      }
+    }
   }
 
   @ParameterizedTest
   @EnumSource
   void tasksThatFitOneAtATimeAreNeverAborted(Heaps heaps) {
     // In a first burst the oldest task has two thirds of the room, which is 253 MB here.
-    for (Work work : new Work[] {Work.export(140, 1), Work.export(230, 1),  Work.export(3000, 0)}) {
+    for (Work work : new Work[] {Work.export(140, 1), Work.export(230, 1), Work.export(3000, 0)}) {
       World world = serving(heaps.of(512, 80), "abort=*");
       pool.inLoop(work, 4);
 
@@ -90,7 +90,8 @@ class AbortScenarioTest {
   void anArrayThatFitsOnceACacheHasDiedIsNotRefused(Heaps heaps) {
     World world = new World(heaps.of(512, 280), 1).paced("abort=*").run(1);
     world.heap.cache.drop(270 * ModelHeap.MB);
-    Pool.Client uploads = world.pool("pool", 1).once(Work.export(256, 1).inPages(256, 0.3).inArrays(256), 3);
+    Pool.Client uploads =
+        world.pool("pool", 1).once(Work.export(256, 1).inPages(256, 0.3).inArrays(256), 3);
 
     assertThat(world.run(10).aborts).isZero();
     assertThat(uploads.done()).isEqualTo(3);

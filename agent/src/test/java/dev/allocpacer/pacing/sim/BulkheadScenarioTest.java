@@ -35,7 +35,8 @@ class BulkheadScenarioTest {
 
   @Test
   void otherPoolsProtectedOnesAndObservedOnesDoNotWait() {
-    for (String options : new String[] {"other:1", "*:1,protect=pool-#", "*:1,mode=observe", "*:1,mode=off"}) {
+    for (String options :
+        new String[] {"other:1", "*:1,protect=pool-#", "*:1,mode=observe", "*:1,mode=off"}) {
       World world = world("max-concurrent=" + options);
       world.pool("pool", 8).once(EXPORT, 2);
 

@@ -102,7 +102,8 @@ class HealthyScenarioTest {
   @EnumSource
   void jobsThatShareAFewConnections(Heaps heaps) {
     Work work = Work.export(76, 1).inPages(4, 0.025);
-    assertUnharmed(heaps, 10, 5, world -> start(world.pool("pool", 12), work, 12, Ties.connections(3, 0.1)));
+    assertUnharmed(
+        heaps, 10, 5, world -> start(world.pool("pool", 12), work, 12, Ties.connections(3, 0.1)));
   }
 
   @ParameterizedTest

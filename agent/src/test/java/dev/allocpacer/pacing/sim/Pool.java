@@ -183,7 +183,8 @@ final class Pool {
         tell(AllocPacerRuntime.JOB_BEGINS, task.client.work.kind(), 0);
       }
       cpuNanos += task != null && task.client.computes && task.progress() >= 1 ? 1_000_000 : 0;
-      return task != null && world.seconds() >= blockedUntil
+      return task != null
+          && world.seconds() >= blockedUntil
           && (begun ? task.client.tie.test(task) : connections > 0);
     }
 
