@@ -48,7 +48,7 @@ public final class Bench extends ToolCommand {
       paramLabel = "quick|full",
       description =
           "Runs the scorecard's rows, and exits with 1 unless all of them hold."
-              + " The quick form takes at most five minutes for each group.")
+              + " The quick form takes about five minutes for each group.")
   private @Nullable Scorecard scorecard;
 
   @Option(

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param usualJar the agent, unless the variant names another
  */
 record Runner(Results results, Path usualJar) {
-  /** Returns nothing if the variant does not exist for this cell. */
+  /** Returns nothing if the variant does not exist for this cell, or if the run was interrupted. */
   Optional<Run> run(Cell cell, Variant variant) throws IOException {
     Platform platform = cell.platform();
     Optional<Gc> gc = variant.collector(platform);
@@ -38,6 +38,10 @@ record Runner(Results results, Path usualJar) {
             String.valueOf(folder.getFileName()),
             cell.goal(),
             measure(new Launch(cell.workload(), platform, fork)));
+    if (isShuttingDown()) {
+      // The shutdown has killed the workload, so the run says nothing about the agent.
+      return Optional.empty();
+    }
     results.append(run);
     return Optional.of(run);
   }
@@ -59,6 +63,15 @@ record Runner(Results results, Path usualJar) {
       return outcome.report();
     } catch (IllegalStateException missing) {
       return null;
+    }
+  }
+
+  private static boolean isShuttingDown() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException inProgress) {
+      return true;
     }
   }
 

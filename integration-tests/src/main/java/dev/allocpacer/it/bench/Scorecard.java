@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * form; the goal's bounds; the true causes; and the true culprit.
  */
 enum Scorecard {
-  /** One run of each side, and at most five minutes for each group. */
+  /** One run of each side, and about five minutes for each group. */
   QUICK(1),
   FULL(3);
 
