@@ -1,0 +1,5 @@
+/** A server on Micronaut. */
+@NullMarked
+package dev.allocpacer.it.frameworks.micronaut;
+
+import org.jspecify.annotations.NullMarked;

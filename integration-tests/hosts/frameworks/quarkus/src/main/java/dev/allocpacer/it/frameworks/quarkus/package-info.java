@@ -1,0 +1,5 @@
+/** A server on Quarkus REST. */
+@NullMarked
+package dev.allocpacer.it.frameworks.quarkus;
+
+import org.jspecify.annotations.NullMarked;

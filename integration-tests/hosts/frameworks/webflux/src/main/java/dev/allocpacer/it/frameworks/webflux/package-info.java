@@ -1,0 +1,5 @@
+/** A server on Spring WebFlux. */
+@NullMarked
+package dev.allocpacer.it.frameworks.webflux;
+
+import org.jspecify.annotations.NullMarked;
