@@ -9,13 +9,25 @@ import java.util.List;
 public final class Forecasts {
   private final HeapFlow flow = new HeapFlow();
   private final CycleForecast cycles = new CycleForecast(flow);
-  private final GenerationForecast generations = new GenerationForecast(flow);
+  private final Promotion promotion = new Promotion(flow);
+  private final PendingReadings pending = new PendingReadings();
+  private final GenerationForecast generations = new GenerationForecast();
+  private boolean oldCycleRunning;
 
   /** Takes a reading, and the bytes that refills have counted since the last one. */
   public void update(HeapReading heap, long countedBytes) {
     flow.update(heap, countedBytes);
     cycles.update(heap);
-    generations.update(heap);
+    if (heap.oldMaxBytes > 0
+        && (promotion.update(heap) || heap.oldCycleRunning != oldCycleRunning)) {
+      pending.add(heap, flow.allocatedBytes());
+    }
+    oldCycleRunning = heap.oldCycleRunning;
+  }
+
+  /** Does the work that only the report needs. Any thread but the controller may call it. */
+  public synchronized void catchUp() {
+    pending.drainTo(generations);
   }
 
   public HeapFlow flow() {
@@ -26,12 +38,13 @@ public final class Forecasts {
     return cycles;
   }
 
-  public GenerationForecast generations() {
-    return generations;
+  public Promotion promotion() {
+    return promotion;
   }
 
   /** Returns each forecast that has had an outcome. Any thread may call it. */
   public List<Forecast> rows() {
+    catchUp();
     List<Forecast> rows = new ArrayList<>();
     cycles.addTo(rows);
     generations.addTo(rows);

@@ -2,11 +2,13 @@ package dev.allocpacer.forecast;
 
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.snapshot.Forecast;
-import dev.allocpacer.stats.Sequence;
 import java.util.List;
 
-/** What young collections promote and cost, and when the old generation will be full. */
-public final class GenerationForecast {
+/**
+ * What young collections promote and cost, and when the old generation will be full, for the
+ * report.
+ */
+final class GenerationForecast {
   /** Copying is taken to be this much dearer during marking, until that has been measured. */
   private static final double MARKING_COPY_FACTOR = 1.1;
 
@@ -27,7 +29,6 @@ public final class GenerationForecast {
   private final Score oldDuration = new Score("Old cycle duration", "ms");
   private final Score oldPeriod = new Score("Time between old cycles", "ms");
   private final Score youngDuration = new Score("Young collection, running average", "ms");
-  private final HeapFlow flow;
 
   /** The reading at the end of the last collection. */
   private final HeapReading last = new HeapReading();
@@ -40,21 +41,15 @@ public final class GenerationForecast {
   private long remarkMillis;
   private long cleanupMillis;
 
-  GenerationForecast(HeapFlow flow) {
-    this.flow = flow;
-  }
-
-  void update(HeapReading heap) {
-    if (heap.oldMaxBytes == 0) {
-      return;
-    }
+  /** Takes a reading, and the running total of allocation at that moment. */
+  void update(HeapReading heap, long allocatedBytes) {
     boolean first = last.oldMaxBytes == 0;
     if (first) {
       oldEndNanos = heap.nowNanos;
     } else if (heap.oldCycles != last.oldCycles) {
       oldCycleEnded(heap);
     } else if (heap.youngCollections != last.youngCollections) {
-      youngCollectionEnded(heap);
+      youngCollectionEnded(heap, allocatedBytes - allocatedAtLast);
     }
     if (heap.oldCycleRunning && !oldRunning) {
       oldStartNanos = heap.nowNanos;
@@ -65,17 +60,15 @@ public final class GenerationForecast {
         || heap.oldCycles != last.oldCycles
         || heap.youngCollections != last.youngCollections) {
       last.copyFrom(heap);
-      allocatedAtLast = flow.allocatedBytes();
+      allocatedAtLast = allocatedBytes;
     }
   }
 
-  private void youngCollectionEnded(HeapReading heap) {
+  private void youngCollectionEnded(HeapReading heap, long countedBytes) {
     double collections = (double) (heap.youngCollections - last.youngCollections);
     double seconds = Math.max(1e-6, (heap.nowNanos - last.nowNanos) / 1e9);
     double pauseMillis = (heap.youngPauseMillis - last.youngPauseMillis) / collections;
-    // Refills miss what is allocated where no site counts yet.
-    double counted = (double) Math.max(1, flow.allocatedBytes() - allocatedAtLast);
-    double allocated = Math.max(counted, collections * heap.collectedEdenBytes);
+    double allocated = Promotion.allocatedBytes(heap, countedBytes, collections);
     allocationRate.add(allocated / seconds);
     if (heap.mixedCollections != last.mixedCollections) {
       mixedPause.add(pauseMillis);
@@ -137,25 +130,6 @@ public final class GenerationForecast {
     oldPeriod.expect(1e3 * statistics.oldPeriodSeconds());
     oldEndNanos = heap.nowNanos;
     oldRunning = false;
-  }
-
-  public PromotionStatistics statistics() {
-    return statistics;
-  }
-
-  /** Returns the share of allocated bytes that reach the old generation; 1 until it is known. */
-  public double survivalRatio() {
-    return survival.samples().count() == 0 ? 1 : survival.predict();
-  }
-
-  /** Returns the samples behind that share, one for each young collection. */
-  public Sequence survivalSamples() {
-    return survival.samples();
-  }
-
-  /** Returns the bytes allocated since the last collection, which the next one will sift. */
-  public long pendingBytes() {
-    return flow.allocatedBytes() - allocatedAtLast;
   }
 
   private double secondsUntilFull(HeapReading heap) {

@@ -15,7 +15,7 @@ final class ExplicitCollections implements GcSteering {
   }
 
   /** Shenandoah clears every soft reference when it is asked to collect, and the others pause. */
-  static boolean isHarmless(Collector collector) {
+  private static boolean isHarmless(Collector collector) {
     return collector == Collector.ZGC || collector == Collector.ZGC_GENERATIONAL;
   }
 

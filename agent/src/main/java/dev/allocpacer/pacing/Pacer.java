@@ -215,6 +215,7 @@ public final class Pacer {
       return FULL_HEAP_SLEEP_NANOS;
     }
     steering.review();
+    parts.forecasts.catchUp();
     long sleepNanos = housekeeping.step();
     if (housekeeping.controllerHangs()) {
       failWith("the controller has stopped responding");

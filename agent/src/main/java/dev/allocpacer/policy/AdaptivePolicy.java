@@ -90,7 +90,8 @@ public final class AdaptivePolicy implements Policy {
     sinceTick.restart(now);
     long troublesNow = demand.troubles + heap.fullCollections;
     // A concurrent collector pauses for long only when it has failed, and reports that late.
-    boolean paused = room.stallsUnreported() && heap.pauseMillis - pauseMillis > FAILED_PAUSE_MILLIS;
+    boolean paused =
+        room.stallsUnreported() && heap.pauseMillis - pauseMillis > FAILED_PAUSE_MILLIS;
     boolean trouble = !first && (troublesNow != troubles || paused);
     troubles = troublesNow;
     pauseMillis = heap.pauseMillis;
@@ -184,7 +185,10 @@ public final class AdaptivePolicy implements Policy {
     long now = heap.nowNanos;
     double waitedSeconds = demand.waiting ? seconds : 0;
     double easedRate =
-        easing.update(demand.taskLacksRoom ? seconds : waitedSeconds, flow.allocatedBytes() - allocatedBytes, room.cycleSeconds);
+        easing.update(
+            demand.taskLacksRoom ? seconds : waitedSeconds,
+            flow.allocatedBytes() - allocatedBytes,
+            room.cycleSeconds);
     if (heap.cycles != cycles) {
       cycles = heap.cycles;
       withheldBytes = 0;
@@ -201,12 +205,15 @@ public final class AdaptivePolicy implements Policy {
     stalls.payOff(seconds, true);
     boolean forecast = room.forecast != Reason.NONE;
     sinceNeeded.restartIf(
-        stallSeconds > toleranceSeconds || (worthPreventing && (failed || wouldStall || forecast || demand.taskLacksRoom)),
+        stallSeconds > toleranceSeconds
+            || (worthPreventing && (failed || wouldStall || forecast || demand.taskLacksRoom)),
         now);
     if (demand.enforced && !isUnconditional()) {
       // Delays are not measured in a crammed heap, so nothing shows that waiting helps there.
       boolean unproven =
-          easedRate > 0 || (demand.isCrammed(heap) && backlog.fillsHeap(heap)) || (demand.waiting && room.freedTooLittle);
+          easedRate > 0
+              || (demand.isCrammed(heap) && backlog.fillsHeap(heap))
+              || (demand.waiting && room.freedTooLittle);
       budget.spend(unproven ? seconds : chargeFor(stallSeconds, now), now);
     }
 

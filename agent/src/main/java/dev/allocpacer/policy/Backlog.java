@@ -119,7 +119,9 @@ final class Backlog {
     if (!holding && mayHold) {
       boolean grown = fillsHeap(heap) && sinceGrowth.seconds(heap.nowNanos) < room.lingerSeconds();
       boolean failing =
-          failedWhenFull && ((grows() && !growth.hasFallen()) || grown) && (drains || !budget.isEmpty(heap.nowNanos));
+          failedWhenFull
+              && ((grows() && !growth.hasFallen()) || grown)
+              && (drains || !budget.isEmpty(heap.nowNanos));
       boolean near = isNear(heap, demand, room, paced);
       if (near) {
         allowance.arm(Reason.WATCHING);

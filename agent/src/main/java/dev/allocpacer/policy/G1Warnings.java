@@ -55,7 +55,7 @@ final class G1Warnings {
       troubleNanos = heap.nowNanos;
     }
     // Data that was loaded once is long remembered as surviving.
-    double lastSurvival = forecasts.generations().survivalSamples().maxOfLast(1);
+    double lastSurvival = forecasts.promotion().survivalSamples().maxOfLast(1);
     if (heap.oldCycleRunning && oldFills(heap, Math.min(survival, lastSurvival))) {
       return Reason.OLD_FILLING;
     }
@@ -70,13 +70,13 @@ final class G1Warnings {
         Math.max(
             cycles.remainingSeconds(heap.nowNanos),
             OVERDUE_SHARE * cycles.elapsedSeconds(heap.nowNanos));
-    double nextOldBytes = oldBytes + survival * forecasts.generations().pendingBytes();
+    double nextOldBytes = oldBytes + survival * forecasts.promotion().pendingBytes();
     double leftBytes = (1 - EVACUATION_SHARE) * heap.maxBytes - nextOldBytes;
     double promotedBytes = survival * forecasts.flow().bytesPerSecond() * remainingSeconds;
     return nextOldBytes > MAX_HEALTHY_OLD_SHARE * heap.maxBytes
         && wasFilling(heap)
         && promotedBytes > Math.max(leftBytes, EVACUATION_SHARE / 2 * heap.maxBytes)
-        && forecasts.generations().statistics().consumptionRate() * remainingSeconds > leftBytes;
+        && forecasts.promotion().bytesPerSecond() * remainingSeconds > leftBytes;
   }
 
   private boolean wasFilling(HeapReading heap) {

@@ -98,7 +98,8 @@ final class Growth {
     double unseenBytes =
         concurrent ? allocated - allocatedAtCycleStart : heap.edenBytes() + heap.largeArrayBytes;
     double leftBytes = Math.max(0, heap.usedBytes - unseenBytes);
-    sinceFall.restartIf(measured && leftBytes < keptBytes - FALL_HEAPS * heap.maxBytes, heap.nowNanos);
+    sinceFall.restartIf(
+        measured && leftBytes < keptBytes - FALL_HEAPS * heap.maxBytes, heap.nowNanos);
     measured = true;
     keptBytes = leftBytes;
     allocatedAtKept = allocated - unseenBytes;

@@ -44,8 +44,7 @@ final class OldGenerationRoom extends Room {
 
   @Override
   void measure(HeapReading heap, Demand demand, double caution) {
-    double survival =
-        Math.max(MIN_SURVIVAL, sustained.update(forecasts.generations(), demand.alone));
+    double survival = Math.max(MIN_SURVIVAL, sustained.update(forecasts.promotion(), demand.alone));
     cycleSeconds = forecasts.cycles().cycleSeconds();
     drySeconds = cycleSeconds;
     followOldGeneration(heap);
@@ -86,7 +85,7 @@ final class OldGenerationRoom extends Room {
         steered
             ? EVACUATION_SHARE * heap.maxBytes + heap.survivorBytes
             : UNSTEERED_MARGIN * heap.maxBytes;
-    freeBytes = Math.max(0, oldFreeBytes / survival - forecasts.generations().pendingBytes());
+    freeBytes = Math.max(0, oldFreeBytes / survival - forecasts.promotion().pendingBytes());
     headroomBytes = marginBytes / survival + demand.lightBytesPerSecond * cycleSeconds;
     spendSeconds = Math.max(MIN_SPEND_SECONDS, SPEND_CYCLES * cycleSeconds);
     // Humongous arrays can fill the heap without a collection. The one that then comes frees them,

@@ -1,6 +1,6 @@
 package dev.allocpacer.policy;
 
-import dev.allocpacer.forecast.GenerationForecast;
+import dev.allocpacer.forecast.Promotion;
 import dev.allocpacer.stats.Sequence;
 import java.util.Arrays;
 
@@ -17,8 +17,8 @@ final class SustainedSurvival {
   private long samples;
 
   /** Returns the share. What survives while one thread is alone does not count. */
-  double update(GenerationForecast generations, boolean alone) {
-    Sequence survival = generations.survivalSamples();
+  double update(Promotion promotion, boolean alone) {
+    Sequence survival = promotion.survivalSamples();
     if (survival.count() != samples) {
       samples = survival.count();
       recent[(int) (samples % recent.length)] = survival.maxOfLast(1);
@@ -28,6 +28,6 @@ final class SustainedSurvival {
     }
     double lesser = Math.min(recent[0], recent[1]);
     double median = Math.max(lesser, Math.min(Math.max(recent[0], recent[1]), recent[2]));
-    return Math.min(generations.survivalRatio(), LUMPINESS * median);
+    return Math.min(promotion.survivalRatio(), LUMPINESS * median);
   }
 }

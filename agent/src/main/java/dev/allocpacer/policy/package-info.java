@@ -13,13 +13,15 @@
  *       light work is held up. Pacing begins when the collector has caused a delay beyond the
  *       tolerance more than once ({@code Stalls}), and there is light work to protect.
  *   <li><b>Pacing.</b> The law applies, but leaves the heavy allocators half of the throughput that
- *       they had before ({@code Easing}). Pacing ends when the heap would have lasted without it.
+ *       they had before ({@code Easing}). Heavy tasks of one kind take turns. Pacing ends when the
+ *       heap would have lasted without it, and after some minutes in any case, as a trial.
  *   <li><b>Resting.</b> Waiting has not helped. Nobody waits and nothing is measured.
  * </ul>
  *
  * <p>One {@code WaitBudget} bounds the cost of every wrong decision. Time is charged to it when
- * light work stalls in spite of the waits, when the law asks for over half of the throughput, and
- * when a test for a backlog finds none. When it is empty the policy rests until half of it is back.
+ * light work stalls in spite of the waits, when the law asks for over half of the throughput, when
+ * the collector frees nothing for those who wait, and when a test for a backlog finds none. When it
+ * is empty the policy rests until half of it is back.
  *
  * <p>A {@code Backlog} is live data that would drain if its producer waited. From outside it looks
  * like a leak or a cache that is loading, so the only test is to hold the producer and look. That

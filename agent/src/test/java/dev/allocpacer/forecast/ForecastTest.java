@@ -40,7 +40,7 @@ class ForecastTest {
       forecasts.update(heap, 0);
     }
     assertThat(forecasts.flow().allocatedBytes()).isEqualTo(20 * 200 * MB);
-    assertThat(forecasts.generations().survivalRatio()).isCloseTo(0.1, within(0.01));
+    assertThat(forecasts.promotion().survivalRatio()).isCloseTo(0.1, within(0.01));
   }
 
   @Test

@@ -9,8 +9,10 @@ import dev.allocpacer.policy.Demand;
 import java.util.function.Consumer;
 
 /**
- * Whether any light work runs, without which there is nobody to pace the rate for. The fair shares
- * see it in small tasks and modest lanes. Failing that, the JVM's counters show slow threads.
+ * Whether any light work runs, without which there is nobody to pace the rate for. Light work is
+ * tasks that end small, and threads without tasks that allocate little. Refills show both, and the
+ * JVM's counters show threads whose code has no hooks. A batch job's own scheduler would pass for
+ * light work, so {@link Relay} leaves out threads that run only between the heavy ones.
  */
 final class LightWork {
   private static final long MEMORY_NANOS = 10_000_000_000L;

@@ -45,7 +45,8 @@ class GrowthScenarioTest {
           World paced = paced(heaps, seed, drainedMb).run(15);
           assertThat(paced.outOfMemoryErrors).isZero();
           assertThat(paced.wasIn(Reason.LEAK)).isFalse();
-          assertThat(paced.troubles()).isLessThanOrEqualTo(drainedMb < 50 ? 8 : alone.troubles() / 2);
+          assertThat(paced.troubles())
+              .isLessThanOrEqualTo(drainedMb < 50 ? 8 : alone.troubles() / 2);
           assertThat(paced.waitedSeconds("request")).isZero();
           assertThat(producer.kept.total()).as("the consumers have work").isPositive();
         });
