@@ -197,7 +197,7 @@ final class Backlog {
         sinceProgress.restart(now);
       }
       // If all that was added since the last hold is gone, the producer no longer adds to the data.
-      drains &= shrank || growth.keptBytes() > releasedBytes;
+      drains &= shrank || looks < 1 || growth.keptBytes() > releasedBytes;
       // The first look frees garbage whatever the live data does, so it only sets the level.
       lowestBytes = looks == 1 ? growth.keptBytes() : lowestBytes;
     }
@@ -211,7 +211,7 @@ final class Backlog {
     boolean relieved = !high && (shrank || !drains);
     if (relieved || blind || !demand.enforced) {
       holding = false;
-      releasedBytes = growth.keptBytes() - Growth.NOTABLE_HEAPS * heap.maxBytes;
+      releasedBytes = blind ? 0 : growth.keptBytes() - Growth.NOTABLE_HEAPS * heap.maxBytes;
       budget.spend(drains ? 0 : seconds, now);
       if (shrank || (drains && high)) {
         growth.assume(1);
