@@ -310,8 +310,7 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
       if (!life.hasReached(State.PACING) || !FreeMemory.ofThisJvm().mayTry()) {
         return false;
       }
-      Outputs files = outputs();
-      files.writeReports(files.publisher().publish());
+      outputs().writeReports(wiring().snapshot());
       return true;
     } catch (RuntimeException | Error fault) {
       if (Faults.isFullHeap(fault)) {

@@ -16,6 +16,7 @@ final class Outputs {
   private static final Duration ROOM_PATIENCE = Duration.ofMillis(500);
 
   private final FreeMemory memory = FreeMemory.ofThisJvm();
+  private final Wiring wiring;
   private final LastWords words;
   private final Log log;
   private final Reports reports;
@@ -25,11 +26,13 @@ final class Outputs {
   private volatile boolean warned;
 
   // The command thread's own.
+  private boolean rehearsed;
   private long exhaustions;
   private long eventFreeBytes = Runtime.getRuntime().maxMemory() / 4;
 
   /** Opens nothing. */
   Outputs(Wiring wiring, LastWords words, Stderr stderr, Log log) {
+    this.wiring = wiring;
     this.words = words;
     this.log = log;
     reports = wiring.reports(stderr);
@@ -57,6 +60,11 @@ final class Outputs {
     noticeShortage();
     if (publisher.isDue() && memory.awaitRoom(ROOM_PATIENCE)) {
       publisher.publish();
+    }
+    if (!rehearsed && wiring.exitsOnSpiral() && memory.hasRoom()) {
+      // A JVM in a spiral runs too seldom to load the report's classes in time.
+      reports.rehearse(wiring.snapshot());
+      rehearsed = true;
     }
   }
 

@@ -51,6 +51,13 @@ final class Reports {
     }
   }
 
+  /** Loads all that {@link #write} needs to render the reports, and writes nothing. */
+  void rehearse(Snapshot snapshot) {
+    for (String place : places) {
+      ReportFormat.forFile(place).render(snapshot);
+    }
+  }
+
   /** Returns a line about each place. */
   List<String> write(Snapshot snapshot) {
     List<String> outcomes = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.allocpacer.agent;
 
+import dev.allocpacer.config.OnSpiral;
 import dev.allocpacer.config.Options;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.diagnosis.Diagnoser;
@@ -120,6 +121,10 @@ final class Wiring implements PacerEvents {
 
   void startFlightRecorder() {
     Objects.requireNonNull(gcEvents).startFlightRecorder();
+  }
+
+  boolean exitsOnSpiral() {
+    return settings.onSpiral() != OnSpiral.LOG;
   }
 
   void noteStarted() {
