@@ -171,7 +171,8 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
       halfStarted.stopPacing();
     }
     Wiring parts =
-        new Wiring(options, Collector.detect(), hooks, Objects.requireNonNull(watchdog), log);
+        new Wiring(
+            options, Collector.detect(), hooks, Objects.requireNonNull(watchdog), words, log);
     wiring = parts;
     parts.preparePacing();
     warmUp.end();
@@ -310,7 +311,9 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
       if (!life.hasReached(State.PACING) || !FreeMemory.ofThisJvm().mayTry()) {
         return false;
       }
-      outputs().writeReports(wiring().snapshot());
+      Snapshot last = wiring().snapshot();
+      words.sayLastSpiral();
+      outputs().writeReports(last);
       return true;
     } catch (RuntimeException | Error fault) {
       if (Faults.isFullHeap(fault)) {

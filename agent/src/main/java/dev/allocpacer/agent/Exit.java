@@ -90,14 +90,20 @@ final class Exit extends OwnThread {
     }
   }
 
-  /** Gives the reports about this long, in a JVM that is about to be halted. Allocates nothing. */
-  void reportSpiral(long patienceNanos) {
+  /**
+   * Says the spiral's line and writes the reports, in a JVM that is about to be halted. If a fresh
+   * snapshot does not come in about this time, the prepared texts stand in. Allocates nothing.
+   */
+  void reportSpiral(Standstill standstill, long patienceNanos) {
     inSpiral = true;
     try {
+      standstill.begin();
       write(Math.max(MIN_PATIENCE_NANOS, Math.min(patienceNanos, PATIENCE_NANOS)));
-    } finally {
-      words.sayFirstLines();
+    } catch (OutOfMemoryError full) {
+      // Arming the hook for the first time and starting a thread can need heap.
     }
+    words.sayLastSpiral();
+    words.sayFirstLines();
   }
 
   /** Returns whether the writer has ended in time. */
@@ -123,6 +129,9 @@ final class Exit extends OwnThread {
 
   @Override
   void failed(Throwable fault) {
+    if (inSpiral) {
+      words.sayLastSpiral();
+    }
     if (Faults.isFullHeap(fault) || isHeapFull()) {
       words.sayFirstLines();
     } else {

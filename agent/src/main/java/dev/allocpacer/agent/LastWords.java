@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allocpacer.config.OnSpiral;
 import dev.allocpacer.config.Settings;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
 import dev.allocpacer.log.Text;
@@ -27,6 +28,7 @@ final class LastWords {
   private final Stderr stderr;
   private final Log log;
   private final boolean reportWanted;
+  private final AtomicBoolean saidLastSpiral = new AtomicBoolean();
   private final AtomicBoolean reported = new AtomicBoolean();
 
   // What the texts are made of. Guarded by this.
@@ -75,16 +77,21 @@ final class LastWords {
 
   /** Takes the latest snapshot, and says so if it shows that the heap has run out. */
   void update(Snapshot snapshot) {
-    if (rewordFor(snapshot)) {
+    if (rewordFor(snapshot, FreeMemory.ofThisJvm().hasRoom())) {
       sayRanOut();
     }
   }
 
   /** Returns whether the snapshot has more errors than the one before. */
-  private synchronized boolean rewordFor(Snapshot snapshot) {
+  private synchronized boolean rewordFor(Snapshot snapshot, boolean hasRoom) {
     Diagnosis diagnosis = snapshot.diagnosis();
     boolean healthy = diagnosis.cause().equals(Diagnosis.NONE);
-    findings = healthy || !reportWanted ? "" : TextReport.firstLines(snapshot);
+    if (healthy || !reportWanted) {
+      findings = "";
+    } else if (hasRoom) {
+      // Wording them for the first time initialises classes of the JDK.
+      findings = TextReport.firstLines(snapshot);
+    }
     culprit =
         diagnosis.culprit() == null ? "" : diagnosis.culprit() + " (" + diagnosis.cause() + ")";
     word();
@@ -151,6 +158,13 @@ final class LastWords {
 
   void saySpiral() {
     say(spiral);
+  }
+
+  /** Says the line of the spiral that ends the JVM, once. */
+  void sayLastSpiral() {
+    if (saidLastSpiral.compareAndSet(false, true)) {
+      saySpiral();
+    }
   }
 
   void sayDumpFailed() {

@@ -1,6 +1,7 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.gc.PauseTotals;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
 import dev.allocpacer.snapshot.Snapshot;
@@ -15,7 +16,11 @@ final class Outputs {
   /** A heap that stays full for this long gets its state published at a later poll. */
   private static final Duration ROOM_PATIENCE = Duration.ofMillis(500);
 
+  /** More full collections than one allocation that fails brings about, several times over. */
+  private static final int SPIRAL_COLLECTIONS = 20;
+
   private final FreeMemory memory = FreeMemory.ofThisJvm();
+  private final PauseTotals totals = new PauseTotals();
   private final Wiring wiring;
   private final LastWords words;
   private final Log log;
@@ -27,6 +32,7 @@ final class Outputs {
 
   // The command thread's own.
   private boolean rehearsed;
+  private long fullAfterAttempt = totals.fullCollections();
   private long exhaustions;
   private long eventFreeBytes = Runtime.getRuntime().maxMemory() / 4;
 
@@ -40,7 +46,7 @@ final class Outputs {
     StateFile file = wiring.stateFile();
     stateFile = file == null ? "" : file.path().toString();
     mailbox = file == null ? null : new Mailbox(file.path());
-    publisher = wiring.publisher(file, words);
+    publisher = wiring.publisher(file);
   }
 
   /** Returns the state file's path, or an empty text if there is to be none. */
@@ -58,14 +64,28 @@ final class Outputs {
 
   void publishIfDue() {
     noticeShortage();
-    if (publisher.isDue() && memory.awaitRoom(ROOM_PATIENCE)) {
-      publisher.publish();
+    if (publisher.isDue() && (memory.awaitRoom(ROOM_PATIENCE) || isWorthTrying())) {
+      try {
+        publisher.publish();
+      } finally {
+        fullAfterAttempt = totals.fullCollections();
+      }
     }
     if (!rehearsed && wiring.exitsOnSpiral() && memory.hasRoom()) {
       // A JVM in a spiral runs too seldom to load the report's classes in time.
       reports.rehearse(wiring.snapshot());
       rehearsed = true;
     }
+  }
+
+  /**
+   * In a spiral the application takes the room before this thread sees it, and the culprit would
+   * stay unknown. An attempt that fails causes collections too, so only those of others count.
+   */
+  private boolean isWorthTrying() {
+    return memory.errorsAreHarmless()
+        && memory.hasMetaspaceFor(0)
+        && totals.fullCollections() - fullAfterAttempt >= SPIRAL_COLLECTIONS;
   }
 
   /**
@@ -92,7 +112,6 @@ final class Outputs {
 
   /** Returns a line about each report. */
   List<String> writeReports(Snapshot last) {
-    words.update(last);
     List<String> outcomes = reports.write(last);
     words.noteReported();
     return outcomes;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes snapshots, often while something happens and seldom otherwise. Each goes to the state file,
- * if there is one, and to the {@link LastWords}.
+ * if there is one, and keeps the {@link LastWords} fresh.
  */
 final class Publisher {
   private static final long SECOND = 1_000_000_000;
@@ -109,7 +109,6 @@ final class Publisher {
       double waitedMillis = snapshot.pacing().waitedMillis() + snapshot.pacing().wouldWaitMillis();
       waitsGrow = waitedMillis > lastWaitedMillis;
       lastWaitedMillis = waitedMillis;
-      words.update(snapshot);
       if (file != null && !closed) {
         write(file, snapshot, now);
       }

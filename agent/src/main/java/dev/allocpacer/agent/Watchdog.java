@@ -7,6 +7,7 @@ import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.PauseTotals;
 import dev.allocpacer.gc.events.GcEvents;
+import dev.allocpacer.threads.OwnThreads;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ final class Watchdog extends OwnThread {
   private final PauseTotals totals = new PauseTotals();
   private final FreeMemory memory = FreeMemory.ofThisJvm();
   private final Spiral spiral = new Spiral();
+  private final Standstill standstill = new Standstill(OwnThreads.rootGroup());
   private final LastWords words;
   private final Exit exit;
   private final boolean stalls;
@@ -171,12 +173,11 @@ final class Watchdog extends OwnThread {
       return;
     }
     try {
-      words.saySpiral();
+      exit.reportSpiral(standstill, limitNanos / 2);
       HeapDump prepared = dump;
       if (prepared != null && !prepared.write()) {
         words.sayDumpFailed();
       }
-      exit.reportSpiral(limitNanos / 3);
       keepCounts();
     } finally {
       // The application's shutdown hooks would be caught in the spiral too.

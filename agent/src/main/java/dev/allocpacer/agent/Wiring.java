@@ -41,6 +41,7 @@ final class Wiring implements PacerEvents {
   private final Collector collector;
   private final Hooks hooks;
   private final Watchdog watchdog;
+  private final LastWords words;
   private final Log log;
   private final DiskFaults diskFaults;
   private final Pacer pacer;
@@ -58,12 +59,19 @@ final class Wiring implements PacerEvents {
 
   private volatile @Nullable Publisher publisher;
 
-  Wiring(Options options, Collector collector, Hooks hooks, Watchdog watchdog, Log log) {
+  Wiring(
+      Options options,
+      Collector collector,
+      Hooks hooks,
+      Watchdog watchdog,
+      LastWords words,
+      Log log) {
     this.options = options;
     this.settings = options.settings();
     this.collector = collector;
     this.hooks = hooks;
     this.watchdog = watchdog;
+    this.words = words;
     this.log = log;
     this.diskFaults = new DiskFaults(log);
     this.pacer = new Pacer(settings, log, collector, this);
@@ -140,7 +148,7 @@ final class Wiring implements PacerEvents {
     return folder == null ? null : new StateFile(folder, jvm().pid(), jvm().startEpochMillis());
   }
 
-  Publisher publisher(@Nullable StateFile file, LastWords words) {
+  Publisher publisher(@Nullable StateFile file) {
     Publisher made = new Publisher(file, this::snapshot, words, diskFaults);
     publisher = made;
     watchdog.keepCountsIn(made);
@@ -233,7 +241,9 @@ final class Wiring implements PacerEvents {
               phases.phases(),
               hooks.counts(),
               List.copyOf(notes));
-      return seen.with(Diagnoser.diagnose(seen));
+      Snapshot judged = seen.with(Diagnoser.diagnose(seen));
+      words.update(judged);
+      return judged;
     }
   }
 

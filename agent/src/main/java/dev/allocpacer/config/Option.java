@@ -73,7 +73,7 @@ public enum Option {
       Syntax.choice("log", "exit", "dump"),
       "log",
       "What to do when the JVM does little but collect. `exit` also reports and ends it with code 3;"
-          + " `dump` first writes a heap dump where `-XX:HeapDumpPath` says"),
+          + " `dump` also writes a heap dump where `-XX:HeapDumpPath` says"),
   SPIRAL_TIME(
       Syntax.DURATION,
       "30s",

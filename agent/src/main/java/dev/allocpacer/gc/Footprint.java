@@ -7,7 +7,7 @@ public final class Footprint {
   /** About this many bytes of metaspace go with each byte of the compressed class space. */
   static final int METASPACE_PER_CLASS_SPACE = 8;
 
-  /** The agent keeps 2 to 4 MB, which must be no more than a tenth of the heap. */
+  /** The agent keeps up to 4 MB, which must be no more than a tenth of the heap. */
   private static final long MIN_MAX_HEAP_BYTES = 40 << 20;
 
   /** Twice what the agent takes, because nobody knows what the application has yet to load. */

@@ -1,5 +1,7 @@
 package dev.allocpacer.gc;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -91,8 +93,7 @@ public final class FreeMemory {
               FreeMemory::freeHeapBytes,
               new Metaspace(),
               System::nanoTime,
-              !VmFlags.isOn("ExitOnOutOfMemoryError", false)
-                  && !VmFlags.isOn("CrashOnOutOfMemoryError", false));
+              !actsOnErrors());
       // Linking a call can need heap, so each is made once now.
       memory.awaitRoom(Duration.ZERO);
       memory.hasLastingRoom();
@@ -100,6 +101,20 @@ public final class FreeMemory {
       ofThisJvm = memory;
     }
     return memory;
+  }
+
+  private static boolean actsOnErrors() {
+    HotSpotDiagnosticMXBean flags =
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    return VmFlags.isOn("ExitOnOutOfMemoryError", false)
+        || VmFlags.isOn("CrashOnOutOfMemoryError", false)
+        || VmFlags.isOn("HeapDumpOnOutOfMemoryError", false)
+        || !flags.getVMOption("OnOutOfMemoryError").getValue().isEmpty();
+  }
+
+  /** Tells whether the JVM only throws an error when its heap runs out, as it does by default. */
+  public boolean errorsAreHarmless() {
+    return errorsAreHarmless;
   }
 
   /** Except on ZGC, this takes the heap's lock, for which a JVM in trouble has a long queue. */
@@ -190,7 +205,9 @@ public final class FreeMemory {
       if (enough) {
         roomUntilNanos = now + (concurrent ? STALLING_NANOS : 0);
       }
-      return enough || (now - roomUntilNanos < 0 && (stalls || !cleared));
+      // Until the heap has run out, a collection will most likely find room beside a little.
+      boolean lately = now - roomUntilNanos < 0;
+      return enough || (cleared ? stalls && lately : lately || bytes >= MIN_HEAP_BYTES);
     }
   }
 

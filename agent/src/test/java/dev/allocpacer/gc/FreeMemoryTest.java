@@ -74,11 +74,17 @@ class FreeMemoryTest {
     FreeMemory memory = memory(Collector.SHENANDOAH, 640);
     freeBytes = 200 * MB;
     assertThat(memory.hasRoom()).isTrue();
-    freeBytes = 10 * MB;
+    freeBytes = 2 * MB;
     nanos += 3_000_000_000L;
     assertThat(memory.hasRoom()).isTrue();
     nanos += 10_000_000_000L;
     assertThat(memory.hasRoom()).isFalse();
+  }
+
+  @Test
+  void aHeapThatIsMostlyGarbageAndHasNeverRunOutHasRoomForAReport() {
+    freeBytes = 50 * MB;
+    assertThat(memory(Collector.PARALLEL, 900).hasRoom()).isTrue();
   }
 
   @Test
