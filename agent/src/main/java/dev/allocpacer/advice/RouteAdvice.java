@@ -1,5 +1,6 @@
 package dev.allocpacer.advice;
 
+import dev.allocpacer.rewrite.AllClasses;
 import dev.allocpacer.config.Glob;
 import dev.allocpacer.frameworks.RouteSite;
 import dev.allocpacer.frameworks.RouteSites;
@@ -56,7 +57,7 @@ public final class RouteAdvice implements ClassFileTransformer {
   }
 
   private void noticeLoaded() {
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : AllClasses.of(instrumentation)) {
       notice(type.getName().replace('.', '/'));
     }
   }
@@ -107,7 +108,7 @@ public final class RouteAdvice implements ClassFileTransformer {
 
   private List<Class<?>> loadedOwners() {
     List<Class<?>> classes = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : AllClasses.of(instrumentation)) {
       if (owners.contains(type.getName().replace('.', '/'))) {
         classes.add(type);
       }

@@ -23,7 +23,7 @@ final class LoadedClasses {
   /** Returns the classes that have advice or belong to the JDK's core, and are as they came. */
   List<Class<?>> coreAndAdvised() {
     List<Class<?>> classes = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : AllClasses.of(instrumentation)) {
       if (isOrdinary(type)) {
         String name = internalName(type);
         if ((transformer.hasAdvice(name) || (Selection.isCore(name) && selection.choose(name)))
@@ -39,7 +39,7 @@ final class LoadedClasses {
   /** Chooses among the application's own classes that an AOT cache has loaded, main's first. */
   List<Class<?>> choosePreloaded(String mainClass) {
     List<Class<?>> own = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : AllClasses.of(instrumentation)) {
       if (!selection.isJdk(type.getClassLoader()) && isOrdinary(type) && !type.isInterface()) {
         String name = internalName(type);
         if (selection.isOwn(name, type.getProtectionDomain()) && selection.isAllowed(name)) {
@@ -59,7 +59,7 @@ final class LoadedClasses {
     if (byName.isEmpty()) {
       return;
     }
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : AllClasses.of(instrumentation)) {
       List<Class<?>> namesakes = isOrdinary(type) ? byName.get(type.getName()) : null;
       if (namesakes != null && instrumentation.isModifiableClass(type)) {
         namesakes.add(type);
@@ -69,7 +69,7 @@ final class LoadedClasses {
 
   List<Class<?>> changed() {
     List<Class<?>> classes = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : AllClasses.of(instrumentation)) {
       if (isOrdinary(type)
           && transformer.mayHaveChanged(internalName(type))
           && instrumentation.isModifiableClass(type)) {

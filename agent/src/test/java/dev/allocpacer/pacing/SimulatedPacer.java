@@ -13,6 +13,7 @@ import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Status;
+import dev.allocpacer.snapshot.Waits;
 import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.threads.Host;
 
@@ -81,6 +82,10 @@ public final class SimulatedPacer implements PacerEvents {
 
   public CollectionRequests requests() {
     return parts.requests;
+  }
+
+  public Waits waits() {
+    return parts.ledger.view();
   }
 
   public Status status() {

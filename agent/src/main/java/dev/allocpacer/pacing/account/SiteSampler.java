@@ -40,13 +40,16 @@ public final class SiteSampler {
     discarded.add(walker.walk(reading).frames, null);
   }
 
-  /** Returns whether it took a stack, which allocates. */
-  public boolean sample(Account into, long nowNanos) {
+  /** Takes the notes of the thread's task if that is heavy. Returns whether it took a stack. */
+  public boolean sample(Account into, @Nullable TaskNotes task, long nowNanos) {
     long due = dueNanos.get();
     boolean takes = nowNanos - due >= 0 && dueNanos.compareAndSet(due, nowNanos + INTERVAL_NANOS);
     if (takes) {
       Stack stack = walker.walk(reading);
       into.sites().add(stack.frames, stack.ownFrame);
+      if (task != null && stack.ownFrame != null) {
+        task.sampledAt(stack.ownFrame);
+      }
     }
     return takes;
   }
@@ -55,6 +58,7 @@ public final class SiteSampler {
 
   private Stack read(Stream<StackWalker.StackFrame> stack) {
     List<String> frames = new ArrayList<>();
+    // Where the application's classes are not known, the first frame outside the JDK stands in.
     String ownFrame = null;
     boolean pastHook = false;
     boolean pastJdk = false;
@@ -69,13 +73,14 @@ public final class SiteSampler {
       } else if (JvmThreads.isHook(type)) {
         pastHook = true;
       } else if (pastHook && type != Thread.class) {
-        pastJdk |= !JvmThreads.isJdk(type);
+        boolean firstPastJdk = !pastJdk && !JvmThreads.isJdk(type);
+        pastJdk |= firstPastJdk;
         boolean isOwn = !JvmThreads.isJdk(type) && ownCode.includes(type);
         own += isOwn ? 1 : 0;
         if (isOwn || frames.size() < (pastJdk ? FRAMES : LEADING_JDK_FRAMES)) {
           frames.add(describe(frame));
         }
-        ownFrame = isOwn && own == 1 ? frames.get(frames.size() - 1) : ownFrame;
+        ownFrame = (isOwn && own == 1) || firstPastJdk ? frames.get(frames.size() - 1) : ownFrame;
       }
     }
     return new Stack(frames, ownFrame);

@@ -85,7 +85,7 @@ public final class Admission {
 
   /** Answers every heavy task, and tells the policy how they stand. */
   public void decide(long nowNanos, Rules rules, Allowance allowance, Demand demand) {
-    tasks.tick(demand.maySteer, demand.canCollect, standing);
+    tasks.tick(demand.maySteer, demand.canCollect, allowance.oneAtATime, standing);
     demand.heavyTasks = !tasks.isEmpty();
     demand.taskLacksRoom = standing.lacksRoom();
     demand.tasksHoldMuch = standing.heldBytes() + standing.deadBytes() > standing.roomBytes() / 4;
@@ -107,7 +107,8 @@ public final class Admission {
         && (nowNanos - crowdedNanos < LINGER_NANOS || probe.isOn(nowNanos))) {
       allowance.arm(Reason.WATCHING);
     }
-    if (standing.lacksRoom() && demand.maySteer) {
+    // A concurrent collector that the rate waits for is at work already.
+    if (standing.lacksRoom() && demand.maySteer && !(concurrent && allowance.oneAtATime)) {
       askForCollection(allowance, demand);
     }
   }

@@ -41,7 +41,7 @@ public final class HeavyTasks {
   private final Runaways runaways;
 
   private @Nullable Claim first;
-  private boolean canCollect;
+  
   private double estimateScale = 1;
   private @Nullable Collected collected;
 
@@ -144,6 +144,15 @@ public final class HeavyTasks {
     return claim.peakBytes();
   }
 
+  /** Takes the end of a heavy task that was never listed, because it ran between two ticks. */
+  public void endUnlisted(int kind, long allocatedBytes) {
+    Kind record = kinds.of(kind);
+    synchronized (this) {
+      record.countHeavyRun();
+      ledger.addDead(record.survival() * allocatedBytes);
+    }
+  }
+
   /** Takes the end of a task, with all that it has allocated. */
   public synchronized void end(Claim claim, long allocatedBytes) {
     read(claim, allocatedBytes, 0);
@@ -243,11 +252,12 @@ public final class HeavyTasks {
    *
    * @param maySteer whether the options let the agent bring collections about
    * @param canCollectOld whether it can also have the old generation collected
+   * @param holdsRate whether the rate makes anybody wait
    */
-  public synchronized void tick(boolean maySteer, boolean canCollectOld, Standing into) {
+  public synchronized void tick(boolean maySteer, boolean canCollectOld, boolean holdsRate, Standing into) {
     long nowNanos = host.nanoTime();
     long maxQueueNanos = control.rules().maxQueueNanos();
-    canCollect = canCollectOld;
+    queue.setConditions(canCollectOld, holdsRate);
     queue.sortOutLoops(first, maxQueueNanos, collected != null && collected.freesOldGarbage());
     runaways.judge(first, collected, maySteer, maxQueueNanos, nowNanos);
     collected = null;
@@ -288,7 +298,6 @@ public final class HeavyTasks {
         runaways.suspect(),
         on && settings.policy() == PolicyName.ADAPTIVE,
         rules.maxQueueNanos(),
-        canCollect,
         host.nanoTime());
     entranceClosed = queue.holdsInside();
     Claim claim = first;

@@ -31,9 +31,6 @@ public final class Kinds {
     return kind == null || kind.evidenceBytes() == 0 ? 0 : kind.survival();
   }
 
-  public void countHeavyRun(int key) {
-    of(key).countHeavyRun();
-  }
 
   public void countLightRun(int key) {
     countLightRuns(key, 1);

@@ -104,6 +104,10 @@ final class Ledger {
     diedBytes += claim.holding().hadArray() ? 0 : survived;
   }
 
+  void addDead(double bytes) {
+    deadBytes += bytes;
+  }
+
   /** Takes the start of a collection, and what has been allocated since. */
   void collectionBegan(@Nullable Claim first, double laterBytes) {
     double inTick = 1;

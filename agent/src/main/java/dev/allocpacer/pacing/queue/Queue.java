@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides which heavy tasks go on. A slowed task keeps its half-built result alive, so when tasks
  * do not fit together, the cure is to let some finish while the others wait. All shares here are of
- * the <em>room</em>: the usable heap, less the live data that belongs to no heavy task.
+ * the <em>room</em>: the usable heap, less the live data that belongs to no heavy task. It is a quarter of the heap at least, since that data may be a soft cache which makes way.
  *
  * <ol>
  *   <li><b>No queue on a prediction.</b> Nobody waits until the tasks in flight hold a third of the
@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>The entrance.</b> A task of a heavy kind waits before its first line, where it holds no
  *       connection and no lock, for as long as an older one waits inside. A request that may be
  *       shed also waits there if its peak does not fit, since it cannot be refused later.
+ *   <li><b>While the rate is held</b>, tasks of the head's kind take turns. Slowed side by side,
+ *       each would keep its result alive for longer, and so slow the collector further.
  * </ol>
  *
  * No method allocates.
@@ -39,6 +41,7 @@ final class Queue {
   private static final double ALL_FIT = 0.8;
   private static final double NEARLY_ALL_FIT = 0.7;
   private static final double SMALL = 1 / 16.0;
+  private static final double MIN_ROOM_HEAPS = 0.25;
 
   /**
    * A task is a loop once it has allocated this many heaps, and twice as much as any of its kind.
@@ -53,33 +56,23 @@ final class Queue {
   private final Ledger ledger;
   private final double heapBytes;
 
+  private final Totals totals = new Totals();
+  private final Widening widening = new Widening();
+
   private @Nullable Claim head;
-
-  /** How many waiters may use the whole room, and whether all may use four fifths of it. */
-  private int passes;
-
-  private boolean widest;
-
-  private long movedNanos;
   private long oldCollectionsAtStart;
-
-  // Of the latest pass.
+  private boolean canCollect;
+  private boolean rateIsHeld;
   private double roomBytes;
-  private double heldBytes;
-  private double loopBytes;
-  private double wantedBytes;
-  private double neededBytes;
-  private double neededAtEntranceBytes;
-  private double largestBytes;
-  private double headBytes;
-  private double claimedBytes;
-  private int tasks;
-  private int passesLeft;
-  private boolean anyUnknown;
-  private boolean poolIsFull;
-  private boolean holdsInside;
   private boolean holds;
-  private boolean blocked;
+  private boolean holdsInside;
+
+  // Of the pass that is under way: the head's peak, what is held with the arrays granted so far, and
+  // that with the growth of the tasks that go on.
+  private double headBytes;
+  private double heldBytes;
+  private double claimedBytes;
+  private int passesLeft;
 
   Queue(Ledger ledger, double heapBytes) {
     this.ledger = ledger;
@@ -90,21 +83,21 @@ final class Queue {
     return roomBytes;
   }
 
-  /** Returns what collections have found the loops to hold. */
-  double loopBytes() {
-    return loopBytes;
+  Totals totals() {
+    return totals;
   }
 
-  /** Returns what the other tasks hold together. */
-  double heldBytes() {
-    return heldBytes;
+  /** Takes whether the agent can have the old generation collected, and whether the rate is held. */
+  void setConditions(boolean canCollectOld, boolean holdsRate) {
+    canCollect = canCollectOld;
+    rateIsHeld = holdsRate;
   }
 
   /** Tells whether several tasks are near to what could make one of them wait. */
   boolean isNearlyCrowded() {
-    return tasks > 1
-        && wantedBytes > CROWDED / 2 * roomBytes
-        && (anyUnknown || neededBytes > NEARLY_ALL_FIT * roomBytes);
+    return totals.tasks() > 1
+        && totals.wantedBytes() > CROWDED / 2 * roomBytes
+        && (totals.anyUnknown() || totals.neededBytes() > NEARLY_ALL_FIT * roomBytes);
   }
 
   /** Tells whether any task lacks room, and whether one that has begun does. */
@@ -118,7 +111,7 @@ final class Queue {
 
   /** Tells whether tasks wait although the queue is as wide as it gets, and nothing moves. */
   boolean isStuck() {
-    return holds && blocked && widest;
+    return holds && widening.isBlocked() && widening.isWidest();
   }
 
   /** Tells whether the rest has been measured without its garbage since tasks began to wait. */
@@ -130,9 +123,7 @@ final class Queue {
   void ended(Claim claim, long nowNanos) {
     if (claim == head) {
       head = null;
-      passes = 0;
-      widest = false;
-      movedNanos = nowNanos;
+      widening.narrow(nowNanos);
     }
   }
 
@@ -147,8 +138,10 @@ final class Queue {
       if (claim.stage() == Stage.INSIDE
           && (claim.allocatedInLap() > maxBytes || claim.ranInLapNanos() > maxNanos)) {
         claim.beginLap(Stage.LOOP);
-        // The tasks that have waited for it may be loops too.
-        widest |= holds && claim.equals(head);
+        if (holds && claim.equals(head)) {
+          // The tasks that have waited for it may be loops too.
+          widening.widenFully();
+        }
       } else if (claim.stage() == Stage.LOOP
           && afterOldCollection
           && claim.survivedInLap() > CROWDED * (roomBytes + claim.heldBytes())) {
@@ -162,99 +155,56 @@ final class Queue {
    *
    * @param suspect one that must wait whatever the room
    * @param on whether the options let any task wait for room
-   * @param canCollect whether the agent can have the old generation collected
    */
   @SuppressWarnings("ReferenceEquality") // Claims are told apart by identity.
-  void decide(
-      @Nullable Claim first,
-      @Nullable Claim suspect,
-      boolean on,
-      long maxQueueNanos,
-      boolean canCollect,
-      long nowNanos) {
-    measure(first, canCollect);
+  void decide(@Nullable Claim first, @Nullable Claim suspect, boolean on, long maxQueueNanos, long nowNanos) {
+    totals.take(first);
+    measureRoom();
     chooseHead(first);
+    double allFitBytes = ALL_FIT * roomBytes;
     boolean queues =
-        (holdsInside || wantedBytes > CROWDED * roomBytes)
-            && (anyUnknown || neededBytes > ALL_FIT * roomBytes);
-    boolean refuses = queues || neededBytes + neededAtEntranceBytes > ALL_FIT * roomBytes;
+        (holdsInside || totals.wantedBytes() > CROWDED * roomBytes)
+            && (totals.anyUnknown() || totals.neededBytes() > allFitBytes);
+    boolean refuses = queues || totals.neededBytes() + totals.neededAtEntranceBytes() > allFitBytes;
 
     Claim oldestWaiter = null;
-    boolean anyInside = false;
-    long idleNanos = Long.MAX_VALUE;
-    boolean stuck = true;
-    blocked = true;
-    passesLeft = passes;
+    holdsInside = false;
+    passesLeft = widening.passes();
+    widening.beginPass();
     for (Claim claim = first; claim != null; claim = claim.next()) {
-      boolean fits;
+      boolean fits = true;
       if (claim.stage() == Stage.ENTRANCE) {
-        double peakBytes = claim.kind().peakBytes();
-        fits = !anyInside || widest || (peakBytes > 0 && isSmall(peakBytes));
-      } else if (claim.stage() == Stage.LOOP || claim.lacksSlot()) {
-        fits = true;
-      } else {
+        fits = passesEntrance(claim);
+      } else if (mayLead(claim)) {
+        boolean inside = claim.stage() == Stage.INSIDE;
         boolean small = claim != head && goesAsSmall(claim);
-        boolean applies = claim.stage() == Stage.REFUSABLE ? refuses : queues;
-        fits =
-            claim == head
-                || small
-                || takeRoom(claim)
-                || !applies
-                || (claim.isOverdue() && claim.stage() == Stage.INSIDE);
+        boolean applies = inside ? queues || takesTurns(claim) : refuses;
+        fits = claim == head || small || takeRoom(claim) || !applies || (inside && claim.isOverdue());
         claim.setUrgent(claim == head || (small && !isOfHeadsKind(claim)));
-
-        if (fits && (claim == head || (!small && oldestWaiter == null))) {
-          blocked &= claim.progress().isBlocked();
-          stuck &= claim.progress().isStuck();
-          idleNanos = Math.min(idleNanos, claim.progress().idleNanos());
+        if (claim == head || (fits && !small && oldestWaiter == null)) {
+          widening.awaited(claim.progress());
         }
       }
       fits |= !on || isProtected(claim);
-      oldestWaiter = oldestWaiter == null && !fits ? claim : oldestWaiter;
-      anyInside |= !fits && claim.stage() == Stage.INSIDE;
+      if (!fits) {
+        oldestWaiter = oldestWaiter == null ? claim : oldestWaiter;
+        holdsInside |= claim.stage() == Stage.INSIDE;
+        widening.held(claim.progress());
+      }
       claim.answer(fits && !claim.lacksSlot() && claim != suspect);
     }
-    holdsInside = anyInside;
     holds = oldestWaiter != null;
-    widest |= holds && stuck && passes > 0;
-    watchMovement(oldestWaiter, idleNanos, maxQueueNanos, nowNanos);
+    if (!holds && widening.passes() == 0) {
+      oldCollectionsAtStart = ledger.oldCollections();
+    }
+    widening.endPass(oldestWaiter, totals.tasks(), maxQueueNanos, nowNanos);
   }
 
-  private void measure(@Nullable Claim first, boolean canCollect) {
+  private void measureRoom() {
     // Only more allocation can show that a stuck queue's rest is garbage, unless the agent can ask.
-    boolean doubted = widest && !canCollect && !isRestConfirmed();
-    roomBytes = ledger.usableBytes() - (doubted ? ledger.lowestRestBytes() : ledger.restBytes());
-    heldBytes = 0;
-    loopBytes = 0;
-    wantedBytes = 0;
-    neededBytes = 0;
-    neededAtEntranceBytes = 0;
-    largestBytes = 0;
-    tasks = 0;
-    anyUnknown = false;
-    poolIsFull = false;
-    double arrayBytes = 0;
-    for (Claim claim = first; claim != null; claim = claim.next()) {
-
-      if (claim.stage() == Stage.LOOP) {
-        roomBytes -= claim.heldBytes();
-        loopBytes += claim.holding().survivedBytes();
-      } else if (claim.stage() == Stage.REFUSABLE) {
-        neededAtEntranceBytes += claim.needBytes();
-      } else if (claim.stage() == Stage.INSIDE) {
-        tasks++;
-        heldBytes += claim.heldBytes();
-        wantedBytes += claim.wantedBytes();
-        neededBytes += claim.needBytes();
-        largestBytes = Math.max(largestBytes, claim.heldBytes());
-        anyUnknown |= !claim.isOfKnownSize();
-        arrayBytes = Math.max(arrayBytes, claim.holding().pendingBytes());
-      }
-      poolIsFull |= claim.takesLastThread();
-    }
-    roomBytes = Math.max(0, roomBytes);
-    // An array needs its room in one piece, so as much again must be free.
-    neededBytes += arrayBytes;
+    boolean doubted = widening.isWidest() && !canCollect && !isRestConfirmed();
+    double restBytes = doubted ? ledger.lowestRestBytes() : ledger.restBytes();
+    roomBytes = Math.max(MIN_ROOM_HEAPS * heapBytes, ledger.usableBytes() - restBytes - totals.loopBytes());
   }
 
   /** Keeps the head for as long as it matters, so that no second task is half built beside it. */
@@ -267,6 +217,7 @@ final class Queue {
     }
     head = chosen;
     headBytes = chosen == null ? 0 : Math.max(chosen.wantedBytes(), chosen.kind().peakBytes());
+    heldBytes = totals.heldBytes();
     claimedBytes = heldBytes + (chosen == null ? 0 : headBytes - chosen.heldBytes());
   }
 
@@ -282,61 +233,63 @@ final class Queue {
         && !claim.lacksSlot();
   }
 
+  /** Only the tasks that are older than this one have been answered so far. */
+  private boolean passesEntrance(Claim claim) {
+    double peakBytes = claim.kind().peakBytes();
+    return !holdsInside || widening.isWidest() || (peakBytes > 0 && isSmall(peakBytes) && !takesTurns(claim));
+  }
+
   private boolean goesAsSmall(Claim claim) {
     return claim.isOfKnownSize()
         && isSmall(claim.needBytes())
-        && heldBytes + claim.wantedBytes() - claim.heldBytes() <= ALL_FIT * roomBytes;
+        && heldBytes + claim.wantedBytes() - claim.heldBytes() <= ALL_FIT * roomBytes
+        && !takesTurns(claim);
   }
 
   /** Returns whether the task fits beside the older ones, and if so sets its growth aside. */
   private boolean takeRoom(Claim claim) {
+    if (takesTurns(claim)) {
+      return false;
+    }
     double growth = claim.needBytes() - claim.heldBytes();
-    double limit = headBytes + (roomBytes - headBytes) / 2;
-    boolean fits =
-        claim.isOfKnownSize()
-            && claimedBytes + growth <= (poolIsFull ? Math.max(limit, ALL_FIT * roomBytes) : limit);
-    if (!fits
-        && claim.stage() == Stage.INSIDE
-        && !(claim.isOfKnownSize() && claim.kind().isEven())) {
-      double afterBytes = claimedBytes + claim.wantedBytes() - claim.heldBytes();
-      if (afterBytes - headBytes <= CROWDED * roomBytes && afterBytes <= ALL_FIT * roomBytes) {
-        claimedBytes = afterBytes;
+    double arrayBytes = claim.wantedBytes() - claim.heldBytes();
+    double allFitBytes = ALL_FIT * roomBytes;
+    double halfBytes = headBytes + (roomBytes - headBytes) / 2;
+    boolean inside = claim.stage() == Stage.INSIDE;
+    boolean known = claim.isOfKnownSize();
+    if (known && take(growth, totals.poolIsFull() ? Math.max(halfBytes, allFitBytes) : halfBytes)) {
+      return true;
+    }
+    if (inside
+        && !(known && claim.kind().isEven())
+        && take(arrayBytes, Math.min(headBytes + CROWDED * roomBytes, allFitBytes))) {
+      return true;
+    }
+    if (widening.passes() > 0) {
+      boolean alike = isOfHeadsKind(claim);
+      growth = alike ? Math.max(growth, totals.largestBytes() - claim.heldBytes()) : growth;
+      if ((alike && take(growth, allFitBytes)) || (passesLeft-- > 0 && take(growth, widening.givesWholeRoom() ? roomBytes : allFitBytes))) {
         return true;
       }
     }
-    if (!fits && passes > 0) {
-      boolean alike = isOfHeadsKind(claim);
-      growth = alike ? Math.max(growth, largestBytes - claim.heldBytes()) : growth;
-      fits = alike && claimedBytes + growth <= ALL_FIT * roomBytes;
-      fits = fits || (passesLeft-- > 0 && claimedBytes + growth <= roomBytes);
-    }
-    if (!fits && widest && claim.stage() == Stage.INSIDE) {
-      growth = claim.wantedBytes() - claim.heldBytes();
-      fits = heldBytes + growth <= ALL_FIT * roomBytes;
-      heldBytes += fits ? growth : 0;
-    }
-    claimedBytes += fits ? growth : 0;
+    boolean fits = inside && widening.isWidest() && heldBytes + arrayBytes <= allFitBytes;
+    heldBytes += fits ? arrayBytes : 0;
+    claimedBytes += fits ? arrayBytes : 0;
     return fits;
   }
 
-  private void watchMovement(
-      @Nullable Claim oldestWaiter, long idleNanos, long maxQueueNanos, long nowNanos) {
-    if (oldestWaiter == null) {
-      movedNanos = nowNanos;
-      oldCollectionsAtStart = passes == 0 ? ledger.oldCollections() : oldCollectionsAtStart;
-      return;
-    }
-    if (idleNanos < nowNanos - movedNanos) {
-      movedNanos = nowNanos - idleNanos;
-    }
-    if (blocked) {
-      passes = Math.min(passes + 1, tasks + 1);
-    }
-    if (blocked && nowNanos - movedNanos > maxQueueNanos) {
+  private boolean take(double bytes, double limitBytes) {
+    boolean fits = claimedBytes + bytes <= limitBytes;
+    claimedBytes += fits ? bytes : 0;
+    return fits;
+  }
 
-      oldestWaiter.markOverdue();
-      movedNanos = nowNanos;
-    }
+  private boolean takesTurns(Claim claim) {
+    return rateIsHeld
+        && widening.passes() == 0
+        && claim.stage() != Stage.REFUSABLE
+        && isOfHeadsKind(claim)
+        && !isSmall(2 * headBytes);
   }
 
   private boolean isOfHeadsKind(Claim claim) {

@@ -16,9 +16,9 @@ public final class Standing {
     lacksRoom = queue.holds() || holdsSuspect;
     nearlyCrowded = queue.isNearlyCrowded();
     roomBytes = queue.roomBytes();
-    heldBytes = queue.heldBytes();
-    restBytes = ledger.restBytes() + queue.loopBytes();
-    unheldBytes = ledger.unheldBytes() + queue.loopBytes();
+    heldBytes = queue.totals().heldBytes();
+    restBytes = ledger.restBytes() + queue.totals().loopSurvivedBytes();
+    unheldBytes = ledger.unheldBytes() + queue.totals().loopSurvivedBytes();
     deadBytes = ledger.deadBytes();
   }
 

@@ -105,7 +105,7 @@ public final class Announcements {
     if (isLight(taskBytes)) {
       kinds.countLightRun(task.kind());
     } else if (claim == null) {
-      kinds.countHeavyRun(task.kind());
+      heavyTasks.endUnlisted(task.kind(), taskBytes);
     }
   }
 

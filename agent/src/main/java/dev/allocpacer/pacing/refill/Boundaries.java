@@ -243,7 +243,7 @@ public final class Boundaries {
     if (!shared && (!visit.isRefused() || visit.route() == null)) {
       announcements.ran(task, endsRoute ? visit.bytes(threadBytes) : taskBytes);
     }
-    boolean waitedAsHeavy = task.isHeavy() && task.hasWaited();
+    boolean waited = task.hasWaited();
     if (shared) {
       handOvers.leave(state, threadBytes);
     }
@@ -256,8 +256,8 @@ public final class Boundaries {
       if (taskBytes > Credit.MAX_BYTES) {
         refills.close(state);
       }
-      // A heavy one that has waited may be small only because it gave up.
-      if (!task.hadInner() && !waitedAsHeavy) {
+      // One that has waited may be small only because it gave up.
+      if (!task.hadInner() && !waited) {
         refills.identify(state).pool().tasks().taskEnded(taskBytes);
       }
     }

@@ -245,7 +245,7 @@ public final class HandOvers {
       heldBytes = heavyTasks.peakBytes(claim, bytes);
       heavyTasks.end(claim, bytes);
     } else if (heavy) {
-      heavyTasks.kinds().countHeavyRun(kind);
+      heavyTasks.endUnlisted(kind, bytes);
     }
     if (!heavy && !shared.wasRefused()) {
       heavyTasks.kinds().countLightRun(kind);

@@ -5,6 +5,7 @@ import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.Lane;
 import dev.allocpacer.pacing.account.SiteSampler;
+import dev.allocpacer.pacing.queue.Claim;
 import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.RefillStats;
@@ -99,10 +100,11 @@ public final class Refills {
       stats.allocatedOnEventLoop(usedBytes);
     }
     announcements.refilled(state, state.bytes(counter), pendingBytes);
+    Claim claim = state.tasks().holder().claim();
     if (large
         && taskBytes > Credit.MAX_BYTES
         && gates.canSpareMemory(nowNanos)
-        && sampler.sample(identity.account(), nowNanos)) {
+        && sampler.sample(identity.account(), claim == null ? null : claim.notes(), nowNanos)) {
       state.excuseSince(counter);
     }
     waiter.settle(state, identity, false, nowNanos);

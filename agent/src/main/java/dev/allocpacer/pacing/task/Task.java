@@ -175,7 +175,10 @@ public final class Task {
 
   /** Gives a place to the task of this number. Returns false if that has ended, or has one. */
   public boolean attach(Claim place, long ofSerial) {
-    if (ofSerial != serial || claim() != null) {
+    // A heavy task gives up its place just before it ends, and must not get another meanwhile.
+    Claim earlier = claim;
+    boolean wasHeavy = earlier != null && claimSerial == ofSerial && earlier.isHeavy();
+    if (ofSerial != serial || wasHeavy || claim() != null) {
       return false;
     }
     claim = place;

@@ -15,7 +15,7 @@ class KindsTest {
       kinds.countLightRun(KEY);
     }
     for (int i = 0; i < heavy; i++) {
-      kinds.countHeavyRun(KEY);
+      kinds.of(KEY).countHeavyRun();
     }
   }
 
@@ -60,8 +60,8 @@ class KindsTest {
   @Test
   void twoKindsThatBelongInOneSlotAreBothLearntWhileTheyAlternate() {
     for (int i = 0; i < 2; i++) {
-      kinds.countHeavyRun(KEY);
-      kinds.countHeavyRun(KEY + 1);
+      kinds.of(KEY).countHeavyRun();
+      kinds.of(KEY + 1).countHeavyRun();
     }
     assertThat(kinds.isHeavy(KEY) && kinds.isHeavy(KEY + 1)).isTrue();
   }

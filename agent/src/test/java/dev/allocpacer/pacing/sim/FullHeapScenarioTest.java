@@ -22,7 +22,8 @@ class FullHeapScenarioTest {
     int finished = 0;
     for (long seed = 0; seed < 6; seed++) {
       World paced = serving(Heaps.ZGC.of(512, 100), seed);
-      Pool.Client exports = pool.once(Work.export(340, 1), 4);
+      // The others take a third of the room, so the first fills the heap.
+ Pool.Client exports = pool.once(Work.export(230, 1), 4);
       while (exports.done() + exports.failed < 4 && paced.seconds() < 60) {
         paced.run(0.1);
       }

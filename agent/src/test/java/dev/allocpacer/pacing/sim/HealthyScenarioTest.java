@@ -85,6 +85,19 @@ class HealthyScenarioTest {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void tasksThatMeetBesideASoftCacheThatFillsTheHeap(Heaps heaps) {
+    assertUnharmed(
+        heaps,
+        440,
+        5,
+        world -> {
+          world.heap.softlyHeld.add(world.heap.cache);
+          start(world.pool("pool", 2), Work.export(45, 1).inPages(0.5, 0), 2, Ties.lockstep(2));
+        });
+  }
+
+  @ParameterizedTest
   @EnumSource
   void tasksThatHandPiecesToAPool(Heaps heaps) {
     assertUnharmed(
@@ -100,10 +113,15 @@ class HealthyScenarioTest {
 
   @ParameterizedTest
   @EnumSource
-  void jobsThatShareAFewConnections(Heaps heaps) {
+  void jobsOfAKnownSizeThatShareAFewConnections(Heaps heaps) {
     Work work = Work.export(76, 1).inPages(4, 0.025);
     assertUnharmed(
-        heaps, 10, 5, world -> start(world.pool("pool", 12), work, 12, Ties.connections(3, 0.1)));
+        heaps, 10, 5, world -> {
+ Pool pool = world.pool("pool", 12);
+ pool.once(work, 1);
+ world.run(1);
+ start(pool, work, 12, Ties.connections(3, 0.1));
+ });
   }
 
   @ParameterizedTest

@@ -165,6 +165,31 @@ class RateScenarioTest {
     assertThat(paced.waitedSeconds("batch")).isPositive();
   }
 
+  @Test
+  void heavyTasksTakeTurnsSoThatTheCollectorHasLessToMark() {
+    Seeds.each(seed -> {
+    World paced = new World(new ConcurrentHeap(Collector.ZGC, 448, 200), seed).paced("");
+    Pool pool = paced.pool("http", 32);
+    pool.atRate(Work.request(0.05), 300);
+    Pool.Client exports = pool.inLoop(Work.export(40, 0.2).inPages(1, 0), 4);
+    paced.run(4).measureFromHere().run(5);
+    assertThat(exports.queuedEarly).isGreaterThan(exports.done() / 2);
+    assertThat(paced.troubles()).isZero();
+    });
+  }
+
+  @Test
+  void mediumTasksDoNotWaitForTheTurnOfFarLargerOnes() {
+    World paced = new World(new ConcurrentHeap(Collector.ZGC, 448, 200), 1).paced("tolerance=0ms");
+    Pool pool = paced.pool("http", 32);
+    pool.atRate(Work.request(0.05), 300);
+    Pool.Client exports = pool.inLoop(Work.export(100, 0.5).inPages(0.5, 0.003), 2);
+    Pool.Client reports = pool.inLoop(Work.export(10, 0.5).inPages(1, 0).ofKind(Work.REPORT), 2);
+    measured(paced);
+    assertThat(exports.done()).isGreaterThan(4);
+    assertThat(reports.done()).isGreaterThan(10 * exports.done());
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"ZGC", "SHENANDOAH"})
   void largeArraysDoNotStallTheLightThread(Heaps heaps) {
@@ -383,11 +408,14 @@ class RateScenarioTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"G1"})
+  @EnumSource(names = {"ZGC", "SHENANDOAH", "G1"})
   void heavyTasksThatTimeOutDoNotMakeTheirPoolPassForOneWithLightWork(Heaps heaps) {
     World world = new World(heaps.of(512, 150), 1).paced("");
     world.pool("web", 2).atRate(Work.request(0.1), 100);
     world.pool("batch", 8).inLoop(Work.export(600, 0.2).inPages(4, 0), 8).timeoutSeconds = 0.4;
-    assertThat(world.run(10).measureFromHere().run(20).troubles()).isLessThan(8);
+    assertThat(world.run(10).waitedSeconds("batch")).isPositive();
+    // Half of a pool with light work is kept from waiting, and those waits count as put off.
+    assertThat(world.pacer().waits().deferred()).isZero();
+    assertThat(world.measureFromHere().run(20).troubles()).isLessThan(8);
   }
 }

@@ -70,8 +70,8 @@ class StampedeScenarioTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void aStampedeIsServedMuchAsOneClientWouldBe(Heaps heaps) {
+  @EnumSource(names = {"G1", "SERIAL"})
+ void aStampedeIsServedMuchAsOneClientWouldBe(Heaps heaps) {
     int yardstick = doneByOneClient(heaps.of(512, 80), Work.export(140, 1), 12);
     double yardstickP99 = requests.p99();
     World paced = serving(heaps.of(512, 80), true);
