@@ -75,10 +75,11 @@ public final class Admission {
     lastPauseMillis = heap.pauseMillis;
     mixedPending = heap.mixedPending;
 
-    if (scan.update(heap, flow.allocatedBytes())) {
+    tasks.observe(ranNanos, scan.virtualScale(), TaskScan.hasSpareMemory(heap));
+ if (scan.update(heap, flow.allocatedBytes())) {
       probe.update(heap.nowNanos, scan.virtualBytesPerSecond(), standing.roomBytes() / 2);
     }
-    tasks.observe(ranNanos, scan.virtualScale(), TaskScan.hasSpareMemory(heap));
+    
     collections.update(heap);
     return !tasks.isEmpty();
   }

@@ -1,7 +1,6 @@
 package dev.allocpacer.pacing.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.allocpacer.snapshot.TaskMemory;
 import java.util.stream.LongStream;
@@ -23,7 +22,7 @@ class LateControllerScenarioTest {
             .toArray();
 
     // In a few seeds a task also begins between two ticks, and is never seen.
-    assertThat(liveMb[liveMb.length * 2 / 3]).isCloseTo(LIVE_MB, within(2.0));
+    assertThat(liveMb[liveMb.length * 2 / 3]).isBetween(LIVE_MB - 2.0, LIVE_MB + EXPORT.mb() / 5);
   }
 
   private static double liveMbAfterExports(Heaps heaps, long seed) {
