@@ -1,10 +1,10 @@
 package dev.allocpacer.advice;
 
-import dev.allocpacer.rewrite.AllClasses;
 import dev.allocpacer.config.Glob;
 import dev.allocpacer.frameworks.RouteSite;
 import dev.allocpacer.frameworks.RouteSites;
 import dev.allocpacer.log.Log;
+import dev.allocpacer.rewrite.AllClasses;
 import dev.allocpacer.rewrite.Hooks;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;

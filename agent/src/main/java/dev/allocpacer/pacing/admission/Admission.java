@@ -76,10 +76,10 @@ public final class Admission {
     mixedPending = heap.mixedPending;
 
     tasks.observe(ranNanos, scan.virtualScale(), TaskScan.hasSpareMemory(heap));
- if (scan.update(heap, flow.allocatedBytes())) {
+    if (scan.update(heap, flow.allocatedBytes())) {
       probe.update(heap.nowNanos, scan.virtualBytesPerSecond(), standing.roomBytes() / 2);
     }
-    
+
     collections.update(heap);
     return !tasks.isEmpty();
   }

@@ -34,7 +34,7 @@ final class TaskScan implements Consumer<ThreadState> {
 
   private long lastNanos;
   private long allocatedAtScan;
- private long collectionsAtScan;
+  private long collectionsAtScan;
   private long carrierBytes;
 
   TaskScan(ThreadTable threads, HeavyTasks tasks, RefillStats stats, long nowNanos) {
@@ -51,15 +51,17 @@ final class TaskScan implements Consumer<ThreadState> {
   /** Takes all that the JVM has allocated. Looks if that is due, and returns whether it did. */
   boolean update(HeapReading heap, long allocatedBytes) {
     // After a collection, the data of a task that is not listed would pass for the rest.
-    boolean due = allocatedBytes - allocatedAtScan > HEAVY_TASKS_PER_SCAN * tasks.heavyBytes() || heap.collections() != collectionsAtScan;
+    boolean due =
+        allocatedBytes - allocatedAtScan > HEAVY_TASKS_PER_SCAN * tasks.heavyBytes()
+            || heap.collections() != collectionsAtScan;
     if (!due || !hasSpareMemory(heap)) {
-    return false;
+      return false;
     }
     long carriedBefore = carrierBytes;
     double seconds = (heap.nowNanos - lastNanos) / 1e9;
     lastNanos = heap.nowNanos;
     allocatedAtScan = allocatedBytes;
- collectionsAtScan = heap.collections();
+    collectionsAtScan = heap.collections();
     carrierBytes = 0;
     threads.forEach(this);
     carried.add((double) Math.max(0, carrierBytes - carriedBefore), seconds);

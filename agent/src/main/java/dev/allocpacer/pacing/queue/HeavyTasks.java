@@ -41,7 +41,7 @@ public final class HeavyTasks {
   private final Runaways runaways;
 
   private @Nullable Claim first;
-  
+
   private double estimateScale = 1;
   private @Nullable Collected collected;
 
@@ -254,7 +254,8 @@ public final class HeavyTasks {
    * @param canCollectOld whether it can also have the old generation collected
    * @param holdsRate whether the rate makes anybody wait
    */
-  public synchronized void tick(boolean maySteer, boolean canCollectOld, boolean holdsRate, Standing into) {
+  public synchronized void tick(
+      boolean maySteer, boolean canCollectOld, boolean holdsRate, Standing into) {
     long nowNanos = host.nanoTime();
     long maxQueueNanos = control.rules().maxQueueNanos();
     queue.setConditions(canCollectOld, holdsRate);

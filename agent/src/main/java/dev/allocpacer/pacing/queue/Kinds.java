@@ -31,7 +31,6 @@ public final class Kinds {
     return kind == null || kind.evidenceBytes() == 0 ? 0 : kind.survival();
   }
 
-
   public void countLightRun(int key) {
     countLightRuns(key, 1);
   }

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides which heavy tasks go on. A slowed task keeps its half-built result alive, so when tasks
  * do not fit together, the cure is to let some finish while the others wait. All shares here are of
- * the <em>room</em>: the usable heap, less the live data that belongs to no heavy task. It is a quarter of the heap at least, since that data may be a soft cache which makes way.
+ * the <em>room</em>: the usable heap, less the live data that belongs to no heavy task. It is a
+ * quarter of the heap at least, since that data may be a soft cache which makes way.
  *
  * <ol>
  *   <li><b>No queue on a prediction.</b> Nobody waits until the tasks in flight hold a third of the
@@ -67,7 +68,8 @@ final class Queue {
   private boolean holds;
   private boolean holdsInside;
 
-  // Of the pass that is under way: the head's peak, what is held with the arrays granted so far, and
+  // Of the pass that is under way: the head's peak, what is held with the arrays granted so far,
+  // and
   // that with the growth of the tasks that go on.
   private double headBytes;
   private double heldBytes;
@@ -87,7 +89,9 @@ final class Queue {
     return totals;
   }
 
-  /** Takes whether the agent can have the old generation collected, and whether the rate is held. */
+  /**
+   * Takes whether the agent can have the old generation collected, and whether the rate is held.
+   */
   void setConditions(boolean canCollectOld, boolean holdsRate) {
     canCollect = canCollectOld;
     rateIsHeld = holdsRate;
@@ -157,7 +161,12 @@ final class Queue {
    * @param on whether the options let any task wait for room
    */
   @SuppressWarnings("ReferenceEquality") // Claims are told apart by identity.
-  void decide(@Nullable Claim first, @Nullable Claim suspect, boolean on, long maxQueueNanos, long nowNanos) {
+  void decide(
+      @Nullable Claim first,
+      @Nullable Claim suspect,
+      boolean on,
+      long maxQueueNanos,
+      long nowNanos) {
     totals.take(first);
     measureRoom();
     chooseHead(first);
@@ -179,7 +188,8 @@ final class Queue {
         boolean inside = claim.stage() == Stage.INSIDE;
         boolean small = claim != head && goesAsSmall(claim);
         boolean applies = inside ? queues || takesTurns(claim) : refuses;
-        fits = claim == head || small || takeRoom(claim) || !applies || (inside && claim.isOverdue());
+        fits =
+            claim == head || small || takeRoom(claim) || !applies || (inside && claim.isOverdue());
         claim.setUrgent(claim == head || (small && !isOfHeadsKind(claim)));
         if (claim == head || (fits && !small && oldestWaiter == null)) {
           widening.awaited(claim.progress());
@@ -204,7 +214,8 @@ final class Queue {
     // Only more allocation can show that a stuck queue's rest is garbage, unless the agent can ask.
     boolean doubted = widening.isWidest() && !canCollect && !isRestConfirmed();
     double restBytes = doubted ? ledger.lowestRestBytes() : ledger.restBytes();
-    roomBytes = Math.max(MIN_ROOM_HEAPS * heapBytes, ledger.usableBytes() - restBytes - totals.loopBytes());
+    roomBytes =
+        Math.max(MIN_ROOM_HEAPS * heapBytes, ledger.usableBytes() - restBytes - totals.loopBytes());
   }
 
   /** Keeps the head for as long as it matters, so that no second task is half built beside it. */
@@ -236,7 +247,9 @@ final class Queue {
   /** Only the tasks that are older than this one have been answered so far. */
   private boolean passesEntrance(Claim claim) {
     double peakBytes = claim.kind().peakBytes();
-    return !holdsInside || widening.isWidest() || (peakBytes > 0 && isSmall(peakBytes) && !takesTurns(claim));
+    return !holdsInside
+        || widening.isWidest()
+        || (peakBytes > 0 && isSmall(peakBytes) && !takesTurns(claim));
   }
 
   private boolean goesAsSmall(Claim claim) {
@@ -268,7 +281,9 @@ final class Queue {
     if (widening.passes() > 0) {
       boolean alike = isOfHeadsKind(claim);
       growth = alike ? Math.max(growth, totals.largestBytes() - claim.heldBytes()) : growth;
-      if ((alike && take(growth, allFitBytes)) || (passesLeft-- > 0 && take(growth, widening.givesWholeRoom() ? roomBytes : allFitBytes))) {
+      if ((alike && take(growth, allFitBytes))
+          || (passesLeft-- > 0
+              && take(growth, widening.givesWholeRoom() ? roomBytes : allFitBytes))) {
         return true;
       }
     }

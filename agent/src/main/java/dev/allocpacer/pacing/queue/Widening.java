@@ -12,23 +12,24 @@ final class Widening {
 
   /** Whether all may use four fifths of it. */
   private boolean widest;
+
   private long movedNanos;
 
   // Of the tasks that others wait for, in the latest pass.
   private boolean blocked;
   private boolean stuck;
   private long idleNanos;
- private boolean anyReady;
+  private boolean anyReady;
 
   int passes() {
     return passes;
   }
 
   boolean givesWholeRoom() {
- return wholeRoom;
- }
+    return wholeRoom;
+  }
 
- boolean isWidest() {
+  boolean isWidest() {
     return widest;
   }
 
@@ -42,7 +43,7 @@ final class Widening {
 
   void narrow(long nowNanos) {
     passes = 0;
- wholeRoom = false;
+    wholeRoom = false;
     widest = false;
     movedNanos = nowNanos;
   }
@@ -50,7 +51,7 @@ final class Widening {
   void beginPass() {
     blocked = true;
     stuck = true;
- anyReady = false;
+    anyReady = false;
     idleNanos = Long.MAX_VALUE;
   }
 
@@ -62,10 +63,10 @@ final class Widening {
   }
 
   void held(Progress progress) {
- anyReady |= !progress.isBlocked();
- }
+    anyReady |= !progress.isBlocked();
+  }
 
- void endPass(@Nullable Claim oldestWaiter, int tasks, long maxQueueNanos, long nowNanos) {
+  void endPass(@Nullable Claim oldestWaiter, int tasks, long maxQueueNanos, long nowNanos) {
     if (oldestWaiter == null) {
       movedNanos = nowNanos;
       return;
@@ -74,11 +75,11 @@ final class Widening {
       movedNanos = nowNanos - idleNanos;
     }
     // A held task that is blocked elsewhere would not move if it were let go.
- if (!blocked || !anyReady) {
+    if (!blocked || !anyReady) {
       return;
     }
     widest |= stuck && wholeRoom;
- wholeRoom |= stuck;
+    wholeRoom |= stuck;
     passes = Math.min(passes + 1, tasks + 1);
     if (nowNanos - movedNanos > maxQueueNanos) {
       oldestWaiter.markOverdue();

@@ -23,7 +23,7 @@ class FullHeapScenarioTest {
     for (long seed = 0; seed < 6; seed++) {
       World paced = serving(Heaps.ZGC.of(512, 100), seed);
       // The others take a third of the room, so the first fills the heap.
- Pool.Client exports = pool.once(Work.export(230, 1), 4);
+      Pool.Client exports = pool.once(Work.export(230, 1), 4);
       while (exports.done() + exports.failed < 4 && paced.seconds() < 60) {
         paced.run(0.1);
       }

@@ -116,12 +116,15 @@ class HealthyScenarioTest {
   void jobsOfAKnownSizeThatShareAFewConnections(Heaps heaps) {
     Work work = Work.export(76, 1).inPages(4, 0.025);
     assertUnharmed(
-        heaps, 10, 5, world -> {
- Pool pool = world.pool("pool", 12);
- pool.once(work, 1);
- world.run(1);
- start(pool, work, 12, Ties.connections(3, 0.1));
- });
+        heaps,
+        10,
+        5,
+        world -> {
+          Pool pool = world.pool("pool", 12);
+          pool.once(work, 1);
+          world.run(1);
+          start(pool, work, 12, Ties.connections(3, 0.1));
+        });
   }
 
   @ParameterizedTest

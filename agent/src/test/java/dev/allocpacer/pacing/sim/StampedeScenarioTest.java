@@ -71,7 +71,7 @@ class StampedeScenarioTest {
 
   @ParameterizedTest
   @EnumSource(names = {"G1", "SERIAL"})
- void aStampedeIsServedMuchAsOneClientWouldBe(Heaps heaps) {
+  void aStampedeIsServedMuchAsOneClientWouldBe(Heaps heaps) {
     int yardstick = doneByOneClient(heaps.of(512, 80), Work.export(140, 1), 12);
     double yardstickP99 = requests.p99();
     World paced = serving(heaps.of(512, 80), true);
@@ -168,9 +168,10 @@ class StampedeScenarioTest {
     World paced = serving(heaps.of(512, 80), true);
     Pool.Client exports = pool.once(Work.export(140, 1).inPages(47, 1.5), 5);
     assertThat(paced.run(29).outOfMemoryErrors).isZero();
-    // The first pause widens the queue, and the modelled concurrent collectors crawl in a heap that full.
+    // The first pause widens the queue, and the modelled concurrent collectors crawl in a heap that
+    // full.
     if (!paced.heap.collector.isConcurrent()) {
-    assertThat(exports.done()).isEqualTo(5);
+      assertThat(exports.done()).isEqualTo(5);
     }
   }
 
