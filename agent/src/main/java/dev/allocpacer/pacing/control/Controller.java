@@ -161,16 +161,28 @@ public final class Controller {
     admission.decide(heap.nowNanos, rules, allowance, demand);
     shared.control.setCrammed(demand.crammed);
     delays.decided(heap, demand, allowance);
-    gc.steering.apply(steers ? allowance.request : CollectorRequest.NONE);
-    if (allowance.collect) {
-      gc.requests.ask();
-    }
+    steer(steers);
     feedBudget(Math.min(seconds, MAX_GRANT_SECONDS));
     if (allowance.armed != shared.control.armed()) {
       shared.shares.reset(demand);
       shared.control.arm(allowance.armed);
     }
     history.record(seconds, heap, forecasts.flow(), demand, allowance, shared.ledger.totalNanos());
+  }
+
+  private void steer(boolean steers) {
+    // A pause of G1's that finds no free region to copy into becomes a full collection.
+    boolean tooFull =
+        gc.collector == Collector.G1
+            && heap.freeBytes() < 2 * heap.granuleBytes + heap.maxBytes / 100;
+    CollectorRequest request = allowance.request;
+    if (tooFull && request != CollectorRequest.NONE) {
+      request = CollectorRequest.STAND_BY;
+    }
+    gc.steering.apply(steers ? request : CollectorRequest.NONE);
+    if (allowance.collect && !tooFull) {
+      gc.requests.ask();
+    }
   }
 
   private void feedBudget(double seconds) {
