@@ -115,15 +115,15 @@ final class TimelineChart {
     legend(
         HEAP_TOP,
         "heap",
-        "Heap in use, at its peak",
+        "Peak heap",
         "live",
-        "Kept outside heavy tasks",
+        "Outside heavy tasks",
         "collections",
         "| Collections",
         "troubles",
         "| Stalled, degenerated or full",
         "gap",
-        "Shaded: JVM stalled, not measured");
+        "Shaded: not measured");
     axis(HEAP_TOP, scale, Units::bytes);
     series("heap", HEAP_TOP, scale, used, true);
     series("live", HEAP_TOP, scale, this::kept, false);

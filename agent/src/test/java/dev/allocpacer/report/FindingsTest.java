@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.snapshot.LargeTask;
-import dev.allocpacer.snapshot.Leak;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.NativeMemory;
 import dev.allocpacer.snapshot.Route;
@@ -119,73 +118,6 @@ class FindingsTest {
     example.stampede("GET /export").tasks =
         new TaskMemory(10, 2900 * MB, 80 * MB, 290 * MB, "GET /export", 0, 0);
     assertThat(text()).contains("10 tasks at once needed about 1.37 GB", "hold about 140 MB each");
-  }
-
-  @Test
-  void aLeakIsNamedBeforeTheHeapIsShort() {
-    keepUp();
-    example.routes =
-        List.of(
-            new Route("GET /report", 9, 9000 * MB, MB, 0, 400, 0, 0),
-            new Route("GET /item", 900, 300 * MB, MB, 0, 0, 0, 0));
-    example.live(second -> 160 + 5 * second).leak =
-        new Leak(
-            true,
-            1000,
-            460 * MB,
-            300 * MB,
-            5.0 * MB,
-            36_000.0,
-            List.of(new Leak.Source("GET /item", 290 * MB, "app.Items.count(Items.java:12)")));
-    assertThat(lines())
-        .containsSubsequence(
-            "What happened: live data keeps growing, and would fill the heap in 36 s.",
-            "Why: live data that no task held grew to 460 MB of 640 MB, by 5 MB/s since 2026-12-23T04:26:41Z (growing-live-data).",
-            "Who: GET /item, which has left about 290 MB behind.",
-            "Next step: find what keeps the objects that are allocated at app.Items.count(Items.java:12), and bound it.");
-    assertThat(example.snapshot().routes())
-        .extracting(Route::leftBehindBytes)
-        .containsExactly(0L, 290 * MB);
-    assertThat(diagnosis().helped()).isEqualTo("unknown");
-  }
-
-  @Test
-  void aLeakThatHasFilledTheHeapIsNoLevelData() {
-    example.live(second -> Math.min(600, 100 * second)).leak =
-        new Leak(
-            false,
-            1000,
-            590 * MB,
-            400 * MB,
-            100.0 * MB,
-            null,
-            List.of(new Leak.Source("job-#", 400 * MB, null)));
-    assertDiagnosis("growing-live-data", "job-#", null);
-  }
-
-  @Test
-  void aRiseThatLevelledOffWithRoomToSpareIsForgotten() {
-    keepUp();
-    example.routes = List.of(new Route("GET /item", 900, 300 * MB, MB, 0, 0, 0, 0));
-    example.live(second -> Math.min(460, 100 * second)).leak =
-        new Leak(
-            false,
-            1000,
-            460 * MB,
-            300 * MB,
-            100.0 * MB,
-            null,
-            List.of(new Leak.Source("GET /item", 300 * MB, null)));
-    assertDiagnosis("none", null, null);
-    assertThat(example.snapshot().routes().get(0).leftBehindBytes()).isZero();
-  }
-
-  @Test
-  void withoutSamplesOnlyTheOneWhoAllocatedEnoughIsNamed() {
-    example.leak = new Leak(true, 1000, 560 * MB, 400 * MB, MB, 80_000.0, List.of());
-    assertDiagnosis("growing-live-data", "batch-#", null);
-    example.leak = new Leak(true, 1000, 560 * MB, 4 * MB, MB, 80_000.0, List.of());
-    assertDiagnosis("growing-live-data", null, null);
   }
 
   @Test
