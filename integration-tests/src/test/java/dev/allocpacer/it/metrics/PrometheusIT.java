@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
@@ -107,15 +108,13 @@ class PrometheusIT {
     int api = freePort();
     try (Child server = startPrometheus(api)) {
       String waits = "rate(allocpacer_allocator_waits_seconds_sum[1m]) > 0";
-      server.awaitThat("two scrapes", () -> !query(api, waits).isEmpty());
-
-      assertThat(query(api, waits).findValuesAsText("allocator"))
+      assertThat(awaitAnswer(server, api, waits).findValuesAsText("allocator"))
           .containsExactly("</script><b>\"x\"\\\\u000a\\u001b[#J");
       List<String> queries = JSON.readTree(DASHBOARD.toFile()).findValuesAsText("expr");
       assertThat(queries).isNotEmpty();
       for (String query : queries) {
         String filled = query.replace("$instance", ".*").replace("$__rate_interval", "1m");
-        assertThat(query(api, filled)).as(query).isNotEmpty();
+        assertThat(awaitAnswer(server, api, filled)).as(query).isNotEmpty();
       }
     }
   }
@@ -136,6 +135,14 @@ class PrometheusIT {
         "--config.file=" + config,
         "--storage.tsdb.path=data",
         "--web.listen-address=127.0.0.1:" + api);
+  }
+
+  /** One late scrape marks every series as stale, until the next one is in time. */
+  private static JsonNode awaitAnswer(Child server, int api, String query) {
+    AtomicReference<JsonNode> answer = new AtomicReference<>();
+    server.awaitThat(
+        "an answer to " + query, () -> !answer.updateAndGet(last -> query(api, query)).isEmpty());
+    return answer.get();
   }
 
   private static JsonNode query(int api, String query) {
