@@ -13,6 +13,7 @@
   <description>Large servers as workloads. Each is built apart, with the library versions that it chooses.</description>
 
   <modules>
+    <module>frameworks</module>
     <module>graphql</module>
     <module>hazelcast</module>
     <module>quarkus</module>
