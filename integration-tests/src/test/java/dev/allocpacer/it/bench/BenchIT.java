@@ -20,7 +20,9 @@ class BenchIT {
   void runsInPiecesAddUpToOneTableAndEachKeepsItsLogs() throws IOException {
     Path other = Files.copy(Build.agentJar(), out.resolve("other.jar"));
     String off = "jar=" + other + ",mode=off";
-    String tiny = "small-server,idleMillis=0,liveMb=1,-Xmx128m -n 1 --on ";
+    // The two lengths put the time limits of a request and of a run beyond any busy machine.
+    String tiny =
+        "small-server,idleMillis=0,liveMb=1,timeoutSeconds=120,seconds=120,-Xmx128m -n 1 --on ";
     bench(tiny + Jdk.oldest().version() + ":serial -v paced -v " + off).succeeded();
     String table =
         bench(tiny + Jdk.oldest().version() + ":serial -v empty --yardstick empty")
