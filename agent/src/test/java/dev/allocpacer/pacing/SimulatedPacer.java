@@ -13,8 +13,8 @@ import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Status;
-import dev.allocpacer.snapshot.Waits;
 import dev.allocpacer.snapshot.TaskMemory;
+import dev.allocpacer.snapshot.Waits;
 import dev.allocpacer.threads.Host;
 
 /** The real parts of pacing, for the simulator to drive in place of their threads. */

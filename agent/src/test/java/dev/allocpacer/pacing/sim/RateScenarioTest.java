@@ -167,15 +167,16 @@ class RateScenarioTest {
 
   @Test
   void heavyTasksTakeTurnsSoThatTheCollectorHasLessToMark() {
-    Seeds.each(seed -> {
-    World paced = new World(new ConcurrentHeap(Collector.ZGC, 448, 200), seed).paced("");
-    Pool pool = paced.pool("http", 32);
-    pool.atRate(Work.request(0.05), 300);
-    Pool.Client exports = pool.inLoop(Work.export(40, 0.2).inPages(1, 0), 4);
-    paced.run(4).measureFromHere().run(5);
-    assertThat(exports.queuedEarly).isGreaterThan(exports.done() / 2);
-    assertThat(paced.troubles()).isZero();
-    });
+    Seeds.each(
+        seed -> {
+          World paced = new World(new ConcurrentHeap(Collector.ZGC, 448, 200), seed).paced("");
+          Pool pool = paced.pool("http", 32);
+          pool.atRate(Work.request(0.05), 300);
+          Pool.Client exports = pool.inLoop(Work.export(40, 0.2).inPages(1, 0), 4);
+          paced.run(4).measureFromHere().run(5);
+          assertThat(exports.queuedEarly).isGreaterThan(exports.done() / 2);
+          assertThat(paced.troubles()).isZero();
+        });
   }
 
   @Test
