@@ -81,7 +81,9 @@ final class LightWork {
   }
 
   private void judge(ThreadState thread) {
-    lightBytes += thread.readings().bytesIfSlowTwice(looks, LIGHT_SHARE * mostBytes);
+    // A heavy task is no light work, however slowly it runs.
+    double boundBytes = thread.tasks().holder().isHeavy() ? 0 : LIGHT_SHARE * mostBytes;
+    lightBytes += thread.readings().bytesIfSlowTwice(looks, boundBytes);
   }
 
   /** Tells the policy what has been found. */

@@ -27,9 +27,9 @@ public final class CounterReadings {
     return bytes;
   }
 
-  /** Returns those bytes if they are under the bound, and were the last time too. Otherwise 0. */
+  /** Returns those bytes if there were some, under the bound, now and the last time. Otherwise 0. */
   public long bytesIfSlowTwice(long ofLook, double boundBytes) {
-    boolean slow = look == ofLook && bytes >= 0 && bytes < boundBytes;
+    boolean slow = look == ofLook && bytes > 0 && bytes < boundBytes;
     long slowBytes = slow && wasSlow ? bytes : 0;
     wasSlow = slow;
     return slowBytes;
