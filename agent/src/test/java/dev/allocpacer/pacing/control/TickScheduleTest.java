@@ -58,7 +58,7 @@ class TickScheduleTest {
   void aFullHeapIsPolledLessOftenWhileItIsOnlyWatched() {
     Allowance allowance = new Allowance();
     allowance.measuring = true;
-    assertThat(schedule.sleepNanos(0, allowance, 1 << 20)).isEqualTo(10_000_000);
+    assertThat(schedule.sleepNanos(0, allowance, 1 << 20)).isEqualTo(20_000_000);
     allowance.armed = true;
     assertThat(schedule.sleepNanos(0, allowance, 1 << 20)).isEqualTo(2_000_000);
   }

@@ -58,12 +58,12 @@ class TimelineTest {
     tickAfter(0);
     heap.oldCycles = 1;
     heap.mixedPending = true;
-    demand.liveBytes = 900;
+    demand.unheldBytes = 900;
     tickAfter(100);
     heap.mixedPending = false;
-    demand.liveBytes = 300;
+    demand.unheldBytes = 300;
     tickAfter(100);
-    demand.liveBytes = 600;
+    demand.unheldBytes = 600;
     tickAfter(100);
     assertThat(timeline.view().stream().map(TimelinePoint::liveBytes).filter(Objects::nonNull))
         .containsExactly(300L);
