@@ -79,7 +79,7 @@ public final class Claim {
   private boolean lacksSlot;
   private boolean overdue;
 
-  /** What the report's worst moment takes it to need. */
+  /** What the report's worst moment guesses that it needs, or 0 if that is no guess. */
   private double reportedBytes;
 
   /** The live data beside the heavy tasks when it began. */

@@ -45,7 +45,7 @@ public final class HeavyTasks {
   private double estimateScale = 1;
   private @Nullable Collected collected;
 
-  private volatile boolean entranceClosed;
+  private volatile @Nullable Stage entrance;
 
   public HeavyTasks(Host host, ControlState control, Runnable wakeController) {
     this.host = host;
@@ -84,9 +84,9 @@ public final class HeavyTasks {
     return peaks;
   }
 
-  /** Tells whether a task of a heavy kind may have to wait before its first line. */
-  public boolean isEntranceClosed() {
-    return entranceClosed;
+  /** Returns how a task of a heavy kind is listed before its first line, or null if it is not. */
+  public @Nullable Stage entrance() {
+    return entrance;
   }
 
   /** Lists a task, unless it has a claim already. */
@@ -300,7 +300,7 @@ public final class HeavyTasks {
         on && settings.policy() == PolicyName.ADAPTIVE,
         rules.maxQueueNanos(),
         host.nanoTime());
-    entranceClosed = queue.holdsInside();
+    entrance = queue.entrance();
     Claim claim = first;
     while (claim != null) {
       Claim next = claim.next();

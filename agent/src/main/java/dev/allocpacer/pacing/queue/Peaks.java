@@ -39,7 +39,8 @@ public final class Peaks {
       wantedBytes = wanted;
       restBytes = restBytesNow;
       for (Claim claim = first; claim != null; claim = claim.next()) {
-        claim.setReportedBytes(wantedBy(claim));
+        // A task of an even kind that ends smaller has given up, as when its client timed out.
+        claim.setReportedBytes(claim.kind().isEven() ? 0 : wantedBy(claim));
         tasks++;
       }
     }

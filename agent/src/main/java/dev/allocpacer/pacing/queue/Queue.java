@@ -104,13 +104,18 @@ final class Queue {
         && (totals.anyUnknown() || totals.neededBytes() > NEARLY_ALL_FIT * roomBytes);
   }
 
-  /** Tells whether any task lacks room, and whether one that has begun does. */
+  /** Tells whether any task lacks room. */
   boolean holds() {
     return holds;
   }
 
-  boolean holdsInside() {
-    return holdsInside;
+  /**
+   * Returns how a task of a heavy kind is listed before its first line, or null if it is not. Tasks
+   * that take turns wait there, or the container of a result would be promoted during the wait and
+   * keep all that is later put in it from dying young.
+   */
+  @Nullable Stage entrance() {
+    return rateIsHeld ? Stage.INSIDE : holdsInside ? Stage.ENTRANCE : null;
   }
 
   /** Tells whether tasks wait although the queue is as wide as it gets, and nothing moves. */

@@ -23,8 +23,9 @@ public final class Announcements {
 
   /** Takes a task that is not yet heavy, and returns whether it must wait at the entrance. */
   boolean atEntrance(ThreadState state, Task task) {
-    if (heavyTasks.isEntranceClosed() && mayEnter(task) && task.takeFirstEntrance()) {
-      add(state, task, Stage.ENTRANCE);
+    Stage entrance = heavyTasks.entrance();
+    if (entrance != null && mayEnter(task) && task.takeFirstEntrance()) {
+      add(state, task, entrance);
     }
     return task.mustQueue();
   }

@@ -27,7 +27,9 @@ public final class CounterReadings {
     return bytes;
   }
 
-  /** Returns those bytes if there were some, under the bound, now and the last time. Otherwise 0. */
+  /**
+   * Returns those bytes if there were some, under the bound, now and the last time. Otherwise 0.
+   */
   public long bytesIfSlowTwice(long ofLook, double boundBytes) {
     boolean slow = look == ofLook && bytes > 0 && bytes < boundBytes;
     long slowBytes = slow && wasSlow ? bytes : 0;
