@@ -114,6 +114,7 @@ class OptionsTest {
           limit=100 MiB                       | limit=*:104857600B/s
           limit="a b" : 0.5 GB / sec          | limit=a b:512m
           limit=a:1m,limit=b:2m               | limit=a:1m;b:2m
+          max-concurrent="a b" : 2            | max-concurrent=a b:2
           limit="a:1m; b:2m;"                 | limit=a:1m;b:2m
           protect='a';"b"                     | protect=a;b
           protect=bob's,log=info,include=al's | log=info,include=al's,protect=bob's
@@ -152,6 +153,11 @@ class OptionsTest {
           limit=0MB/s            | from 1B/s
           limit=batch-*          | not a number
           limit=:1m              | the name is missing
+          max-concurrent=2       | it takes a name and a number
+          max-concurrent=a:0     | a whole number from 1 up
+          max-concurrent=a:1.5   | a whole number from 1 up
+          max-concurrent=a:2MB   | a whole number from 1 up
+          max-concurrent=a:two   | not a number
           max-gc-overhead=0.1    | write 0.1% or 10%
           max-gc-overhead=100%   | below 100%
           shenandoah-surcharge=0 | from 1 to 100
