@@ -85,7 +85,8 @@ public final class Exports {
     Thread first = start(() -> exportInStep(hold));
     loaded.arriveAndAwaitAdvance();
     Thread second = start(() -> exportInStep(() -> {}));
-    while (!InAgentsJvm.isParked(second) || Pacing.pressure() <= 0.4) {
+    // The task also parks between its pages, but with no blocker.
+    while (LockSupport.getBlocker(second) == null || Pacing.pressure() <= 0.4) {
       Thread.sleep(5);
     }
 
