@@ -2,7 +2,6 @@ package dev.allocpacer.pacing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allocpacer.gc.Collector;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.pacing.signal.WaitCause;
 import dev.allocpacer.pacing.thread.OpenScope;
@@ -100,7 +99,7 @@ class NestingTest {
   void itKeepsItsPlaceBeforeAYoungerTask(Inner inner) throws Exception {
     // The limit arms the sites: this heap shows no allocation that would.
     running =
-        new RunningPacer("limit=nobody:1MB/s", Collector.SERIAL, MAX_BYTES, MAX_BYTES * 9 / 10);
+        RunningPacer.timeless("limit=nobody:1MB/s", MAX_BYTES, MAX_BYTES * 9 / 10);
     AtomicReference<Thread> younger = new AtomicReference<>();
     AtomicBoolean held = new AtomicBoolean();
     AtomicBoolean done = new AtomicBoolean();
@@ -109,7 +108,7 @@ class NestingTest {
           younger.set(Thread.currentThread());
           inRequest(
               () -> {
-                RunningPacer.allocate(8 * HEAVY_KB);
+                RunningPacer.allocate(10 * HEAVY_KB);
                 // It must not end before the controller's first look at the two.
                 while (!held.get()) {
                   step();

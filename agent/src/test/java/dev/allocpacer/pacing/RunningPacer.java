@@ -1,5 +1,7 @@
 package dev.allocpacer.pacing;
 
+import java.lang.reflect.Proxy;
+import dev.allocpacer.threads.Host;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.HeapSensor;
@@ -38,17 +40,34 @@ final class RunningPacer implements AutoCloseable, PacerEvents {
 
   /** Takes the heap that the controller is to see. */
   RunningPacer(String options, Collector collector, long maxBytes, long firstUsedBytes) {
+    this(options, collector, new JvmHost(maxBytes), firstUsedBytes);
+  }
+
+  private RunningPacer(String options, Collector collector, Host host, long firstUsedBytes) {
     usedBytes = firstUsedBytes;
     HeapSensor sensor =
         heap -> {
-          heap.maxBytes = maxBytes;
+          heap.maxBytes = host.maxHeapBytes();
           heap.usedBytes = usedBytes;
           onRead.run();
         };
     Log log = new Log(Log.Level.WARN, lines::add);
-    pacer = new Pacer(Settings.parse(options), log, collector, sensor, new JvmHost(maxBytes), this);
+    pacer = new Pacer(Settings.parse(options), log, collector, sensor, host, this);
     pacer.prepare();
     pacer.start();
+  }
+
+  /** Its clock stands still, so no task seems blocked however late its thread is scheduled. */
+  static RunningPacer timeless(String options, long maxBytes, long usedBytes) {
+    Host real = new JvmHost(maxBytes);
+    long now = real.nanoTime();
+    Object host =
+        Proxy.newProxyInstance(
+            Host.class.getClassLoader(),
+            new Class<?>[] {Host.class},
+            (proxy, method, arguments) ->
+                method.getName().equals("nanoTime") ? now : method.invoke(real, arguments));
+    return new RunningPacer(options, Collector.SERIAL, (Host) host, usedBytes);
   }
 
   static void allocate(int kilobytes) {
