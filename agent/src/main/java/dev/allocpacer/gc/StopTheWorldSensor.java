@@ -1,11 +1,13 @@
 package dev.allocpacer.gc;
 
+import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.GarbageCollectorMXBean;
 
 /** Serial and Parallel, which do nothing beside the application and so are always idle. */
 final class StopTheWorldSensor implements HeapSensor {
   private final GarbageCollectorMXBean young;
   private final GarbageCollectorMXBean full;
+  private final MemoryPoolMXBean eden = Beans.requiredPool("Eden");
   private final Generations generations = Generations.ofPausingCollector(PerfCounters.ofThisJvm());
 
   StopTheWorldSensor(String youngBean, String fullBean) {
@@ -15,6 +17,7 @@ final class StopTheWorldSensor implements HeapSensor {
 
   @Override
   public void read(HeapReading into) {
+    long fullBefore = into.fullCollections;
     into.youngCollections = young.getCollectionCount();
     into.fullCollections = full.getCollectionCount();
     into.oldCycles = into.fullCollections;
@@ -22,5 +25,17 @@ final class StopTheWorldSensor implements HeapSensor {
     into.pauseMillis = into.youngPauseMillis + full.getCollectionTime();
     Beans.readHeap(into);
     generations.read(into);
+    if (into.fullCollections != fullBefore) {
+      into.survivorBytes += leftInEden(into);
+    }
+  }
+
+  /** A full collection leaves in eden what the old generation has no room for. */
+  private long leftInEden(HeapReading heap) {
+    try {
+      return Generations.canReadPools(heap) ? eden.getCollectionUsage().getUsed() : heap.edenBytes();
+    } catch (InternalError | OutOfMemoryError heapIsFull) {
+      return heap.edenBytes();
+    }
   }
 }

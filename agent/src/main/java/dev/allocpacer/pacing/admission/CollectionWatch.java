@@ -66,7 +66,7 @@ final class CollectionWatch {
   }
 
   private void ended(HeapReading heap, boolean whole) {
-    double afterBytes = concurrent || whole ? (double) heap.usedBytes : tenuredBytes(heap);
+    double afterBytes = concurrent ? (double) heap.usedBytes : tenuredBytes(heap);
     if (collecting) {
       afterBytes = Math.max(0, afterBytes - (flow.allocatedBytes() - allocatedAtStart));
       afterBytes = Math.max(afterBytes, whole ? 0 : (double) heap.oldUsedBytes);

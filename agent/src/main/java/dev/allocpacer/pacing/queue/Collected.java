@@ -17,7 +17,4 @@ public enum Collected {
     return this == MARKED || this == FULL || this == CYCLE;
   }
 
-  boolean showsSurvival() {
-    return this == YOUNG || this == CYCLE;
-  }
 }

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>  survivors = held + dead + rest</pre>
  *
- * A collection that frees no old data, or all of it, shows what share of the tasks' new bytes
- * survives. Any collection caps what they hold together.
+ * Growth from one collection to the next is put down to the tasks' new bytes, as far as those can
+ * explain it. That shows what share of its bytes each kind keeps. Any collection caps what the tasks
+ * hold together.
  */
 final class Ledger {
   /** Collectors cannot fill the heap. What the rest leaves of this share is the tasks' room. */
@@ -133,22 +134,28 @@ final class Ledger {
     double kept = 0;
     double fresh = 0;
     double allocated = 0;
+    double expected = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       before += claim.holding().survivedBytes();
       kept += claim.holding().keptBytes();
       fresh += claim.holding().freshBytes();
       allocated += claim.holding().allocatedBytes();
+      expected += claim.holding().expectedBytes(claim.kind().survival());
     }
     double grownBytes = afterBytes - survivorBytes + freedBytes;
     if (kind == Collected.CYCLE) {
       // While tasks come and go at a steady pace, only the level shows how much they hold.
       grownBytes = Math.max(grownBytes, afterBytes - provenRestBytes - deadBytes - before);
     }
-    if (kind.showsSurvival() && fresh > 2 * heavyBytes) {
-      learnSurvival(first, Math.max(0, grownBytes - (kept - before)));
+    // The others free garbage of unknown size, so they can show only that more survives.
+    boolean showsSurvival =
+        kind == Collected.YOUNG
+            || kind == Collected.CYCLE
+            || before + grownBytes > expected;
+    if (showsSurvival && fresh > 2 * heavyBytes) {
+      learnSurvival(first, Math.min(fresh, Math.max(0, grownBytes - (kept - before))), fresh);
     }
-
-    double expected = 0;
+    expected = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       expected += claim.holding().expectedBytes(claim.kind().survival());
     }
@@ -176,17 +183,25 @@ final class Ledger {
     diedBytes = 0;
   }
 
-  /** Shares what survived of the tasks' new bytes among them, by what their kinds usually keep. */
-  private void learnSurvival(@Nullable Claim first, double grownBytes) {
+  /**
+   * Shares what survived of the tasks' new bytes among them, by what their kinds usually keep. What
+   * one cannot have kept, because it allocated less, goes to the others.
+   */
+  private void learnSurvival(@Nullable Claim first, double grownBytes, double freshBytes) {
     double weights = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       weights += weight(claim) * claim.holding().freshBytes();
     }
-    for (Claim claim = first; claim != null; claim = claim.next()) {
-      claim.holding().setSeenSurvival(Math.min(1, weight(claim) * grownBytes / weights));
-    }
+    double sharedBytes = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       Holding holding = claim.holding();
+      holding.setSeenSurvival(Math.min(1, weight(claim) * grownBytes / weights));
+      sharedBytes += holding.seenSurvival() * holding.freshBytes();
+    }
+    double furtherShare = (grownBytes - sharedBytes) / (freshBytes - sharedBytes + 1);
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      Holding holding = claim.holding();
+      holding.setSeenSurvival(holding.seenSurvival() + furtherShare * (1 - holding.seenSurvival()));
       if (holding.freshBytes() > 0) {
         claim
             .kind()
