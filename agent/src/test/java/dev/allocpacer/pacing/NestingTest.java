@@ -99,7 +99,7 @@ class NestingTest {
   void itKeepsItsPlaceBeforeAYoungerTask(Inner inner) throws Exception {
     // The limit arms the sites: this heap shows no allocation that would.
     running =
-        RunningPacer.timeless("limit=nobody:1MB/s", MAX_BYTES, MAX_BYTES * 9 / 10);
+        RunningPacer.timeless("limit=nobody:1MB/s,steer-gc=false", MAX_BYTES, MAX_BYTES * 9 / 10);
     AtomicReference<Thread> younger = new AtomicReference<>();
     AtomicBoolean held = new AtomicBoolean();
     AtomicBoolean done = new AtomicBoolean();
@@ -119,6 +119,8 @@ class NestingTest {
     Runnable first =
         () -> {
           RunningPacer.allocate(4 * HEAVY_KB);
+          // Of two tasks that have only just turned heavy, either may become the head.
+          running.awaitTick();
           RunningPacer.start("pool-2", second);
           while (younger.get() == null || LockSupport.getBlocker(younger.get()) != WaitCause.TURN) {
             step();

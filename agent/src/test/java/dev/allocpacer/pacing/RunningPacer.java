@@ -1,5 +1,6 @@
 package dev.allocpacer.pacing;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.lang.reflect.Proxy;
 import dev.allocpacer.threads.Host;
 import dev.allocpacer.config.Settings;
@@ -27,6 +28,7 @@ final class RunningPacer implements AutoCloseable, PacerEvents {
 
   final List<String> lines = new CopyOnWriteArrayList<>();
   final Pacer pacer;
+  private final AtomicInteger ticks = new AtomicInteger();
 
   /** Runs in each of the controller's ticks. */
   volatile Runnable onRead = () -> {};
@@ -99,6 +101,12 @@ final class RunningPacer implements AutoCloseable, PacerEvents {
     }
   }
 
+  /** Returns once a tick has both begun and ended. */
+  void awaitTick() {
+    int before = ticks.get();
+    await(() -> ticks.get() >= before + 2);
+  }
+
   Waits waits() {
     return pacer.view().pacing();
   }
@@ -111,7 +119,9 @@ final class RunningPacer implements AutoCloseable, PacerEvents {
   }
 
   @Override
-  public void ticked(long nanos) {}
+  public void ticked(long nanos) {
+    ticks.incrementAndGet();
+  }
 
   @Override
   public void waited(long nanos) {}
