@@ -2,17 +2,9 @@ package dev.allocpacer.it.bench;
 
 import dev.allocpacer.it.harness.Fork;
 import dev.allocpacer.it.harness.Gc;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.jar.Attributes;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import java.util.stream.Stream;
 
 /**
@@ -77,11 +69,11 @@ record Variant(String label) {
         .orElse(usual);
   }
 
-  void configure(Fork fork) throws IOException {
+  void configure(Fork fork) {
     if (equals(SEMAPHORE)) {
       fork.property("shop.bulkhead", 1);
     } else if (equals(EMPTY)) {
-      fork.agentJar(writeEmptyAgent(fork.folder().resolve("empty.jar"))).agent();
+      fork.agentJar(EmptyAgent.writeJarIn(fork.folder())).agent();
     } else if (hasAgent()) {
       Stream<String> options =
           words().filter(word -> !word.equals(PACED.label) && !word.startsWith(JAR));
@@ -92,20 +84,5 @@ record Variant(String label) {
 
   private Stream<String> words() {
     return Stream.of(label.split(",", -1));
-  }
-
-  private static Path writeEmptyAgent(Path file) throws IOException {
-    Manifest manifest = new Manifest();
-    Attributes attributes = manifest.getMainAttributes();
-    attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    attributes.putValue("Premain-Class", EmptyAgent.class.getName());
-    attributes.putValue("Can-Retransform-Classes", "true");
-    String entry = EmptyAgent.class.getName().replace('.', '/') + ".class";
-    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file), manifest);
-        InputStream code = Objects.requireNonNull(Variant.class.getResourceAsStream("/" + entry))) {
-      jar.putNextEntry(new JarEntry(entry));
-      code.transferTo(jar);
-    }
-    return file;
   }
 }

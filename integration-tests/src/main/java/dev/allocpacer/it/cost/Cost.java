@@ -1,6 +1,5 @@
 package dev.allocpacer.it.cost;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.allocpacer.it.harness.Build;
 import dev.allocpacer.it.harness.Child;
 import dev.allocpacer.it.harness.Fork;
@@ -9,9 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -28,7 +27,7 @@ import picocli.CommandLine.ScopeType;
     },
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {Throughput.class, WarmUp.class, Attaching.class})
+    subcommands = {Throughput.class, WarmUp.class, Attaching.class, Scale.class})
 public final class Cost {
   public static void main(String[] args) {
     System.exit(
@@ -37,10 +36,7 @@ public final class Cost {
 
   @Command(name = "main", description = "Time from launch to the first line of main.")
   void beforeMain(@Mixin Setup setup) {
-    startUp(
-        setup,
-        List.of(Side.NONE, Side.IDLE, Side.GOOGLE),
-        fork -> fork.main(Setup.PROGRAMS + "Ready"));
+    startUp(setup, fork -> fork.main(Setup.PROGRAMS + "Ready"));
   }
 
   @Command(
@@ -49,25 +45,56 @@ public final class Cost {
   void spring(@Mixin Setup setup) {
     startUp(
         setup,
-        List.of(Side.NONE, Side.IDLE),
         fork -> fork.libraries(Build.SPRING_BOOT).main("dev.allocpacer.it.safety.SpringShop"));
   }
 
-  private static void startUp(Setup setup, List<Side> sides, Function<Fork, Fork> program) {
-    Setup.printHead(List.of("JDK", "under", "ms", "added ms", "relative"));
+  private static void startUp(Setup setup, Function<Fork, Fork> program) {
+    Setup.printComparisonHead();
     for (Jdk jdk : setup.jdks()) {
-      Map<Side, Sample> samples =
-          setup.alternate(sides, side -> millisToReady(program.apply(setup.fork(jdk, side))));
-      Sample base = Objects.requireNonNull(samples.get(Side.NONE));
-      samples.forEach(
-          (side, sample) ->
-              Setup.printRow(
-                  List.of(
-                      "" + jdk.version(),
-                      side.label,
-                      sample.describe(0),
-                      sample.minus(base).describe(0),
-                      sample.relativeTo(base).describe(2))));
+      setup.compare(jdk, side -> Map.of("ms", millisToReady(program.apply(setup.fork(jdk, side)))));
+    }
+  }
+
+  @Command(
+      name = "footprint",
+      description = "Memory of a small program, and its agent's CPU at rest.")
+  void footprint(@Mixin Setup setup) {
+    compare(setup, fork -> fork.main(Setup.PROGRAMS + "Footprint", "" + setup.millis()));
+  }
+
+  @Command(name = "jobs", description = "A pool of jobs that each make 8 MB of garbage, in 512 MB.")
+  void jobs(@Mixin Setup setup) {
+    compare(
+        setup, fork -> fork.heap("512m").main(Setup.PROGRAMS + "GarbageJobs", "" + setup.millis()));
+  }
+
+  @Command(name = "virtual", description = "Rounds of 100,000 short virtual threads. Needs JDK 21.")
+  void virtual(@Mixin Setup setup) {
+    compare(setup, fork -> fork.main(Setup.PROGRAMS + "ShortThreads"));
+  }
+
+  @Command(name = "tasks", description = "A task's beginning and end, and a request's hand-over.")
+  void tasks(@Mixin Setup setup) {
+    compare(setup, fork -> fork.main(Setup.PROGRAMS + "EmptyTasks"));
+  }
+
+  /** Takes a program that prints its figures as a JSON object. */
+  private static void compare(Setup setup, Function<Fork, Fork> program) {
+    Setup.printComparisonHead();
+    for (Jdk jdk : setup.jdks()) {
+      setup.compare(
+          jdk,
+          side -> {
+            Map<String, Double> figures = new LinkedHashMap<>();
+            program
+                .apply(setup.fork(jdk, side))
+                .run()
+                .succeeded()
+                .jsonLine()
+                .properties()
+                .forEach(each -> figures.put(each.getKey(), each.getValue().asDouble()));
+            return figures;
+          });
     }
   }
 
@@ -78,42 +105,6 @@ public final class Cost {
       child.terminate();
       return (double) (ready - launched);
     }
-  }
-
-  @Command(name = "idle", description = "Our threads' CPU and our retained heap in an idle JVM.")
-  void idle(@Mixin Setup setup) {
-    Setup.printHead(List.of("JDK", "our threads, % of a core", "our retained heap, MB"));
-    for (Jdk jdk : setup.jdks()) {
-      Sample cpu = new Sample();
-      Sample heap = new Sample();
-      for (int i = 0; i < setup.forks; i++) {
-        JsonNode with = idler(setup, jdk, Side.IDLE, 0, setup.millis());
-        JsonNode without = idler(setup, jdk, Side.NONE, 0, 0);
-        cpu.add(with.get("cpuPercent").asDouble());
-        heap.add((with.get("heapBytes").asDouble() - without.get("heapBytes").asDouble()) / 0x1p20);
-      }
-      Setup.printRow(List.of("" + jdk.version(), cpu.describe(3), heap.describe(1)));
-    }
-  }
-
-  @Command(name = "threads", description = "Our threads' CPU, armed, with 500 and 5,000 threads.")
-  void threads(@Mixin Setup setup) {
-    Setup.printHead(List.of("JDK", "allocating threads", "our threads, % of a core"));
-    for (Jdk jdk : setup.jdks()) {
-      for (int threads : new int[] {500, 5000}) {
-        Sample cpu = new Sample();
-        for (int i = 0; i < setup.forks; i++) {
-          cpu.add(
-              idler(setup, jdk, Side.ARMED, threads, setup.millis()).get("cpuPercent").asDouble());
-        }
-        Setup.printRow(List.of("" + jdk.version(), "" + threads, cpu.describe(2)));
-      }
-    }
-  }
-
-  private static JsonNode idler(Setup setup, Jdk jdk, Side side, int threads, long millis) {
-    Fork fork = setup.fork(jdk, side).main(Setup.PROGRAMS + "Idler", "" + threads, "" + millis);
-    return fork.run().succeeded().jsonLine();
   }
 
   @Command(name = "arming", description = "C2 methods discarded under H2 when the hook is armed.")

@@ -8,9 +8,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import picocli.CommandLine.Option;
 
 /** The options that all parts share, and how they fork and print. */
@@ -35,6 +39,19 @@ final class Setup {
 
   @Option(names = "-J", paramLabel = "FLAG", description = "A JVM flag for every program.")
   private List<String> flags = new ArrayList<>();
+
+  @Option(
+      names = "--peers",
+      split = ",",
+      description = "Other agents to measure: empty, otel or none. Default: empty,otel.")
+  private List<Side> peers = List.of(Side.EMPTY, Side.OTEL);
+
+  /** Returns no agent, the peers, and this one. */
+  List<Side> sides() {
+    Set<Side> sides = EnumSet.of(Side.NONE, Side.IDLE);
+    sides.addAll(peers);
+    return List.copyOf(sides);
+  }
 
   List<Jdk> jdks() {
     return releases.isEmpty() ? Jdk.all() : releases.stream().map(Jdk::of).toList();
@@ -65,24 +82,43 @@ final class Setup {
 
   /**
    * Measures the sides in turn, beginning each round with another, so that a drift in the machine's
-   * speed falls on all alike.
+   * speed falls on all alike. Prints each figure of each side, and compares it with no agent.
    */
-  Map<Side, Sample> alternate(List<Side> sides, ToDoubleFunction<Side> measure) {
-    Map<Side, Sample> samples = new EnumMap<>(Side.class);
-    List<Side> order = new ArrayList<>(sides);
+  void compare(Jdk jdk, Function<Side, Map<String, Double>> measure) {
+    Map<String, Map<Side, Sample>> figures = new LinkedHashMap<>();
+    List<Side> order = new ArrayList<>(sides());
     for (int round = 0; round < forks; round++) {
       for (Side side : order) {
-        Sample sample = samples.computeIfAbsent(side, key -> new Sample());
-        try {
-          sample.add(measure.applyAsDouble(side));
-        } catch (IllegalStateException failure) {
-          side.excuse(failure);
-          sample.add(Double.NaN);
-        }
+        measure
+            .apply(side)
+            .forEach(
+                (figure, value) ->
+                    figures
+                        .computeIfAbsent(figure, key -> new EnumMap<>(Side.class))
+                        .computeIfAbsent(side, key -> new Sample())
+                        .add(value));
       }
       Collections.rotate(order, 1);
     }
-    return samples;
+    figures.forEach((figure, samples) -> printComparison(jdk, figure, samples));
+  }
+
+  static void printComparisonHead() {
+    printHead(List.of("JDK", "figure", "under", "value", "added", "relative"));
+  }
+
+  private static void printComparison(Jdk jdk, String figure, Map<Side, Sample> samples) {
+    Sample base = Objects.requireNonNull(samples.get(Side.NONE));
+    samples.forEach(
+        (side, sample) ->
+            printRow(
+                List.of(
+                    "" + jdk.version(),
+                    figure,
+                    side.label,
+                    sample.describe(1),
+                    sample.minus(base).describe(1),
+                    sample.relativeTo(base).describe(2))));
   }
 
   static void printHead(List<String> columns) {

@@ -1,5 +1,6 @@
 package dev.allocpacer.it.cost;
 
+import dev.allocpacer.it.bench.EmptyAgent;
 import dev.allocpacer.it.harness.Build;
 import java.nio.file.Path;
 import java.util.List;
@@ -7,6 +8,8 @@ import java.util.List;
 /** What a program runs under. */
 enum Side {
   NONE("no agent"),
+  EMPTY("an empty agent"),
+  OTEL("OpenTelemetry"),
   IDLE("idle"),
   ARMED("armed"),
   GOOGLE("allocation-instrumenter");
@@ -20,7 +23,7 @@ enum Side {
     this.label = label;
   }
 
-  /** Only the peer may fail, since it does not run every program on every JDK. */
+  /** Only Google's agent may fail, since it does not run every program on every JDK. */
   void excuse(IllegalStateException failure) {
     if (this != GOOGLE) {
       throw failure;
@@ -31,6 +34,16 @@ enum Side {
   List<String> flags(Path jar) {
     return switch (this) {
       case NONE -> List.of();
+      case EMPTY -> List.of("-javaagent:" + EmptyAgent.writeJarIn(Build.newFolder("empty")));
+      case OTEL ->
+          List.of(
+              "-javaagent:" + Build.library("opentelemetry-javaagent"),
+              "-Dotel.traces.exporter=none",
+              "-Dotel.metrics.exporter=none",
+              "-Dotel.logs.exporter=none",
+              "-Dotel.resource.providers.aws.enabled=false",
+              "-Dotel.resource.providers.gcp.enabled=false",
+              "-Dotel.resource.providers.azure.enabled=false");
       case IDLE -> List.of("-javaagent:" + jar + "=report=none");
       case ARMED -> List.of("-javaagent:" + jar + "=report=none," + HUGE_LIMIT);
       case GOOGLE -> {
