@@ -176,6 +176,10 @@ final class Attachment implements Rewriter.Owner, StartSteps.Performer {
     wiring = parts;
     parts.preparePacing();
     warmUp.end();
+    if (mainThread != null) {
+      // Whoever waits for the pacer's start needs the hooks too.
+      rewriter.awaitFirstHooksWhileThereIsRoom();
+    }
     parts.startPacing();
     pacingStart.end();
   }

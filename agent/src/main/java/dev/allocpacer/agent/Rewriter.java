@@ -1,6 +1,7 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.agent.LifeCycle.State;
+import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.rewrite.Hooks;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The thread that gives hooks to the classes that are loaded already, and takes them out again. */
 final class Rewriter extends OwnThread {
+  private static final Duration LOOK = Duration.ofMillis(50);
+
   private final Hooks hooks;
   private final PacingStart pacingStart;
   private final Owner owner;
@@ -44,6 +47,13 @@ final class Rewriter extends OwnThread {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;
+    }
+  }
+
+  /** Without room the hooks may never come, and the application's own classes have theirs. */
+  void awaitFirstHooksWhileThereIsRoom() {
+    while (!awaitFirstHooks(LOOK) && FreeMemory.ofThisJvm().hasRoom()) {
+      Thread.interrupted();
     }
   }
 

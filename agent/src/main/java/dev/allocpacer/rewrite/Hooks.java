@@ -34,7 +34,6 @@ public final class Hooks {
   private final Retransformer retransformer;
   private final LoadedClasses loaded;
 
-  private volatile boolean hasFirstHooks;
   private volatile boolean stopped;
 
   // The background thread's.
@@ -65,8 +64,10 @@ public final class Hooks {
   }
 
   /**
-   * From now on the chosen classes get hooks as they load. At a JVM's start those that are loaded
-   * get them at once: no loop has begun, nothing is compiled, and nobody can fill the heap.
+   * From now on the chosen classes get hooks as they load. At a JVM's start, the loaded classes
+   * that mark tasks and those of the application get them at once, before any of their loops
+   * begins. The JDK's core takes longest and has no such loops, so it is left to {@link
+   * #rewriteFirst}.
    */
   public void install(boolean attached) {
     if (attached) {
@@ -74,7 +75,7 @@ public final class Hooks {
     }
     instrumentation.addTransformer(retransformer, true);
     if (!attached) {
-      hookLoaded(loaded.choosePreloaded(mainClass));
+      hookLoaded(false, loaded.choosePreloaded(mainClass));
     }
     retransformer.waitForRoom();
   }
@@ -84,12 +85,12 @@ public final class Hooks {
     FlagProfile.record();
   }
 
-  /** Hooks the JDK's core and the advised classes, unless that is done or no longer wanted. */
+  /** Hooks the JDK's core and the advised classes, unless that is no longer wanted. */
   public void rewriteFirst() {
-    while (!hasFirstHooks && !stopped) {
+    while (!stopped) {
       try {
         if (FreeMemory.ofThisJvm().hasRoom()) {
-          hookLoaded(List.of());
+          hookLoaded(true, List.of());
           return;
         }
       } catch (OutOfMemoryError exhausted) {
@@ -99,16 +100,15 @@ public final class Hooks {
     }
   }
 
-  private void hookLoaded(List<Class<?>> more) {
-    List<Class<?>> classes = loaded.coreAndAdvised();
+  private void hookLoaded(boolean withCore, List<Class<?>> more) {
+    List<Class<?>> classes = loaded.unhooked(withCore);
     classes.addAll(more);
     retransformer.retransform(classes);
     transformer.takeBootClasses();
     // Those that were loaded meanwhile.
-    List<Class<?>> late = loaded.coreAndAdvised();
+    List<Class<?>> late = loaded.unhooked(withCore);
     late.removeAll(classes);
     retransformer.retransform(late);
-    hasFirstHooks = true;
   }
 
   /** Returns once {@link #stop} is called and this thread is unparked. Disarmed, it only sleeps. */

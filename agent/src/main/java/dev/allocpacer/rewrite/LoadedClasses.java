@@ -20,13 +20,14 @@ final class LoadedClasses {
     this.transformer = transformer;
   }
 
-  /** Returns the classes that have advice or belong to the JDK's core, and are as they came. */
-  List<Class<?>> coreAndAdvised() {
+  /** Returns the unchanged classes that have advice, and if asked those of the JDK's core. */
+  List<Class<?>> unhooked(boolean withCore) {
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : AllClasses.of(instrumentation)) {
       if (isOrdinary(type)) {
         String name = internalName(type);
-        if ((transformer.hasAdvice(name) || (Selection.isCore(name) && selection.choose(name)))
+        if ((transformer.hasAdvice(name)
+                || (withCore && Selection.isCore(name) && selection.choose(name)))
             && !transformer.mayHaveChanged(name)
             && instrumentation.isModifiableClass(type)) {
           classes.add(type);

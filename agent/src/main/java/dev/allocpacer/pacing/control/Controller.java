@@ -160,6 +160,7 @@ public final class Controller {
     policy.decide(heap, demand, allowance);
     admission.decide(heap.nowNanos, rules, allowance, demand);
     shared.control.setCrammed(demand.crammed);
+    shared.control.setOnlyWatches(allowance.reason == Reason.WATCHING);
     delays.decided(heap, demand, allowance);
     steer(steers);
     feedBudget(Math.min(seconds, MAX_GRANT_SECONDS));

@@ -15,6 +15,7 @@ public final class ControlState {
   // Written by the controller.
   private volatile int epoch;
   private volatile boolean armed;
+  private volatile boolean onlyWatches;
   private volatile boolean crammed;
   private volatile WaitCause shareCause = WaitCause.HEAP;
 
@@ -59,6 +60,17 @@ public final class ControlState {
   public void setShareCause(WaitCause cause) {
     if (cause != shareCause) {
       shareCause = cause;
+    }
+  }
+
+  /** Tells whether the sites count only to see whether anybody will have to wait. */
+  public boolean onlyWatches() {
+    return onlyWatches;
+  }
+
+  public void setOnlyWatches(boolean now) {
+    if (now != onlyWatches) {
+      onlyWatches = now;
     }
   }
 

@@ -27,8 +27,8 @@ public final class InAgentsJvm {
   private InAgentsJvm() {}
 
   /**
-   * Returns once an agent from the command line, if there is one, paces. It has hooked the JDK's
-   * classes before {@code main}, and starts its controller once the hooks are connected.
+   * Returns once an agent from the command line, if there is one, paces. It starts its controller
+   * once the JDK's classes have hooks, and those are connected.
    */
   public static void awaitAgent() {
     while (hasThread("allocpacer-commands") && !hasThread("allocpacer-controller")) {
