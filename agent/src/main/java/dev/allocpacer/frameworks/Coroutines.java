@@ -1,6 +1,7 @@
 package dev.allocpacer.frameworks;
 
 import dev.allocpacer.frameworks.Framework.Advised;
+import dev.allocpacer.frameworks.Framework.Frame;
 import java.util.List;
 
 /** Kotlin's coroutines, whose {@code Default} and {@code IO} dispatchers share their threads. */
@@ -23,9 +24,14 @@ final class Coroutines {
                   "dispatch",
                   DISPATCH,
                   Event.HAND_OVER_SECOND),
-              new Advised(PACKAGE + "DispatchedTask", "run", "()V", Event.HANDED)),
+              new Advised(
+                  PACKAGE + "CancellableContinuationImpl", "getResult", "()", Event.SUSPEND),
+              new Advised(PACKAGE + "DispatchedTask", "run", "()V", Event.HANDED),
+              // A coroutine without a dispatcher goes on in the thread that resumes it.
+              new Advised(PACKAGE + "DispatchedTaskKt", "resume", "(L", Event.HANDED)),
           List.of(),
-          List.of());
+          // One thread serves every delay.
+          List.of(new Frame("kotlinx.coroutines.DefaultExecutor")));
 
   private static final Member STATE = new Member("state");
 

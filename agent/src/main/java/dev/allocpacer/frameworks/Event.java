@@ -12,9 +12,14 @@ public enum Event {
   HAND_OVER_SECOND,
   /** It gives {@code this}, a fork-join task, to the current pool. */
   FORK,
+  /** It leaves {@code this} to be handed over or run later, by any thread. */
+  SUSPEND,
   /** It starts {@code this}, a virtual thread. */
   START,
-  /** It runs {@code this}, which may have been handed over, on any thread. It never throws. */
+  /**
+   * It runs {@code this}, or if static its first argument, which may have been handed over. It
+   * never throws.
+   */
   HANDED,
   /** It is called when a pool's task has ended, and returns the next one. */
   NEXT_JOB,

@@ -1,7 +1,7 @@
 package dev.allocpacer.gc;
 
-import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.MemoryPoolMXBean;
 
 /** Serial and Parallel, which do nothing beside the application and so are always idle. */
 final class StopTheWorldSensor implements HeapSensor {
@@ -33,7 +33,9 @@ final class StopTheWorldSensor implements HeapSensor {
   /** A full collection leaves in eden what the old generation has no room for. */
   private long leftInEden(HeapReading heap) {
     try {
-      return Generations.canReadPools(heap) ? eden.getCollectionUsage().getUsed() : heap.edenBytes();
+      return Generations.canReadPools(heap)
+          ? eden.getCollectionUsage().getUsed()
+          : heap.edenBytes();
     } catch (InternalError | OutOfMemoryError heapIsFull) {
       return heap.edenBytes();
     }

@@ -33,6 +33,7 @@ final class Advice {
       case OWN_JOB -> calls.withLocal(HookMethod.JOB_BEGINS, 0);
       case HAND_OVER -> calls.withThisAndLocal(HookMethod.HANDS_OVER, 1);
       case HAND_OVER_SECOND -> calls.withThisAndLocal(HookMethod.HANDS_OVER, 2);
+      case SUSPEND -> calls.withLocal(HookMethod.SUSPENDS, 0);
       case FORK -> calls.withLocal(HookMethod.FORKS, 0);
       case START -> calls.withLocal(HookMethod.STARTS, 0);
       case HANDED -> calls.withLocal(HookMethod.HANDED_BEGINS, 0);

@@ -18,6 +18,7 @@ enum HookMethod {
   SELECTED_BEGINS("selectedBegins", "(Ljava/lang/Object;)V"),
   SELECTED_ENDS("selectedEnds", "()V"),
   HANDS_OVER("handsOver", "(Ljava/lang/Object;Ljava/lang/Object;)V"),
+  SUSPENDS("suspends", "(Ljava/lang/Object;)V"),
   FORKS("forks", "(Ljava/lang/Object;)V"),
   STARTS("starts", "(Ljava/lang/Object;)V"),
   HANDED_BEGINS("handedBegins", "(Ljava/lang/Object;)V"),

@@ -1,8 +1,5 @@
 package dev.allocpacer.pacing;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.lang.reflect.Proxy;
-import dev.allocpacer.threads.Host;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.HeapSensor;
@@ -13,12 +10,15 @@ import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.pacing.thread.OpenScope;
 import dev.allocpacer.snapshot.Allocator;
 import dev.allocpacer.snapshot.Waits;
+import dev.allocpacer.threads.Host;
 import dev.allocpacer.threads.JvmHost;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 

@@ -164,6 +164,11 @@ public final class AllocPacerHook {
     tell(AllocPacerRuntime.FORKS, task, 0);
   }
 
+  /** This thread leaves work to be resumed later, by whichever thread has its result. */
+  public static void suspends(Object work) {
+    tell(AllocPacerRuntime.HANDS_OVER, work, 0);
+  }
+
   /** This thread starts a virtual thread. */
   public static void starts(Object thread) {
     tell(AllocPacerRuntime.STARTS, thread, 0);

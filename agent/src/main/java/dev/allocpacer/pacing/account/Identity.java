@@ -70,6 +70,11 @@ public final class Identity {
         && !account.isRetired();
   }
 
+  @SuppressWarnings("ReferenceEquality") // A route has one account.
+  public boolean isIn(RouteAccount other) {
+    return route == other;
+  }
+
   public Rules rules() {
     return rules;
   }

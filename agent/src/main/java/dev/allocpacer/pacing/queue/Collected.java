@@ -16,5 +16,4 @@ public enum Collected {
   public boolean freesOldGarbage() {
     return this == MARKED || this == FULL || this == CYCLE;
   }
-
 }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>  survivors = held + dead + rest</pre>
  *
  * Growth from one collection to the next is put down to the tasks' new bytes, as far as those can
- * explain it. That shows what share of its bytes each kind keeps. Any collection caps what the tasks
- * hold together.
+ * explain it. That shows what share of its bytes each kind keeps. Any collection caps what the
+ * tasks hold together.
  */
 final class Ledger {
   /** Collectors cannot fill the heap. What the rest leaves of this share is the tasks' room. */
@@ -149,9 +149,7 @@ final class Ledger {
     }
     // The others free garbage of unknown size, so they can show only that more survives.
     boolean showsSurvival =
-        kind == Collected.YOUNG
-            || kind == Collected.CYCLE
-            || before + grownBytes > expected;
+        kind == Collected.YOUNG || kind == Collected.CYCLE || before + grownBytes > expected;
     if (showsSurvival && fresh > 2 * heavyBytes) {
       learnSurvival(first, Math.min(fresh, Math.max(0, grownBytes - (kept - before))), fresh);
     }

@@ -31,7 +31,7 @@ public final class Boundaries {
 
   /** Tells whether a virtual thread is worth a state before it has allocated much. */
   boolean followsVirtualThreads() {
-    return control.armed();
+    return control.armed() && !control.onlyWatches();
   }
 
   /** Takes a pool's job, or null if the thread has found none. */
@@ -63,8 +63,10 @@ public final class Boundaries {
 
   /** On a thread that has no jobs, work that a request has handed over is one. */
   void beginHanded(ThreadState state, Object work) {
-    TaskStack tasks = state.tasks();
-    if (tasks.isInJobAlone() && !tasks.current().wasBegun() && handOvers.isHanded(work)) {
+    if (state.tasks().isOutsideTasks()
+        && state.visit().route() == null
+        && handOvers.isHanded(work)) {
+      finishJob(state);
       state.part().setHanded(work);
       startJob(state, work);
     }
@@ -83,6 +85,7 @@ public final class Boundaries {
       startJob(state, work, state.thread());
     } else if (refills.identify(state).pool().tasks().threadsEnd()) {
       startJob(state, work);
+      state.tasks().noteJobIsThread();
     }
   }
 

@@ -56,9 +56,14 @@ public final class HandOvers {
     }
   }
 
-  /** Takes work that a thread gives to the pool with this identity hash, or with 0 to a thread. */
+  /**
+   * Takes work that a thread gives to the pool with this identity hash, or with 0 to no pool. Work
+   * that a request has suspended stays that request's, whoever then gives it to a pool.
+   */
   void handOver(ThreadState state, Object work, int pool) {
-    SharedTask shared = share(state);
+    Owners.Entry earlier = open.get() > 0 ? pieces.find(work) : null;
+    Owners.Entry suspended = earlier != null && earlier.pool() == 0 ? pieces.take(work) : null;
+    SharedTask shared = suspended != null ? suspended.owner() : share(state);
     if (shared != null) {
       long nowNanos = host.nanoTime();
       if (!shared.isStream(nowNanos)) {

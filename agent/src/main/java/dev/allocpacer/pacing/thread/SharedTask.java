@@ -105,7 +105,7 @@ public final class SharedTask implements Claim.Runner {
     }
     // The options may have changed since its own thread left.
     Identity latest = part.thread().lastIdentity();
-    if (!onOwnThread && latest != null) {
+    if (!onOwnThread && latest != null && latest.isIn(route)) {
       identity = latest;
     }
   }

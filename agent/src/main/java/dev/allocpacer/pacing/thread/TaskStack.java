@@ -16,6 +16,7 @@ public final class TaskStack {
   private int pieceDepth;
   private boolean betweenJobs;
   private boolean jobFromQueue;
+  private boolean jobIsThread;
   private int detours;
 
   public Task current() {
@@ -36,6 +37,7 @@ public final class TaskStack {
   public void beginJob(long threadBytes, int kind, boolean willEnd) {
     job.begin(threadBytes, kind, willEnd, null);
     jobFromQueue = false;
+    jobIsThread = false;
   }
 
   /** Takes whether the thread is in its pool's own code, which will say when a job begins. */
@@ -51,6 +53,16 @@ public final class TaskStack {
   public void noteJobFromQueue() {
     jobFromQueue = true;
     detours = 0;
+  }
+
+  /** Notes that the job which has just begun is all that a platform thread does, as a guess. */
+  public void noteJobIsThread() {
+    jobIsThread = true;
+  }
+
+  /** Tells whether the thread is in no task that it is known to have. */
+  public boolean isOutsideTasks() {
+    return isInJobAlone() && (!job.wasBegun() || jobIsThread);
   }
 
   public boolean isJobFromQueue() {

@@ -17,11 +17,15 @@ enum Application implements Program.Launcher {
   /** Spring WebFlux: a heavy request runs as 300 small pieces. */
   WEBFLUX_REPORT("webflux", "512m"),
   /** The same server under nothing but small requests. */
-  WEBFLUX_LOOKUPS("webflux", "512m");
+  WEBFLUX_LOOKUPS("webflux", "512m"),
+  /** Kotlin on WebFlux: a heavy request suspends for each page, and reads it on a dispatcher. */
+  COROUTINES_REPORT("frameworks/webflux", "256m"),
+  /** Micronaut: a heavy request runs on the executor for blocking work. */
+  MICRONAUT_REPORT("frameworks/micronaut", "256m");
 
-  /** What Spring Boot and Quarkus log when they serve. */
+  /** What the applications print when they serve. */
   private static final Pattern PORT =
-      Pattern.compile("(?:started on port |Listening on: http://[\\d.]+:)(\\d+)\\D");
+      Pattern.compile("(?:started on port |(?m:^port )|Listening on: http://[\\d.]+:)(\\d+)\\D");
 
   private final String module;
   private final String maxHeap;
@@ -50,14 +54,21 @@ enum Application implements Program.Launcher {
           .launch("-jar", target.resolve("quarkus-app/quarkus-run.jar").toString());
     } else {
       fork.classPath(target.resolve("classes"), target.resolve("jars/*"))
-          .main(
-              this == GRAPHQL_ORDERS ? "orders.Orders" : "ledger.Ledger",
-              "--server.address=127.0.0.1",
-              "--server.port=0");
+          .property("threads", 24)
+          .main(mainClass(), "--server.address=127.0.0.1", "--server.port=0");
     }
     return this == WEBFLUX_LOOKUPS
         ? launch.driven(Application::awaitPort, LookupLoad.class, "/payments/7")
         : launch.driven(Application::awaitPort, BurstLoad.class, label());
+  }
+
+  private String mainClass() {
+    return switch (this) {
+      case GRAPHQL_ORDERS -> "orders.Orders";
+      case COROUTINES_REPORT -> "dev.allocpacer.it.frameworks.webflux.OnWebFlux";
+      case MICRONAUT_REPORT -> "dev.allocpacer.it.frameworks.micronaut.OnMicronaut";
+      default -> "ledger.Ledger";
+    };
   }
 
   private static String awaitPort(Child server) {

@@ -26,6 +26,9 @@ record RequestStream(String path, String json, int minBytes, boolean heavy, int 
           List.of(
               light("/payments/{n}", Integer.getInteger("rate", 50)),
               bursts("/statement?size=1000&pages=" + Integer.getInteger("pages", 300), 8));
+      case "coroutines-report", "micronaut-report" ->
+          List.of(
+              light("/api/light/{n}", Integer.getInteger("rate", 50)), bursts("/api/report", 12));
       default -> throw new IllegalArgumentException("no load for " + application);
     };
   }

@@ -45,6 +45,7 @@ class RoutesIT {
               new Light("POST /api/upload", "/api/upload", "x".repeat(1000)),
               new Light("GET /api/parallel", "/api/parallel"),
               new Light("GET /api/io", "/api/io"),
+              new Light("GET /api/delayed", "/api/delayed"),
               new Light("GET /api/default", "/api/default"));
     };
   }

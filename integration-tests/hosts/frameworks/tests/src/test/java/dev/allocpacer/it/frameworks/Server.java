@@ -38,6 +38,9 @@ final class Server implements AutoCloseable {
             .heap("256m")
             .flags("-Xmn16m")
             .property("threads", threads)
+            // Kotlin's timer then gets a new thread for each delay, as it does after a quiet
+            // second.
+            .property("kotlinx.coroutines.DefaultExecutor.keepAlive", 0)
             .timeout(Duration.ofMinutes(3))
             .agentWithReport(all.toArray(String[]::new));
     jvm = framework.launch(fork).start();
