@@ -129,10 +129,11 @@ final class Backlog {
         allowance.shortTicks = true;
         allowance.request = CollectorRequest.STAND_BY;
       }
+      boolean hasCompany = demand.lightWork || (demand.counted && !demand.alone);
       boolean due =
           near
               && growth.expectedBytes() > CEILING_HEAPS * heap.maxBytes
-              && (drains || demand.lightWork || (demand.counted && !demand.alone));
+              && (drains || (hasCompany && growth.keepsItsPace()));
       if (!failing && !due) {
         return false;
       }

@@ -18,6 +18,9 @@ final class Growth {
 
   private static final double FALL_MEMORY_SECONDS = 60;
 
+  /** If allocation falls below this share of the rate that filled the heap, a loader has ended. */
+  private static final double MIN_PACE = 0.25;
+
   private final Timer sinceFall = new Timer();
   private final HeapFlow flow;
   private final boolean concurrent;
@@ -37,6 +40,10 @@ final class Growth {
   private double provenBytes;
   private double share;
   private double earlierShare;
+
+  /** The rate at which about the last half of a heap was allocated. */
+  private double fillingBytesPerSecond;
+
   private boolean unswept;
   private boolean blind;
   private boolean measured;
@@ -66,6 +73,8 @@ final class Growth {
     long bytes = Math.max(rise, freeing ? Math.max(0, flow.allocatedBytes() - flowBytes) : 0);
     flowBytes = flow.allocatedBytes();
     allocated += bytes;
+    fillingBytesPerSecond +=
+ Math.min(1, 2.0 * bytes / heap.maxBytes) * (flow.bytesPerSecond() - fillingBytesPerSecond);
     rate.add((double) bytes, (heap.nowNanos - last.nowNanos) / 1e9);
     // Stalled threads take memory as fast as it is freed, which only refills can see.
     blind |= concurrent && !counted && heap.freeBytes() < NOTABLE_HEAPS * heap.maxBytes;
@@ -127,6 +136,11 @@ final class Growth {
   /** Returns the share that two measurements in a row have reached. */
   double lastingShare() {
     return Math.min(share, earlierShare);
+  }
+
+  /** Tells whether those who allocate now can be those who have filled the heap. */
+  boolean keepsItsPace() {
+    return flow.bytesPerSecond() > MIN_PACE * fillingBytesPerSecond;
   }
 
   /** Tells whether data has died in bulk of late, as a table does that is built anew. */

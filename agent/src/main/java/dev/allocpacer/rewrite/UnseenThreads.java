@@ -21,7 +21,7 @@ final class UnseenThreads {
   private static final long MIN_BYTES = 512 << 10;
 
   /** A platform thread's sites only say when to read its counter, so a few are enough. */
-  private static final int PLATFORM_BYTES_PER_COUNTED = 4;
+  private static final int PLATFORM_BYTES_PER_COUNTED = 16;
 
   /** A virtual thread has no counter of its own. */
   private static final int VIRTUAL_BYTES_PER_COUNTED = 2;

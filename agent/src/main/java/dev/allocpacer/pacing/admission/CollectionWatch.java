@@ -69,7 +69,7 @@ final class CollectionWatch {
     double afterBytes = concurrent ? (double) heap.usedBytes : tenuredBytes(heap);
     if (collecting) {
       afterBytes = Math.max(0, afterBytes - (flow.allocatedBytes() - allocatedAtStart));
-      afterBytes = Math.max(afterBytes, whole ? 0 : (double) heap.oldUsedBytes);
+      afterBytes = Math.max(afterBytes, (double) Math.min(heap.oldUsedBytes, heap.usedBytes));
     } else {
       tasks.collectionBegan(Math.max(0, heap.usedBytes - afterBytes));
     }

@@ -216,6 +216,11 @@ public final class Claim {
     return Math.max(wantedBytes(), lacksSlot || progress.isBlocked() ? 0 : kind.peakBytes());
   }
 
+  /** Returns the same if it turns out to be of its kind's usual size. */
+  double usualNeedBytes() {
+    return Math.max(wantedBytes(), Math.min(needBytes(), kind.usualPeakBytes()));
+  }
+
   boolean isOfKnownSize() {
     return wantedBytes() <= OUTGROWN * kind.peakBytes();
   }

@@ -90,6 +90,10 @@ final class Kind {
     return peakBytes;
   }
 
+  double usualPeakBytes() {
+    return usualPeakBytes;
+  }
+
   /** Tells whether its tasks are much of a size, so that the peak says what the next one needs. */
   boolean isEven() {
     return usualPeakBytes > peakBytes / 2;

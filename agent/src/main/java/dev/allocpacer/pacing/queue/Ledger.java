@@ -33,6 +33,7 @@ final class Ledger {
   private double lastBoundBytes = Double.POSITIVE_INFINITY;
 
   private double restBytes;
+  private double repeatedRestBytes;
   private double lowestRestBytes = Double.POSITIVE_INFINITY;
 
   /** The most that ended tasks have left, and how much of it the next old collection must free. */
@@ -43,15 +44,16 @@ final class Ledger {
   /** The part of that which has outlasted one marking already. */
   private double markedBytes;
 
-  /** What survived the last collection: in all, and in the young generation. */
+  /** What survived the last collection. */
   private double survivorBytes;
 
-  private double youngBytes;
+  /** The share of what it added to the tasks that is still in the young generation. */
+  private double youngShare;
 
   /** The part of those survivors that no task then in flight held. */
   private double unheldBytes;
 
-  /** What has died of that since: in tasks with large arrays, and in others. */
+  /** What has died of that since: in large arrays, and of what the last collection added to other tasks. */
   private double diedInArraysBytes;
 
   private double diedBytes;
@@ -69,6 +71,12 @@ final class Ledger {
   /** Returns the data that no heavy task holds or has left. It may include promoted garbage. */
   double restBytes() {
     return restBytes;
+  }
+
+  /** Returns the rest, without a rise that only one concurrent cycle has shown. A generational one
+   * misses what was promoted while it ran. */
+  double repeatedRestBytes() {
+    return repeatedRestBytes;
   }
 
   double lowestRestBytes() {
@@ -100,9 +108,9 @@ final class Ledger {
   /** All that a task held may survive young collections, if old garbage points to it. */
   void ended(Claim claim) {
     deadBytes += claim.heldBytes();
-    double survived = claim.holding().survivedBytes();
-    diedInArraysBytes += claim.holding().hadArray() ? survived : 0;
-    diedBytes += claim.holding().hadArray() ? 0 : survived;
+    Holding holding = claim.holding();
+    diedInArraysBytes += holding.hadArray() ? holding.survivedBytes() : 0;
+    diedBytes += holding.hadArray() ? 0 : holding.addedBytes();
   }
 
   void addDead(double bytes) {
@@ -123,7 +131,7 @@ final class Ledger {
   /** Takes the end of that collection, with what survived in all and in the young generation. */
   void collected(@Nullable Claim first, Collected kind, double afterBytes, double youngAfter) {
     // A young collection frees what ended tasks had in the survivor space and in large arrays.
-    double freedBytes = diedInArraysBytes + Math.min(diedBytes, youngBytes);
+    double freedBytes = diedInArraysBytes + diedBytes * youngShare;
     if (kind.freesOldGarbage()) {
       freedBytes = Math.min(deadBytes, kind == Collected.MARKED ? markedBytes : doomedBytes);
       markedBytes = Math.max(0, doomedBytes - freedBytes);
@@ -158,25 +166,34 @@ final class Ledger {
       expected += claim.holding().expectedBytes(claim.kind().survival());
     }
     double scale = Math.min(1, Math.max(0, afterBytes - provenRestBytes) / (expected + 1));
+    double addedBytes = 1;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       Holding holding = claim.holding();
       holding.collected(scale * holding.expectedBytes(claim.kind().survival()));
       claim.notePeak(holding.survivedBytes());
+      addedBytes += holding.addedBytes();
     }
     unheldBytes = afterBytes - scale * expected;
-    deadBytes = Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
+    double goneBytes = deadBytes - Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
+    deadBytes -= goneBytes;
+    if (kind == Collected.PART) {
+      // What a mixed collection has freed must not be taken off again when the last one ends.
+      doomedBytes = Math.max(0, doomedBytes - Math.max(0, goneBytes - freedBytes));
+    }
 
     // One collection may have caught tasks that were not yet known, so it takes two to prove more.
     double boundBytes = afterBytes - deadBytes - allocated;
     provenRestBytes =
         Math.min(afterBytes, Math.max(provenRestBytes, Math.min(boundBytes, lastBoundBytes)));
     lastBoundBytes = boundBytes;
+    double earlierBytes = kind == Collected.CYCLE ? restBytes : Double.POSITIVE_INFINITY;
     restBytes = unheldBytes - deadBytes;
+    repeatedRestBytes = Math.min(restBytes, earlierBytes);
     lowestRestBytes = Math.min(lowestRestBytes, restBytes);
     doomedBytes = kind.freesOldGarbage() ? deadBytes : Math.min(doomedBytes, deadBytes);
-    markedBytes = Math.min(markedBytes, deadBytes);
+    markedBytes = Math.min(markedBytes, doomedBytes);
     survivorBytes = afterBytes;
-    youngBytes = youngAfter;
+    youngShare = Math.min(1, youngAfter / addedBytes);
     diedInArraysBytes = 0;
     diedBytes = 0;
   }

@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li><b>No queue on a prediction.</b> Nobody waits until the tasks in flight hold a third of the
- *       room. Nobody waits while all are of a known size and their peaks fit in four fifths.
+ *       room. Nobody waits while all are of a known size and fit in four fifths, at their usual
+ *       peaks and with any one at its kind's largest. That one could then still finish.
  *   <li><b>The head goes on.</b> That is the oldest task that is not small, or else the largest.
  *       Others go on as far as their peaks fit in half of what it leaves, because ended tasks
  *       litter the other half. Tasks whose size cannot be told go on until all but the head hold a
- *       third, so that the head always has two thirds to finish in.
+ *       third, so that the head has two thirds to finish in. What blocked tasks hold is taken off the room for this.
  *   <li><b>Tasks that are known to be small go on</b> until four fifths are held, so that they need
  *       not wait for the end of a large one.
  *   <li><b>A blocked queue widens.</b> If all the tasks that others wait for are blocked, they may
@@ -68,10 +69,10 @@ final class Queue {
   private boolean holds;
   private boolean holdsInside;
 
-  // Of the pass that is under way: the head's peak, what is held with the arrays granted so far,
-  // and
-  // that with the growth of the tasks that go on.
+  // Of the pass that is under way: the head's peak, what other blocked tasks hold, what all hold
+  // with the arrays granted so far, and that with the growth of the tasks that go on.
   private double headBytes;
+  private double blockedBytes;
   private double heldBytes;
   private double claimedBytes;
   private int passesLeft;
@@ -218,7 +219,7 @@ final class Queue {
   private void measureRoom() {
     // Only more allocation can show that a stuck queue's rest is garbage, unless the agent can ask.
     boolean doubted = widening.isWidest() && !canCollect && !isRestConfirmed();
-    double restBytes = doubted ? ledger.lowestRestBytes() : ledger.restBytes();
+    double restBytes = doubted ? ledger.lowestRestBytes() : ledger.repeatedRestBytes();
     roomBytes =
         Math.max(MIN_ROOM_HEAPS * heapBytes, ledger.usableBytes() - restBytes - totals.loopBytes());
   }
@@ -233,6 +234,8 @@ final class Queue {
     }
     head = chosen;
     headBytes = chosen == null ? 0 : Math.max(chosen.wantedBytes(), chosen.kind().peakBytes());
+    blockedBytes =
+ totals.blockedBytes() - (chosen != null && chosen.progress().isBlocked() ? chosen.heldBytes() : 0);
     heldBytes = totals.heldBytes();
     claimedBytes = heldBytes + (chosen == null ? 0 : headBytes - chosen.heldBytes());
   }
@@ -273,6 +276,7 @@ final class Queue {
     double arrayBytes = claim.wantedBytes() - claim.heldBytes();
     double allFitBytes = ALL_FIT * roomBytes;
     double halfBytes = headBytes + (roomBytes - headBytes) / 2;
+    double thirdBytes = headBytes + blockedBytes + CROWDED * (roomBytes - blockedBytes);
     boolean inside = claim.stage() == Stage.INSIDE;
     boolean known = claim.isOfKnownSize();
     if (known && take(growth, totals.poolIsFull() ? Math.max(halfBytes, allFitBytes) : halfBytes)) {
@@ -280,7 +284,7 @@ final class Queue {
     }
     if (inside
         && !(known && claim.kind().isEven())
-        && take(arrayBytes, Math.min(headBytes + CROWDED * roomBytes, allFitBytes))) {
+        && take(arrayBytes, Math.min(thirdBytes, allFitBytes))) {
       return true;
     }
     if (widening.passes() > 0) {

@@ -11,6 +11,7 @@ final class Totals {
   private double neededBytes;
   private double neededAtEntranceBytes;
   private double largestBytes;
+  private double blockedBytes;
   private double loopBytes;
   private double loopSurvivedBytes;
   private boolean anyUnknown;
@@ -23,11 +24,13 @@ final class Totals {
     neededBytes = 0;
     neededAtEntranceBytes = 0;
     largestBytes = 0;
+    blockedBytes = 0;
     loopBytes = 0;
     loopSurvivedBytes = 0;
     anyUnknown = false;
     poolIsFull = false;
     double arrayBytes = 0;
+    double beyondUsualBytes = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       if (claim.stage() == Stage.LOOP) {
         loopBytes += claim.heldBytes();
@@ -38,18 +41,20 @@ final class Totals {
         tasks++;
         heldBytes += claim.heldBytes();
         wantedBytes += claim.wantedBytes();
-        neededBytes += claim.needBytes();
+        neededBytes += claim.usualNeedBytes();
+        beyondUsualBytes = Math.max(beyondUsualBytes, claim.needBytes() - claim.usualNeedBytes());
         largestBytes = Math.max(largestBytes, claim.heldBytes());
+        blockedBytes += claim.progress().isBlocked() ? claim.heldBytes() : 0;
         anyUnknown |= !claim.isOfKnownSize();
         arrayBytes = Math.max(arrayBytes, claim.holding().pendingBytes());
       }
       poolIsFull |= claim.takesLastThread();
     }
     // An array needs its room in one piece, so as much again must be free.
-    neededBytes += arrayBytes;
+    neededBytes += beyondUsualBytes + arrayBytes;
   }
 
-  /** Returns how many are inside. The next five figures are of those. */
+  /** Returns how many are inside. The next six figures are of those. */
   int tasks() {
     return tasks;
   }
@@ -63,13 +68,18 @@ final class Totals {
     return wantedBytes;
   }
 
-  /** Returns the sum of their peaks. */
+  /** Returns what they need at their usual peaks, with any one of them at the largest. */
   double neededBytes() {
     return neededBytes;
   }
 
   double largestBytes() {
     return largestBytes;
+  }
+
+  /** Returns what the blocked ones hold. */
+  double blockedBytes() {
+    return blockedBytes;
   }
 
   boolean anyUnknown() {

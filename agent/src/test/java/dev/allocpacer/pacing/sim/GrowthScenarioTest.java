@@ -100,6 +100,24 @@ class GrowthScenarioTest {
         });
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "ZGC"})
+  void workThatFollowsTheLoadingOfAFullHeapIsNotTakenForTheLoader(Heaps heaps) {
+    Seeds.each(
+        seed -> {
+          World paced = new World(heaps.of(640, 10), seed).paced("");
+          producer = new Looper(paced, "loader", seconds -> producerMb);
+          producerMb = 600;
+          producer.keeps = 1;
+          runUntilLive(paced, 0.86);
+          producerMb = 0;
+          new Looper(paced, "request", seconds -> 2);
+          new Looper(paced, "worker", seconds -> 25);
+
+          assertThat(paced.run(5).waitedSeconds("worker")).isZero();
+        });
+  }
+
   @Test
   void aTableThatIsRebuiltBesideTheOldOneIsHeldUpOnceAtMost() {
     Seeds.each(

@@ -172,6 +172,24 @@ class HealthyScenarioTest {
 
   @ParameterizedTest
   @EnumSource
+  void tasksOfWhichOneHasBeenLargerThanUsual(Heaps heaps) {
+    assertUnharmed(
+        heaps,
+        10,
+        12,
+        world -> {
+          Pool pool = world.pool("pool", 8);
+          Work usual = Work.export(30, 1).inPages(1, 0.1);
+          pool.once(Work.export(55, 1), 1);
+          world.run(1);
+          pool.once(usual.inPages(4, 0.01), 3);
+          world.run(1);
+          awaited.add(pool.once(usual, 8));
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void oneHugeArrayAtATime(Heaps heaps) {
     Work work = Work.export(140, 1).inPages(140, 0.05).inArrays(140);
     assertUnharmed(heaps, 50, 5, world -> awaited.add(world.pool("pool", 4).atRate(work, 2)));

@@ -132,6 +132,20 @@ class StampedeScenarioTest {
     assertThat(world.pacer().taskMemory().wantedBytes() >> 20).isBetween(8 * 120L, 8 * 600L);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aBurstOfTheLargestSizeAfterManySmallerTasksSucceeds(Heaps heaps) {
+    World paced = serving(heaps.of(512, 80), true);
+    pool.once(Work.export(160, 1), 1);
+    paced.run(2);
+    pool.once(Work.export(30, 1), 4);
+    paced.run(2);
+    Pool.Client exports = pool.once(Work.export(160, 1), 5);
+
+    assertThat(paced.run(25).outOfMemoryErrors).isZero();
+    assertThat(exports.done()).isEqualTo(5);
+  }
+
   @Test
   void whileOthersWaitInsideTasksOfAHeavyKindQueueWithoutAConnection() {
     World paced = serving(Heaps.G1.of(512, 80), true);
