@@ -70,6 +70,20 @@ public final class Culprits {
     return most;
   }
 
+  /**
+   * Returns who leaks by the samples, or else who allocated most while the data grew, and so was
+   * held.
+   */
+  static @Nullable String producer(Snapshot snapshot) {
+    Allocator most = null;
+    for (Allocator each : snapshot.allocators()) {
+      most = each.waitedMillis() > (most == null ? 0 : most.waitedMillis()) ? each : most;
+    }
+    return most == null || !snapshot.leak().sources().isEmpty()
+        ? leaker(snapshot)
+        : named(most.name());
+  }
+
   /** Returns who leaks by the samples, or else the only one who has allocated enough to. */
   public static @Nullable String leaker(Snapshot snapshot) {
     Leak leak = snapshot.leak();

@@ -87,6 +87,10 @@ public final class Diagnoser {
     Crowd crowd = new Crowd(snapshot);
     boolean ranOut = symptoms.heapErrors() > 0;
     boolean ranAway = ranAway(tasks);
+    if (!ranOut && Surges.showBacklog(snapshot) && crowd.shareOfRoom() < CROWD_SHARE) {
+      return found(Diagnosis.GROWING_LIVE_DATA, Culprits.producer(snapshot), null);
+    }
+    boolean doubtful = !ranOut && live.mayBeGarbage();
     // A leak stops rising when the heap is full, and then looks level.
     boolean hitCeiling = live.isCrowdedBy(snapshot.leak().liveBytes()) && live.reachedCeiling();
     // What the tasks of a large crowd hold is easily taken for other data.
@@ -94,11 +98,13 @@ public final class Diagnoser {
         crowd.couldNotFit() && 2 * crowd.wantedBytes() >= snapshot.jvm().maxHeapBytes();
     boolean grew = hitCeiling || (live.grew(ranOut) && !(largeCrowd && live.endedWellBelowPeak()));
     // What a task held passes for other data if a collection comes just as it ends.
-    if (grew && !(ranAway && live.peakedOnce())) {
+    if (grew && !doubtful && !(ranAway && live.peakedOnce())) {
       return ofLeak();
     }
     if (live.staysHigh()) {
-      return found(Diagnosis.HEAP_TOO_SMALL, null, heapFor(HEAP_PER_LEVEL_BYTE * live.peakBytes()));
+      return doubtful
+          ? found(Diagnosis.UNKNOWN, null, null)
+          : found(Diagnosis.HEAP_TOO_SMALL, null, heapFor(HEAP_PER_LEVEL_BYTE * live.peakBytes()));
     }
     if (ranAway) {
       return found(Diagnosis.RUNAWAY_TASK, Culprits.named(tasks.largestOwner()), null);

@@ -20,7 +20,7 @@ public final class LiveData {
   private static final double RISE = 0.2;
 
   /** Within this share of the heap, two measurements are level. */
-  private static final double LEVEL = 0.05;
+  static final double LEVEL = 0.05;
 
   /** This share of the readings in a shortage may be from before the data was loaded. */
   private static final double EARLY_QUANTILE = 0.15;
@@ -33,8 +33,7 @@ public final class LiveData {
 
   public LiveData(Snapshot snapshot) {
     points = snapshot.timeline();
-    concurrent =
-        snapshot.collector().startsWith("zgc") || snapshot.collector().startsWith("shenandoah");
+    concurrent = isConcurrent(snapshot);
     maxBytes = snapshot.jvm().maxHeapBytes();
     for (int i = 0; i < points.size(); i++) {
       Long live = points.get(i).liveBytes();
@@ -43,6 +42,10 @@ public final class LiveData {
         peak = i;
       }
     }
+  }
+
+  static boolean isConcurrent(Snapshot snapshot) {
+    return snapshot.collector().startsWith("zgc") || snapshot.collector().startsWith("shenandoah");
   }
 
   /** Returns the most that a collection of the whole heap has left. */
@@ -74,6 +77,18 @@ public final class LiveData {
     // A concurrent collector that falls ever further behind leaves ever more garbage.
     boolean fromTheStart = !concurrent || isCrowdedBy(quantileOfLast(1, EARLY_QUANTILE));
     return isCrowdedBy(peakBytes) && isCrowdedBy(settledBytes()) && fromTheStart;
+  }
+
+  /** Tells whether a concurrent collector's high readings may have been floating garbage. */
+  boolean mayBeGarbage() {
+    boolean wasCrowded = false;
+    for (TimelinePoint point : points.subList(points.size() / 2, points.size())) {
+      if (concurrent && wasCrowded && !isCrowdedBy(point.keptBytes())) {
+        return true;
+      }
+      wasCrowded |= isCrowdedBy(point.keptBytes());
+    }
+    return false;
   }
 
   boolean isCrowdedBy(long bytes) {

@@ -28,7 +28,10 @@ public final class Symptoms {
   private static final int SPIRAL_COLLECTIONS = 3;
 
   /** The least share of the time that such a row spends in pauses. */
-  private static final double SPIRAL_PAUSE_SHARE = 0.2;
+  private static final double SPIRAL_PAUSE_SHARE = 0.5;
+
+  /** Setbacks within this time are one event, which can happen to a healthy JVM. */
+  private static final long ONE_EVENT_MILLIS = 1000;
 
   /** Circuit breakers and health checks commonly trip at this share of the heap. */
   private static final double FULL_SHARE = 0.95;
@@ -60,7 +63,7 @@ public final class Symptoms {
         + orZero(trouble.evacuationFailures());
   }
 
-  /** One setback can happen to a healthy JVM, so it counts only if light work felt it. */
+  /** One event counts only if light work felt it. */
   public boolean collectorFellBehind() {
     if (setbacks() > 0 && heapErrors() > 0) {
       return true;
@@ -73,7 +76,22 @@ public final class Symptoms {
     // A busy processor delays light work too, but that does not end when less is allocated.
     boolean byAllocation =
         Effect.isMeasured(paced) && unpaced.p99Millis() >= DELAY_FACTOR * paced.p99Millis();
-    return setbacks() > 1 || (heldUp && (setbacks() == 1 || byAllocation));
+    return (setbacks() > 1 && !wereOneEvent()) || (heldUp && (setbacks() > 0 || byAllocation));
+  }
+
+  /** Setbacks from before an attach are not in the timeline. */
+  private boolean wereOneEvent() {
+    long firstMillis = Long.MAX_VALUE;
+    long lastMillis = 0;
+    long seen = 0;
+    for (TimelinePoint point : snapshot.timeline()) {
+      if (point.troubles() > 0) {
+        firstMillis = Math.min(firstMillis, point.atMillis());
+        lastMillis = point.atMillis();
+        seen += point.troubles();
+      }
+    }
+    return 2 * seen >= setbacks() && lastMillis - firstMillis < ONE_EVENT_MILLIS;
   }
 
   private boolean collectsOnlyWhenFull() {
@@ -120,6 +138,7 @@ public final class Symptoms {
     return heapErrors() > 0
         || collectorFellBehind()
         || fullMillis() > 0
+        || Surges.showBacklog(snapshot)
         || snapshot.taskMemory().aborted() > 0
         || new Crowd(snapshot).couldNotFit();
   }

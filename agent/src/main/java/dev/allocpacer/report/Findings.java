@@ -204,7 +204,7 @@ public final class Findings {
   private String leftBehind() {
     List<Leak.Source> sources = snapshot.leak().sources();
     if (sources.isEmpty()) {
-      return ", since nobody else allocated that much";
+      return ", the heaviest allocator meanwhile";
     }
     StringBuilder text = new StringBuilder(", which has left about ");
     text.append(Units.bytes(sources.get(0).leftBehindBytes())).append(" behind");

@@ -368,9 +368,10 @@ class FindingsTest {
     example = Example.withoutWaits();
     example.collector = "serial";
     example.trouble = new Trouble(null, null, null, 60L, null, 0L);
+    example.pausedMillis = 600;
     assertThat(example.live(second -> 200).snapshot().diagnosis().cause())
         .isEqualTo("allocation-rate");
-    example.pausedMillis = 20;
+    example.pausedMillis = 300;
     assertThat(example.live(second -> 200).snapshot().diagnosis().cause()).isEqualTo("none");
   }
 

@@ -48,6 +48,13 @@ record Goal(
     return bounds.stream().filter(bound -> bound.measure() == measure).toList();
   }
 
+  /** Whether a report leaves the cause or the culprit open, and says nothing false. */
+  boolean isLeftOpenBy(Figures.Report report) {
+    return !agreesWith(report)
+        && (report.cause().equals("unknown")
+            || (causes.contains(report.cause()) && report.culprit().isEmpty()));
+  }
+
   /** Whether a report agrees with the truth, as far as that is written down. */
   boolean agreesWith(Figures.Report report) {
     return causes.isEmpty()

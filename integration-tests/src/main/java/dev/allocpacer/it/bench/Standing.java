@@ -53,9 +53,16 @@ record Standing(Group group, List<Comparison> rows) {
             .filter(each -> !each.goal().causes().isEmpty())
             .flatMap(each -> each.row().reports().stream().map(each.goal()::agreesWith))
             .toList();
+    long open =
+        rows.stream()
+            .flatMap(each -> each.row().reports().stream().filter(each.goal()::isLeftOpenBy))
+            .count();
     return agreements.isEmpty()
         ? ""
-        : "The diagnosis is true in %d of %d reports.%n"
-            .formatted(Collections.frequency(agreements, true), agreements.size());
+        : "The diagnosis is true in %d of %d reports%s.%n"
+            .formatted(
+                Collections.frequency(agreements, true),
+                agreements.size(),
+                open == 0 ? "" : ", and left open in " + open);
   }
 }

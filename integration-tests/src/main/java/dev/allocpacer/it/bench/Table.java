@@ -100,7 +100,9 @@ final class Table {
         : reports.stream()
             .map(
                 report ->
-                    (comparison.goal().agreesWith(report) ? "" : "WRONG ")
+                    (comparison.goal().agreesWith(report) || comparison.goal().isLeftOpenBy(report)
+                            ? ""
+                            : "WRONG ")
                         + report.cause()
                         + (report.culprit().isEmpty() ? "" : ": " + report.culprit()))
             .distinct()
