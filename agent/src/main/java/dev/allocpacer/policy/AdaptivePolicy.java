@@ -225,7 +225,8 @@ public final class AdaptivePolicy implements Policy {
         stalls.forget();
         budget.spend(MAX_STALL_CHARGE_SECONDS, now);
       }
-    } else if ((stalls.areForgotten() || backlog.surelyGrows()) && !isUnconditional()) {
+    } else if ((stalls.areForgotten() || (backlog.surelyGrows() && !demand.tasksHoldMuch))
+        && !isUnconditional()) {
       mode = Mode.OFF;
       stalls.forget();
     } else {

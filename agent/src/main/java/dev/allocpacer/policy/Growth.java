@@ -74,7 +74,7 @@ final class Growth {
     flowBytes = flow.allocatedBytes();
     allocated += bytes;
     fillingBytesPerSecond +=
- Math.min(1, 2.0 * bytes / heap.maxBytes) * (flow.bytesPerSecond() - fillingBytesPerSecond);
+        Math.min(1, 2.0 * bytes / heap.maxBytes) * (flow.bytesPerSecond() - fillingBytesPerSecond);
     rate.add((double) bytes, (heap.nowNanos - last.nowNanos) / 1e9);
     // Stalled threads take memory as fast as it is freed, which only refills can see.
     blind |= concurrent && !counted && heap.freeBytes() < NOTABLE_HEAPS * heap.maxBytes;

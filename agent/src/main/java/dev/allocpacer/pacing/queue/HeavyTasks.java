@@ -263,7 +263,7 @@ public final class HeavyTasks {
     runaways.judge(first, collected, maySteer, maxQueueNanos, nowNanos);
     collected = null;
     decide();
-    peaks.update(first, ledger.repeatedRestBytes());
+    peaks.update(first, ledger.likelyRestBytes());
 
     double unjudgedBytes = 0;
     boolean guessed = false;

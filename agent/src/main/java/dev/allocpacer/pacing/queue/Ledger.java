@@ -33,7 +33,12 @@ final class Ledger {
   private double lastBoundBytes = Double.POSITIVE_INFINITY;
 
   private double restBytes;
-  private double repeatedRestBytes;
+
+  /**
+   * The part of the rest that ended tasks had left, and that only one concurrent cycle has kept.
+   */
+  private double doubtedBytes;
+
   private double lowestRestBytes = Double.POSITIVE_INFINITY;
 
   /** The most that ended tasks have left, and how much of it the next old collection must free. */
@@ -53,7 +58,10 @@ final class Ledger {
   /** The part of those survivors that no task then in flight held. */
   private double unheldBytes;
 
-  /** What has died of that since: in large arrays, and of what the last collection added to other tasks. */
+  /**
+   * What has died of that since: in large arrays, and of what the last collection added to other
+   * tasks.
+   */
   private double diedInArraysBytes;
 
   private double diedBytes;
@@ -73,10 +81,9 @@ final class Ledger {
     return restBytes;
   }
 
-  /** Returns the rest, without a rise that only one concurrent cycle has shown. A generational one
-   * misses what was promoted while it ran. */
-  double repeatedRestBytes() {
-    return repeatedRestBytes;
+  /** Returns the same without doubted data. A generational cycle misses what it promotes. */
+  double likelyRestBytes() {
+    return Math.max(0, restBytes - doubtedBytes);
   }
 
   double lowestRestBytes() {
@@ -186,9 +193,10 @@ final class Ledger {
     provenRestBytes =
         Math.min(afterBytes, Math.max(provenRestBytes, Math.min(boundBytes, lastBoundBytes)));
     lastBoundBytes = boundBytes;
-    double earlierBytes = kind == Collected.CYCLE ? restBytes : Double.POSITIVE_INFINITY;
+    if (kind == Collected.CYCLE) {
+      doubtedBytes = Math.min(freedBytes, Math.max(0, unheldBytes - deadBytes - restBytes));
+    }
     restBytes = unheldBytes - deadBytes;
-    repeatedRestBytes = Math.min(restBytes, earlierBytes);
     lowestRestBytes = Math.min(lowestRestBytes, restBytes);
     doomedBytes = kind.freesOldGarbage() ? deadBytes : Math.min(doomedBytes, deadBytes);
     markedBytes = Math.min(markedBytes, doomedBytes);

@@ -62,7 +62,8 @@ public final class Peaks {
 
   /** Takes back what a task of the worst moment has turned out not to need. */
   synchronized void ended(Claim claim, double peakBytes) {
-    wantedBytes -= Math.max(0, claim.reportedBytes() - peakBytes);
+    // One that ends while it is held has given up, as when the server shuts down.
+    wantedBytes -= claim.goes() ? Math.max(0, claim.reportedBytes() - peakBytes) : 0;
   }
 
   synchronized void noteRunaway() {

@@ -12,12 +12,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li><b>No queue on a prediction.</b> Nobody waits until the tasks in flight hold a third of the
- *       room. Nobody waits while all are of a known size and fit in four fifths, at their usual
- *       peaks and with any one at its kind's largest. That one could then still finish.
+ *       room. Nobody waits while all are of a known size and fit in 85 %, at their usual peaks and
+ *       with any one at its kind's largest. That one could then still finish.
  *   <li><b>The head goes on.</b> That is the oldest task that is not small, or else the largest.
  *       Others go on as far as their peaks fit in half of what it leaves, because ended tasks
  *       litter the other half. Tasks whose size cannot be told go on until all but the head hold a
- *       third, so that the head has two thirds to finish in. What blocked tasks hold is taken off the room for this.
+ *       third, so that the head has two thirds to finish in. What blocked tasks hold is taken off
+ *       the room for this.
  *   <li><b>Tasks that are known to be small go on</b> until four fifths are held, so that they need
  *       not wait for the end of a large one.
  *   <li><b>A blocked queue widens.</b> If all the tasks that others wait for are blocked, they may
@@ -40,8 +41,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Queue {
   private static final double CROWDED = 1 / 3.0;
-  private static final double ALL_FIT = 0.8;
-  private static final double NEARLY_ALL_FIT = 0.7;
+
+  /**
+   * Tasks that take 70 % of the heap must fit in this, with estimates that are a tenth too high.
+   */
+  private static final double ALL_FIT = 0.85;
+
+  /** Tasks whose need is only a guess may take this much. */
+  private static final double MOST = 0.8;
+
   private static final double SMALL = 1 / 16.0;
   private static final double MIN_ROOM_HEAPS = 0.25;
 
@@ -102,7 +110,7 @@ final class Queue {
   boolean isNearlyCrowded() {
     return totals.tasks() > 1
         && totals.wantedBytes() > CROWDED / 2 * roomBytes
-        && (totals.anyUnknown() || totals.neededBytes() > NEARLY_ALL_FIT * roomBytes);
+        && (totals.anyUnknown() || totals.neededBytes() > MOST * roomBytes);
   }
 
   /** Tells whether any task lacks room. */
@@ -219,7 +227,7 @@ final class Queue {
   private void measureRoom() {
     // Only more allocation can show that a stuck queue's rest is garbage, unless the agent can ask.
     boolean doubted = widening.isWidest() && !canCollect && !isRestConfirmed();
-    double restBytes = doubted ? ledger.lowestRestBytes() : ledger.repeatedRestBytes();
+    double restBytes = doubted ? ledger.lowestRestBytes() : ledger.likelyRestBytes();
     roomBytes =
         Math.max(MIN_ROOM_HEAPS * heapBytes, ledger.usableBytes() - restBytes - totals.loopBytes());
   }
@@ -235,7 +243,8 @@ final class Queue {
     head = chosen;
     headBytes = chosen == null ? 0 : Math.max(chosen.wantedBytes(), chosen.kind().peakBytes());
     blockedBytes =
- totals.blockedBytes() - (chosen != null && chosen.progress().isBlocked() ? chosen.heldBytes() : 0);
+        totals.blockedBytes()
+            - (chosen != null && chosen.progress().isBlocked() ? chosen.heldBytes() : 0);
     heldBytes = totals.heldBytes();
     claimedBytes = heldBytes + (chosen == null ? 0 : headBytes - chosen.heldBytes());
   }
@@ -263,7 +272,7 @@ final class Queue {
   private boolean goesAsSmall(Claim claim) {
     return claim.isOfKnownSize()
         && isSmall(claim.needBytes())
-        && heldBytes + claim.wantedBytes() - claim.heldBytes() <= ALL_FIT * roomBytes
+        && heldBytes + claim.wantedBytes() - claim.heldBytes() <= MOST * roomBytes
         && !takesTurns(claim);
   }
 
@@ -274,29 +283,29 @@ final class Queue {
     }
     double growth = claim.needBytes() - claim.heldBytes();
     double arrayBytes = claim.wantedBytes() - claim.heldBytes();
-    double allFitBytes = ALL_FIT * roomBytes;
+    double mostBytes = MOST * roomBytes;
     double halfBytes = headBytes + (roomBytes - headBytes) / 2;
     double thirdBytes = headBytes + blockedBytes + CROWDED * (roomBytes - blockedBytes);
     boolean inside = claim.stage() == Stage.INSIDE;
     boolean known = claim.isOfKnownSize();
-    if (known && take(growth, totals.poolIsFull() ? Math.max(halfBytes, allFitBytes) : halfBytes)) {
+    if (known && take(growth, totals.poolIsFull() ? Math.max(halfBytes, mostBytes) : halfBytes)) {
       return true;
     }
     if (inside
         && !(known && claim.kind().isEven())
-        && take(arrayBytes, Math.min(thirdBytes, allFitBytes))) {
+        && take(arrayBytes, Math.min(thirdBytes, mostBytes))) {
       return true;
     }
     if (widening.passes() > 0) {
       boolean alike = isOfHeadsKind(claim);
       growth = alike ? Math.max(growth, totals.largestBytes() - claim.heldBytes()) : growth;
-      if ((alike && take(growth, allFitBytes))
+      if ((alike && take(growth, mostBytes))
           || (passesLeft-- > 0
-              && take(growth, widening.givesWholeRoom() ? roomBytes : allFitBytes))) {
+              && take(growth, widening.givesWholeRoom() ? roomBytes : mostBytes))) {
         return true;
       }
     }
-    boolean fits = inside && widening.isWidest() && heldBytes + arrayBytes <= allFitBytes;
+    boolean fits = inside && widening.isWidest() && heldBytes + arrayBytes <= mostBytes;
     heldBytes += fits ? arrayBytes : 0;
     claimedBytes += fits ? arrayBytes : 0;
     return fits;
