@@ -65,6 +65,11 @@ final class Ledger {
   private double diedInArraysBytes;
 
   private double diedBytes;
+  /** The last kind to end during the concurrent cycle under way, and what the cycle sees of it. */
+  private @Nullable Kind endedKind;
+
+  private double endedFreshBytes;
+
   private long oldCollections;
 
   Ledger(double heapBytes, double heavyBytes) {
@@ -118,6 +123,10 @@ final class Ledger {
     Holding holding = claim.holding();
     diedInArraysBytes += holding.hadArray() ? holding.survivedBytes() : 0;
     diedBytes += holding.hadArray() ? 0 : holding.addedBytes();
+    if (holding.freshBytes() > 0) {
+      endedFreshBytes = holding.freshBytes() + (claim.kind().equals(endedKind) ? endedFreshBytes : 0);
+      endedKind = claim.kind();
+    }
   }
 
   void addDead(double bytes) {
@@ -145,6 +154,7 @@ final class Ledger {
       deadBytes -= freedBytes;
       oldCollections++;
     }
+    learnFromEnded(afterBytes);
     double before = 0;
     double kept = 0;
     double fresh = 0;
@@ -204,6 +214,17 @@ final class Ledger {
     youngShare = Math.min(1, youngAfter / addedBytes);
     diedInArraysBytes = 0;
     diedBytes = 0;
+  }
+
+  /** Tasks that are shorter than a cycle have kept no more than all that it found. */
+  private void learnFromEnded(double afterBytes) {
+    if (endedKind != null && endedFreshBytes > 2 * heavyBytes) {
+      double mostShare = Math.max(0, afterBytes - provenRestBytes) / endedFreshBytes;
+      if (mostShare < endedKind.survival()) {
+        endedKind.learnSurvival(mostShare, endedFreshBytes, EVIDENCE_HEAPS * heapBytes);
+      }
+    }
+    endedKind = null;
   }
 
   /**

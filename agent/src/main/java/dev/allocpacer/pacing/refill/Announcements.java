@@ -39,7 +39,15 @@ public final class Announcements {
   }
 
   private boolean mayEnter(Task task) {
-    return task.holder().claim() == null && kinds.isHeavy(task.kind());
+    return task.holder().claim() == null && isOfHeavyKind(task);
+  }
+
+  boolean isOfHeavyKind(Task task) {
+    return kinds.isHeavy(task.kind());
+  }
+
+  long heavyBytes() {
+    return heavyBytes;
   }
 
   /** Takes a job that serves requests. Its next one may be light, however heavy this one gets. */

@@ -32,7 +32,7 @@ public final class Refills {
   private final SiteSampler sampler;
   private final Aborts aborts;
   private final long maxHeapBytes;
-  private final long heavyBytes;
+  
 
   public Refills(
       Host host,
@@ -56,7 +56,7 @@ public final class Refills {
     this.sampler = sampler;
     this.aborts = aborts;
     maxHeapBytes = host.maxHeapBytes();
-    heavyBytes = (long) (HeavyTasks.HEAVY_HEAPS * maxHeapBytes);
+    
   }
 
   Identity identify(ThreadState state) {
@@ -83,7 +83,7 @@ public final class Refills {
     boolean large = isLarge(task, identity, taskBytes);
 
     long creditBytes = Credit.sizeFor(large ? rate : 0, state.isVirtual());
-    long forLooks = Math.min(CREDIT_PER_LOOK * state.lookBytes(), heavyBytes / 2);
+    long forLooks = Math.min(CREDIT_PER_LOOK * state.lookBytes(), announcements.heavyBytes() / 2);
     creditBytes = Math.min(Math.max(creditBytes, large ? forLooks : 0), identity.maxCreditBytes());
     state.credit().extend(creditBytes);
     // A virtual thread leaves its countdown to the next one, so it pays only for what is used.
@@ -113,7 +113,8 @@ public final class Refills {
   /** A task is large by its kind, by the heap, or by the other tasks of its account. */
   private boolean isLarge(Task task, Identity identity, long taskBytes) {
     return task.isHeavy()
-        || taskBytes > heavyBytes
+        || !announcements.isLight(taskBytes)
+        || announcements.isOfHeavyKind(task)
         || identity.account().tasks().isLarge(taskBytes);
   }
 

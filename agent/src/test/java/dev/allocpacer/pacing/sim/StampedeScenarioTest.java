@@ -106,7 +106,7 @@ class StampedeScenarioTest {
             pool.inLoop(Work.export(60, 0).inPages(1, 0), 6);
             rates[paced] = world.run(5).measureFromHere().run(10).mbPerSecond("pool");
           }
-          assertThat(rates[1]).isGreaterThan(0.95 * rates[0]);
+          assertThat(rates[1]).isGreaterThan(0.97 * rates[0]);
         });
   }
 
