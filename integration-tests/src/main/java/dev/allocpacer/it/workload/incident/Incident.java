@@ -15,6 +15,9 @@ public enum Incident {
   SOCKET_READS("-Xmx256m -XX:MaxDirectMemorySize=192m"),
   SCATTER,
   METER_LEAK,
+  THREAD_LOCAL_LEAK,
+  LISTENER_LEAK,
+  JOB_LEAK,
   COLD_INDEXES,
   GZIP_NATIVE("-Xms512m -Xmx512m"),
   /** It was reported on the Serial collector. */
@@ -49,6 +52,7 @@ public enum Incident {
       case SOCKET_READS -> new SocketReads(work);
       case SCATTER -> new Scatter(work);
       case METER_LEAK -> new MeterLeak(work);
+      case THREAD_LOCAL_LEAK, LISTENER_LEAK, JOB_LEAK -> new HiddenLeaks(work, this);
       case COLD_INDEXES -> new ColdIndexes(work);
       case GZIP_NATIVE -> new GzipNative(work);
       case THRASH -> new Thrash(work);
