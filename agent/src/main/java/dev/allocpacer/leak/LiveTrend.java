@@ -34,6 +34,9 @@ public final class LiveTrend {
   /** Data is level if it takes this many times as long over a step as it did over the last ones. */
   private static final int LEVEL_FACTOR = 3;
 
+  /** A collector counts as being behind for this long after its last trouble. */
+  private static final long BEHIND_MILLIS = 3000;
+
   private final long[] leftMillis = new long[101];
   private final long[] collectionsWhenLeft = new long[101];
   private long collections;
@@ -42,6 +45,8 @@ public final class LiveTrend {
   private int reached;
   private int peak;
   private long longestBurstMillis;
+  private long troubles;
+  private long behindUntilMillis;
 
   /**
    * Takes one reading.
@@ -70,6 +75,16 @@ public final class LiveTrend {
       leftMillis[above] = atMillis;
       collectionsWhenLeft[above] = collections;
     }
+  }
+
+  /** Takes the running count of stalled cycles and the like. */
+  public synchronized void noteTroubles(long atMillis, long count) {
+    behindUntilMillis = count > troubles ? atMillis + BEHIND_MILLIS : behindUntilMillis;
+    troubles = count;
+  }
+
+  public synchronized boolean isCollectorBehind(long nowMillis) {
+    return nowMillis < behindUntilMillis;
   }
 
   /** Returns how many collections of the whole heap have ended. */

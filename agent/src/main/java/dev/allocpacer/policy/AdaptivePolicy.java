@@ -152,7 +152,9 @@ public final class AdaptivePolicy implements Policy {
     }
     allowance.measuring = true;
     boolean stalled = isRecent(sinceStall, now) && stalls.areConfirmed();
-    boolean wanted = (stalled || forecast) && ((stalls.areEvidence() && !backlog.surelyGrows()) || isUnconditional());
+    boolean wanted =
+        (stalled || forecast)
+            && ((stalls.areEvidence() && !backlog.surelyGrows()) || isUnconditional());
     if (wanted && hasSomebodyToProtect(demand)) {
       start(heap, stalled ? Reason.TROUBLE : room.forecast);
       pace(heap, demand, 0, 0, allowance);

@@ -1,5 +1,6 @@
 package dev.allocpacer.report;
 
+import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.Snapshot;
 
@@ -40,7 +41,11 @@ final class NextStep {
     }
     Long limitBytes = snapshot.jvm().memoryLimitBytes();
     boolean fits = limitBytes == null || bytes + snapshot.directMemory().peakBytes() < limitBytes;
-    return "raise the heap to -Xmx"
+    // Tasks that ran out of memory may have needed more than they were seen to hold.
+    boolean lowerBound = new Symptoms(snapshot).heapErrors() > 0;
+    return "raise the heap to "
+        + (lowerBound ? "at least " : "")
+        + "-Xmx"
         + (bytes >> 20)
         + "m"
         + (fits ? "" : ", and the container's limit with it");

@@ -152,7 +152,9 @@ public final class Watch {
     LiveTrend trend = evidence.liveTrend();
     Rise rise = trend.rise(nowMillis, startUp.endMillis(nowMillis), HEAP.maxMemory());
     LeakSearch running = search;
-    if (running == null && rise != null && FreeMemory.ofThisJvm().hasRoom()) {
+    // A concurrent collector that is behind leaves ever more garbage, and a search would stall it.
+    boolean calm = !collector.isConcurrent() || !trend.isCollectorBehind(nowMillis);
+    if (running == null && rise != null && calm && FreeMemory.ofThisJvm().hasRoom()) {
       log.info("live data is rising, so new objects are sampled for a while");
       probes = probes != null ? probes : newProbes.get();
       running = new LeakSearch(probes, evidence::origin, collector, HEAP.maxMemory());
@@ -160,7 +162,7 @@ public final class Watch {
     }
     if (running != null) {
       running.look(rise, nowMillis, trend.collections());
-      if (rise != null && running.awaitsProof(nowMillis)) {
+      if (rise != null && calm && running.awaitsProof(nowMillis)) {
         hurryProof(rise, nowMillis);
       }
     }

@@ -65,6 +65,17 @@ class LiveTrendTest {
   }
 
   @Test
+  void theCollectorIsBehindForSomeSecondsAfterEachNewTrouble() {
+    trend.noteTroubles(1000, 0);
+    assertThat(trend.isCollectorBehind(1000)).isFalse();
+    trend.noteTroubles(2000, 1);
+    trend.noteTroubles(4000, 1);
+
+    assertThat(trend.isCollectorBehind(4000)).isTrue();
+    assertThat(trend.isCollectorBehind(6000)).isFalse();
+  }
+
+  @Test
   void aLeakShowsBeneathBursts() {
     run(100, i -> i % 10 < 3 ? 700 : 300);
     assertThat(run(200, i -> 300 + 2 * i + (i % 10 < 3 ? 300 : 0))).isNotEmpty();

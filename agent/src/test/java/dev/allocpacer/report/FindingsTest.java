@@ -72,7 +72,7 @@ class FindingsTest {
             "Why: 9 tasks at once needed about 1.23 GB beside 80 MB of other data, in a heap of 640 MB (concurrent-tasks).",
             "Who: GET /export, whose tasks hold about 140 MB each.",
             "Did pacing help: no; memory ran out all the same; light work's p99 delay was 40 ms with waits, and 6 s without.",
-            "Next step: to run them all at once, raise the heap to -Xmx1920m.");
+            "Next step: to run them all at once, raise the heap to at least -Xmx1920m.");
     assertThat(TextReport.render(example.snapshot()))
         .containsSubsequence("ROUTES:", "GET /export", "GET /light");
   }

@@ -63,6 +63,7 @@ public final class History {
     tick.readPacing(seconds, allowance, flow.allocatedBytes(), waitedNanos);
     long[] row = tick.row();
     timeline.add(row);
+    liveTrend.noteTroubles(atMillis, demand.troubles);
     liveTrend.add(
         atMillis, (double) row[Timeline.LEAST_KEPT] / heap.maxBytes, row[Timeline.PEAK_LIVE] > 0);
   }

@@ -65,6 +65,7 @@ final class Ledger {
   private double diedInArraysBytes;
 
   private double diedBytes;
+
   /** The last kind to end during the concurrent cycle under way, and what the cycle sees of it. */
   private @Nullable Kind endedKind;
 
@@ -124,7 +125,8 @@ final class Ledger {
     diedInArraysBytes += holding.hadArray() ? holding.survivedBytes() : 0;
     diedBytes += holding.hadArray() ? 0 : holding.addedBytes();
     if (holding.freshBytes() > 0) {
-      endedFreshBytes = holding.freshBytes() + (claim.kind().equals(endedKind) ? endedFreshBytes : 0);
+      endedFreshBytes =
+          holding.freshBytes() + (claim.kind().equals(endedKind) ? endedFreshBytes : 0);
       endedKind = claim.kind();
     }
   }

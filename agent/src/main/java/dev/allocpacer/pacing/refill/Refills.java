@@ -6,7 +6,6 @@ import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.Lane;
 import dev.allocpacer.pacing.account.SiteSampler;
 import dev.allocpacer.pacing.queue.Claim;
-import dev.allocpacer.pacing.queue.HeavyTasks;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.task.Task;
@@ -32,7 +31,6 @@ public final class Refills {
   private final SiteSampler sampler;
   private final Aborts aborts;
   private final long maxHeapBytes;
-  
 
   public Refills(
       Host host,
@@ -56,7 +54,6 @@ public final class Refills {
     this.sampler = sampler;
     this.aborts = aborts;
     maxHeapBytes = host.maxHeapBytes();
-    
   }
 
   Identity identify(ThreadState state) {
