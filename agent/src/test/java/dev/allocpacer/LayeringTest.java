@@ -23,12 +23,13 @@ class LayeringTest {
           List.of("timing", "diagnosis"),
           List.of("rewrite", "gc", "budget"),
           List.of("forecast", "advice", "leak"),
-          List.of("policy"),
+          List.of("rate"),
           List.of("pacing.signal"),
           List.of("pacing.account", "pacing.safety", "pacing.history"),
           List.of("pacing.queue"),
           List.of("pacing.task"),
           List.of("pacing.direct", "pacing.thread"),
+          List.of("pacing.waiting"),
           List.of("pacing.admission", "pacing.refill", "pacing.upkeep"),
           List.of("pacing.control"),
           List.of("pacing"),
@@ -123,7 +124,7 @@ class LayeringTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "..budget", "..forecast", "..policy", "..pacing..", "..timing", "..diagnosis")
+            "..budget", "..forecast", "..rate", "..pacing..", "..timing", "..diagnosis")
         .and()
         // These walk stacks, which only an armed JVM does.
         .haveNameNotMatching(".*\\.(SiteSampler|StackProbe)")

@@ -4,7 +4,7 @@ import dev.allocpacer.advice.RouteAdvice;
 import dev.allocpacer.config.Glob;
 import dev.allocpacer.config.Limit;
 import dev.allocpacer.config.Settings;
-import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.hook.AllocPacerHook;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;

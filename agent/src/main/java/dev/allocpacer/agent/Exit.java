@@ -1,6 +1,6 @@
 package dev.allocpacer.agent;
 
-import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.log.Faults;
 import java.lang.reflect.Field;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allocpacer.config.OnSpiral;
 import dev.allocpacer.config.Settings;
-import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
 import dev.allocpacer.log.Text;

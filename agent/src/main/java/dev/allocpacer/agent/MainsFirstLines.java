@@ -1,6 +1,6 @@
 package dev.allocpacer.agent;
 
-import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.gc.memory.FreeMemory;
 
 /**
  * The time in which {@code main} sets system properties. The JDK reads many of them only once: the

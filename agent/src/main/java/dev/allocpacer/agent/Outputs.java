@@ -1,7 +1,7 @@
 package dev.allocpacer.agent;
 
-import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.PauseTotals;
+import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
 import dev.allocpacer.snapshot.Snapshot;

@@ -1,7 +1,7 @@
 package dev.allocpacer.agent;
 
 import dev.allocpacer.agent.LifeCycle.State;
-import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.rewrite.Hooks;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;

@@ -1,6 +1,6 @@
 package dev.allocpacer.cli;
 
-import dev.allocpacer.gc.Footprint;
+import dev.allocpacer.gc.memory.Footprint;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;

@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up management beans, without the platform's bean server. */
-final class Beans {
+public final class Beans {
   private static final Runtime RUNTIME = Runtime.getRuntime();
 
   // Each look-up runs a stream over all of the JVM's beans.
@@ -18,7 +18,7 @@ final class Beans {
   private Beans() {}
 
   /** Fills in the maximum and the use of the whole heap, and returns the committed bytes. */
-  static long readHeap(HeapReading into) {
+  public static long readHeap(HeapReading into) {
     long committed;
     long unused;
     do {
@@ -30,11 +30,11 @@ final class Beans {
     return committed;
   }
 
-  static GarbageCollectorMXBean collector(String name) {
+  public static GarbageCollectorMXBean collector(String name) {
     return Objects.requireNonNull(optionalCollector(name), name);
   }
 
-  static @Nullable GarbageCollectorMXBean optionalCollector(String name) {
+  public static @Nullable GarbageCollectorMXBean optionalCollector(String name) {
     for (GarbageCollectorMXBean bean : COLLECTORS) {
       if (bean.getName().equals(name)) {
         return bean;
@@ -43,12 +43,12 @@ final class Beans {
     return null;
   }
 
-  static MemoryPoolMXBean requiredPool(String... words) {
+  public static MemoryPoolMXBean requiredPool(String... words) {
     return Objects.requireNonNull(pool(words), words[0]);
   }
 
   /** Returns the first heap pool whose name holds one of the words. */
-  static @Nullable MemoryPoolMXBean pool(String... words) {
+  public static @Nullable MemoryPoolMXBean pool(String... words) {
     for (MemoryPoolMXBean pool : POOLS) {
       for (String word : words) {
         if (pool.getType() == MemoryType.HEAP && pool.getName().contains(word)) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * This JVM's performance counters, the ones that {@code jstat} shows. Unlike a memory pool's bean,
  * a counter is read without allocating, and so also in a full heap.
  */
-final class PerfCounters {
+public final class PerfCounters {
   // The counters' memory: a prologue, then entries that each begin with their length.
   private static final int FIRST_ENTRY = 24;
   private static final int ENTRY_COUNT = 28;
@@ -27,7 +27,7 @@ final class PerfCounters {
   }
 
   /** Has no counters with {@code -XX:-UsePerfData}, or unless their package was opened to us. */
-  static PerfCounters ofThisJvm() {
+  public static PerfCounters ofThisJvm() {
     try {
       Class<?> type = Class.forName("jdk.internal.perf.Perf");
       Object perf = type.getMethod("getPerf").invoke(null);
@@ -43,13 +43,13 @@ final class PerfCounters {
     }
   }
 
-  @Nullable LongSupplier number(String name) {
+  public @Nullable LongSupplier number(String name) {
     int offset = offsetOf(name);
     return offset == ABSENT ? null : new Counter(memory, offset);
   }
 
   /** Returns a test of whether a text counter now begins with one of the prefixes. */
-  BooleanSupplier startsWith(String name, String... prefixes) {
+  public BooleanSupplier startsWith(String name, String... prefixes) {
     return new Prefixes(memory, offsetOf(name), prefixes);
   }
 

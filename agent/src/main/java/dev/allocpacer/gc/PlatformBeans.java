@@ -65,7 +65,7 @@ public final class PlatformBeans {
     return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class);
   }
 
-  static OperatingSystemMXBean operatingSystem() {
+  public static OperatingSystemMXBean operatingSystem() {
     Object bean = direct("getOperatingSystemMXBean");
     return bean != null
         ? (OperatingSystemMXBean) bean

@@ -1,6 +1,6 @@
 /**
- * Turns the management beans into one collector-neutral reading, with one adapter per collector. It
- * may depend on {@code timing} and the base packages.
+ * The kinds of collector, the reading that is the same for all of them, and access to the JVM's
+ * beans, counters and flags. The sub-packages build on it.
  */
 @NullMarked
 package dev.allocpacer.gc;

@@ -1,7 +1,7 @@
 package dev.allocpacer.metrics;
 
 import dev.allocpacer.log.Log;
-import dev.allocpacer.rewrite.AllClasses;
+import dev.allocpacer.rewrite.loading.AllClasses;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;

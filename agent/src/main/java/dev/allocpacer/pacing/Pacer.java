@@ -2,15 +2,15 @@ package dev.allocpacer.pacing;
 
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.FreeMemory;
-import dev.allocpacer.gc.GcSteering;
-import dev.allocpacer.gc.HeapSensor;
+import dev.allocpacer.gc.memory.FreeMemory;
+import dev.allocpacer.gc.sensor.HeapSensor;
+import dev.allocpacer.gc.steering.GcSteering;
 import dev.allocpacer.hook.AllocPacerBridge;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.pacing.queue.HeavyTasks;
-import dev.allocpacer.pacing.refill.Parking;
+import dev.allocpacer.pacing.refill.HandOvers;
 import dev.allocpacer.pacing.safety.StackProbe;
 import dev.allocpacer.pacing.signal.PacerEvents;
 import dev.allocpacer.pacing.signal.WaitListener;
@@ -18,6 +18,7 @@ import dev.allocpacer.pacing.task.WorkNames;
 import dev.allocpacer.pacing.upkeep.Census;
 import dev.allocpacer.pacing.upkeep.Housekeeping;
 import dev.allocpacer.pacing.upkeep.LockWatch;
+import dev.allocpacer.pacing.waiting.Parking;
 import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.threads.Host;
@@ -114,6 +115,7 @@ public final class Pacer {
     WorkNames.kindOf("", new FutureTask<>(() -> {}, null));
     parts.waiter.warmUp();
     HeavyTasks.warmUp();
+    HandOvers.warmUp();
     parts.dispatch.on(AllocPacerRuntime.REFILL, null, 0);
     parts.dispatch.on(AllocPacerRuntime.JOB_ENDS, null, 0);
   }

@@ -4,8 +4,8 @@ import dev.allocpacer.budget.Budget;
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.forecast.Forecasts;
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.GcSteering;
-import dev.allocpacer.gc.HeapSensor;
+import dev.allocpacer.gc.sensor.HeapSensor;
+import dev.allocpacer.gc.steering.GcSteering;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.FairShares;
@@ -23,15 +23,12 @@ import dev.allocpacer.pacing.refill.Aborts;
 import dev.allocpacer.pacing.refill.Announcements;
 import dev.allocpacer.pacing.refill.Boundaries;
 import dev.allocpacer.pacing.refill.Dispatch;
-import dev.allocpacer.pacing.refill.Gates;
 import dev.allocpacer.pacing.refill.HandOvers;
-import dev.allocpacer.pacing.refill.Parking;
 import dev.allocpacer.pacing.refill.QueueCalls;
 import dev.allocpacer.pacing.refill.Refills;
 import dev.allocpacer.pacing.refill.RouteCalls;
 import dev.allocpacer.pacing.refill.Scopes;
 import dev.allocpacer.pacing.refill.Shedding;
-import dev.allocpacer.pacing.refill.Waiter;
 import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.PacerEvents;
@@ -39,7 +36,10 @@ import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.signal.Rules;
 import dev.allocpacer.pacing.signal.WaiterCounts;
 import dev.allocpacer.pacing.thread.ThreadTable;
-import dev.allocpacer.policy.WaitBudget;
+import dev.allocpacer.pacing.waiting.Gates;
+import dev.allocpacer.pacing.waiting.Parking;
+import dev.allocpacer.pacing.waiting.Waiter;
+import dev.allocpacer.rate.WaitBudget;
 import dev.allocpacer.threads.Host;
 
 /**
@@ -108,7 +108,7 @@ final class Parts {
             ledger,
             events,
             heavyTasks,
-            handOvers,
+            handOvers::holdsUpPool,
             threads);
     Announcements announcements = new Announcements(heavyTasks);
     Refills refills =

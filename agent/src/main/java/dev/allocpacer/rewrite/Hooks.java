@@ -1,10 +1,19 @@
 package dev.allocpacer.rewrite;
 
 import dev.allocpacer.config.Settings;
-import dev.allocpacer.gc.FreeMemory;
+import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.hook.AllocPacerGate;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.log.Log;
+import dev.allocpacer.rewrite.bytecode.ClassRewriter;
+import dev.allocpacer.rewrite.demand.Allocators;
+import dev.allocpacer.rewrite.demand.OnDemand;
+import dev.allocpacer.rewrite.loading.ClassFilter;
+import dev.allocpacer.rewrite.loading.LoadedClasses;
+import dev.allocpacer.rewrite.loading.MainClass;
+import dev.allocpacer.rewrite.loading.Retransformer;
+import dev.allocpacer.rewrite.loading.Selection;
+import dev.allocpacer.rewrite.loading.Transformer;
 import dev.allocpacer.snapshot.Rewriting;
 import java.lang.instrument.Instrumentation;
 import java.util.List;

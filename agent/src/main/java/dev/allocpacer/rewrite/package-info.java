@@ -1,7 +1,6 @@
 /**
- * Puts calls to the hook into class files, and the hook itself into {@code java.lang}. This package
- * may depend on {@code config}, {@code frameworks}, {@code gc}, {@code log}, {@code snapshot},
- * {@code threads}, the hook and ASM.
+ * Puts the hook into {@code java.lang}, and calls to it into the classes of a running JVM. {@code
+ * Hooks} joins the three sub-packages.
  */
 @NullMarked
 package dev.allocpacer.rewrite;

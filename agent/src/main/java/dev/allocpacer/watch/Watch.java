@@ -2,9 +2,9 @@ package dev.allocpacer.watch;
 
 import dev.allocpacer.diagnosis.Symptoms;
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.PlatformBeans;
 import dev.allocpacer.gc.VmFlags;
+import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.leak.JvmProbes;
 import dev.allocpacer.leak.LeakSearch;
 import dev.allocpacer.leak.LiveTrend;

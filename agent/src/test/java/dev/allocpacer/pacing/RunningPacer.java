@@ -2,7 +2,7 @@ package dev.allocpacer.pacing;
 
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.HeapSensor;
+import dev.allocpacer.gc.sensor.HeapSensor;
 import dev.allocpacer.hook.AllocPacerBridge;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.log.Log;

@@ -2,15 +2,15 @@ package dev.allocpacer.pacing;
 
 import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.GcSteering;
-import dev.allocpacer.gc.HeapSensor;
+import dev.allocpacer.gc.sensor.HeapSensor;
+import dev.allocpacer.gc.steering.GcSteering;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.pacing.account.TaskMix;
 import dev.allocpacer.pacing.control.Canary;
 import dev.allocpacer.pacing.direct.CollectionRequests;
-import dev.allocpacer.pacing.refill.Parking;
 import dev.allocpacer.pacing.safety.StackCheck;
 import dev.allocpacer.pacing.signal.PacerEvents;
+import dev.allocpacer.pacing.waiting.Parking;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.Status;
 import dev.allocpacer.snapshot.TaskMemory;

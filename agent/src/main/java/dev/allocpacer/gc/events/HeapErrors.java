@@ -1,7 +1,7 @@
 package dev.allocpacer.gc.events;
 
-import dev.allocpacer.gc.FreeMemory;
 import dev.allocpacer.gc.VmFlags;
+import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.log.Faults;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;

@@ -1,8 +1,8 @@
 package dev.allocpacer.pacing.account;
 
 import dev.allocpacer.budget.Share;
-import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.policy.Demand;
+import dev.allocpacer.rate.Allowance;
+import dev.allocpacer.rate.Demand;
 
 /**
  * Shares the allowed rate max-min fairly. Lanes that ask for less than the fair level never wait.

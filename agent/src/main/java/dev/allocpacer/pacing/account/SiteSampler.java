@@ -1,6 +1,6 @@
 package dev.allocpacer.pacing.account;
 
-import dev.allocpacer.rewrite.OwnCode;
+import dev.allocpacer.rewrite.loading.OwnCode;
 import dev.allocpacer.threads.JvmThreads;
 import java.util.ArrayList;
 import java.util.Iterator;

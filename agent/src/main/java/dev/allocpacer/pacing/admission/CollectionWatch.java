@@ -5,7 +5,7 @@ import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.pacing.queue.Collected;
 import dev.allocpacer.pacing.queue.HeavyTasks;
-import dev.allocpacer.policy.Demand;
+import dev.allocpacer.rate.Demand;
 
 /** Turns readings of any collector's heap into the starts and ends of collections. */
 final class CollectionWatch {

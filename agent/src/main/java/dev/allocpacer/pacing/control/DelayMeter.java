@@ -1,10 +1,10 @@
 package dev.allocpacer.pacing.control;
 
 import dev.allocpacer.gc.HeapReading;
-import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.policy.Demand;
-import dev.allocpacer.policy.Reason;
-import dev.allocpacer.policy.State;
+import dev.allocpacer.rate.Allowance;
+import dev.allocpacer.rate.Demand;
+import dev.allocpacer.rate.Reason;
+import dev.allocpacer.rate.State;
 import dev.allocpacer.snapshot.LightDelay;
 
 /** Measures how long light work is held up while the heap is under pressure. */

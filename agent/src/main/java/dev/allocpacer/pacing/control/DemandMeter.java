@@ -3,7 +3,7 @@ package dev.allocpacer.pacing.control;
 import dev.allocpacer.pacing.account.FairShares;
 import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.signal.WaiterCounts;
-import dev.allocpacer.policy.Demand;
+import dev.allocpacer.rate.Demand;
 import dev.allocpacer.stats.DecayingRate;
 
 /** Turns what refills and waiters have told the controller into the policy's view of demand. */

@@ -5,7 +5,7 @@ import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.account.Lane;
 import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.pacing.thread.ThreadTable;
-import dev.allocpacer.policy.Demand;
+import dev.allocpacer.rate.Demand;
 import java.util.function.Consumer;
 
 /**

@@ -3,8 +3,8 @@ package dev.allocpacer.pacing.control;
 import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.pacing.signal.Rules;
-import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.policy.State;
+import dev.allocpacer.rate.Allowance;
+import dev.allocpacer.rate.State;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.allocpacer.pacing.direct;
 
-import dev.allocpacer.gc.GcSteering;
+import dev.allocpacer.gc.steering.GcSteering;
 
 /** Passes the controller's wish for a collection to a thread that can wait for one. */
 public final class CollectionRequests {

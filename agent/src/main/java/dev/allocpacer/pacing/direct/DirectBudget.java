@@ -5,7 +5,7 @@ import dev.allocpacer.gc.VmFlags;
 import dev.allocpacer.pacing.account.Account;
 import dev.allocpacer.pacing.account.RecentUse;
 import dev.allocpacer.pacing.signal.ControlState;
-import dev.allocpacer.policy.WaitBudget;
+import dev.allocpacer.rate.WaitBudget;
 import dev.allocpacer.snapshot.DirectMemory;
 import dev.allocpacer.threads.Host;
 import java.lang.management.BufferPoolMXBean;

@@ -3,11 +3,11 @@ package dev.allocpacer.pacing.history;
 import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.leak.LiveTrend;
-import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.policy.Demand;
-import dev.allocpacer.policy.Reason;
-import dev.allocpacer.policy.State;
-import dev.allocpacer.policy.TaxSetup;
+import dev.allocpacer.rate.Allowance;
+import dev.allocpacer.rate.Demand;
+import dev.allocpacer.rate.Reason;
+import dev.allocpacer.rate.State;
+import dev.allocpacer.rate.TaxSetup;
 
 /** Writes each of the controller's decisions down: in the gauges, the journal and the timeline. */
 public final class History {

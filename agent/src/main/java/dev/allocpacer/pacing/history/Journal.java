@@ -1,9 +1,9 @@
 package dev.allocpacer.pacing.history;
 
 import dev.allocpacer.log.Log;
-import dev.allocpacer.policy.Reason;
-import dev.allocpacer.policy.State;
-import dev.allocpacer.policy.TaxSetup;
+import dev.allocpacer.rate.Reason;
+import dev.allocpacer.rate.State;
+import dev.allocpacer.rate.TaxSetup;
 import dev.allocpacer.snapshot.Episode;
 import java.util.ArrayDeque;
 import java.util.Arrays;

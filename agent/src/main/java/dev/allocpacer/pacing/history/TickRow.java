@@ -1,8 +1,8 @@
 package dev.allocpacer.pacing.history;
 
 import dev.allocpacer.gc.HeapReading;
-import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.policy.Demand;
+import dev.allocpacer.rate.Allowance;
+import dev.allocpacer.rate.Demand;
 
 /**
  * Turns each of the controller's decisions into a row for the {@link Timeline}, reusing one array.

@@ -46,7 +46,7 @@ public final class HandOvers {
   }
 
   /** Loads what a hand-over uses, so that no application thread has to. */
-  static void warmUp() {
+  public static void warmUp() {
     try {
       for (Class<?> type : new Class<?>[] {SharedTask.class, Owners.Entry.class, Answer.class}) {
         MethodHandles.lookup().ensureInitialized(type);
@@ -259,7 +259,7 @@ public final class HandOvers {
   }
 
   /** Tells whether a piece must leave its thread to work that stands behind it in the pool. */
-  boolean holdsUpPool(ThreadState state) {
+  public boolean holdsUpPool(ThreadState state) {
     int pool = state.part().pool();
     return pool != 0 && pieces.isWanted(pool, heavyTasks.kinds(), host.nanoTime());
   }

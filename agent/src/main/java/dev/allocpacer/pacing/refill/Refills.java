@@ -11,6 +11,8 @@ import dev.allocpacer.pacing.signal.RefillStats;
 import dev.allocpacer.pacing.task.Task;
 import dev.allocpacer.pacing.thread.Credit;
 import dev.allocpacer.pacing.thread.ThreadState;
+import dev.allocpacer.pacing.waiting.Gates;
+import dev.allocpacer.pacing.waiting.Waiter;
 import dev.allocpacer.threads.Host;
 
 /** Runs on an application thread when its credit is used up: settles, charges, and may wait. */

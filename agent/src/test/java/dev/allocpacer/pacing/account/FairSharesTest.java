@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.allocpacer.budget.Budget;
-import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.policy.Demand;
+import dev.allocpacer.rate.Allowance;
+import dev.allocpacer.rate.Demand;
 import dev.allocpacer.threads.JvmHost;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -6,7 +6,7 @@ import dev.allocpacer.config.Settings;
 import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.pacing.signal.Rules;
-import dev.allocpacer.policy.Allowance;
+import dev.allocpacer.rate.Allowance;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -8,7 +8,7 @@ import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.RecentUse;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.Rules;
-import dev.allocpacer.policy.WaitBudget;
+import dev.allocpacer.rate.WaitBudget;
 import dev.allocpacer.threads.Host;
 import dev.allocpacer.threads.JvmHost;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -3,8 +3,8 @@ package dev.allocpacer.pacing.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.gc.HeapReading;
-import dev.allocpacer.policy.Allowance;
-import dev.allocpacer.policy.Demand;
+import dev.allocpacer.rate.Allowance;
+import dev.allocpacer.rate.Demand;
 import dev.allocpacer.snapshot.TimelinePoint;
 import java.util.List;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.allocpacer.pacing.sim;
 
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.gc.GcPhase;
-import dev.allocpacer.rewrite.ClassRewriter.Result;
+import dev.allocpacer.rewrite.bytecode.ClassRewriter.Result;
 import dev.allocpacer.stats.DecayingRate;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;

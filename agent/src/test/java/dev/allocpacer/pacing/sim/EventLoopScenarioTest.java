@@ -3,7 +3,7 @@ package dev.allocpacer.pacing.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.policy.Reason;
+import dev.allocpacer.rate.Reason;
 import org.junit.jupiter.api.Test;
 
 /** Event loops, which cannot wait, beside workers that can and a light thread. */

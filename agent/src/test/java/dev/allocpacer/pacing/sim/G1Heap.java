@@ -1,10 +1,10 @@
 package dev.allocpacer.pacing.sim;
 
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.CollectorRequest;
 import dev.allocpacer.gc.HeapReading;
-import dev.allocpacer.gc.SensedG1;
-import dev.allocpacer.gc.SensedG1.Pause;
+import dev.allocpacer.gc.sensor.SensedG1;
+import dev.allocpacer.gc.sensor.SensedG1.Pause;
+import dev.allocpacer.gc.steering.CollectorRequest;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 

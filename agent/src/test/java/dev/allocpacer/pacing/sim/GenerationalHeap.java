@@ -1,7 +1,7 @@
 package dev.allocpacer.pacing.sim;
 
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.rewrite.ClassRewriter.Result;
+import dev.allocpacer.rewrite.bytecode.ClassRewriter.Result;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 

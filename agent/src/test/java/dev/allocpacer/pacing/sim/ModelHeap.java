@@ -1,10 +1,10 @@
 package dev.allocpacer.pacing.sim;
 
 import dev.allocpacer.gc.Collector;
-import dev.allocpacer.gc.CollectorRequest;
-import dev.allocpacer.gc.GcSteering;
 import dev.allocpacer.gc.HeapReading;
-import dev.allocpacer.gc.HeapSensor;
+import dev.allocpacer.gc.sensor.HeapSensor;
+import dev.allocpacer.gc.steering.CollectorRequest;
+import dev.allocpacer.gc.steering.GcSteering;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

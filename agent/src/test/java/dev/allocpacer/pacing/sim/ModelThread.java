@@ -3,7 +3,7 @@ package dev.allocpacer.pacing.sim;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.pacing.queue.HeavyTasks;
-import dev.allocpacer.pacing.refill.Parking;
+import dev.allocpacer.pacing.waiting.Parking;
 
 /** A thread that allocates as rewritten code does: it counts down, refills and may have to wait. */
 abstract class ModelThread {

@@ -2,7 +2,7 @@ package dev.allocpacer.pacing.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allocpacer.policy.Reason;
+import dev.allocpacer.rate.Reason;
 import org.junit.jupiter.api.Test;
 
 /** When pacing begins, what it may cost, and when it rests. */

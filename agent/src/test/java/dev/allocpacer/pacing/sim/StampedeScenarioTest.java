@@ -2,7 +2,7 @@ package dev.allocpacer.pacing.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allocpacer.policy.Reason;
+import dev.allocpacer.rate.Reason;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

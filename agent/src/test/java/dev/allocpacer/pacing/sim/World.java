@@ -4,7 +4,7 @@ import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.pacing.SimulatedPacer;
 import dev.allocpacer.pacing.control.Canary;
 import dev.allocpacer.pacing.safety.StackCheck;
-import dev.allocpacer.policy.Reason;
+import dev.allocpacer.rate.Reason;
 import dev.allocpacer.threads.Host;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

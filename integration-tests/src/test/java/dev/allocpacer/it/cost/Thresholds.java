@@ -1,6 +1,6 @@
 package dev.allocpacer.it.cost;
 
-import dev.allocpacer.rewrite.ClassRewriter;
+import dev.allocpacer.rewrite.bytecode.ClassRewriter;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystem;
