@@ -1,6 +1,5 @@
 package dev.allocpacer.frameworks;
 
-import dev.allocpacer.frameworks.Framework.Advised;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,16 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Apache CXF, whose servlet never calls the {@code service} method that it overrides. */
 final class Cxf {
-  private static final String SERVLET = "org/apache/cxf/transport/servlet/AbstractHTTPServlet";
   private static final String EXCHANGE = "(Lorg/apache/cxf/message/Exchange;Ljava/lang/Object;";
 
   static final Framework FRAMEWORK =
-      new Framework(
-          List.of(
-              new Advised(SERVLET, "service", Servlets.JAVAX_SERVICE, Event.REQUEST),
-              new Advised(SERVLET, "service", Servlets.JAKARTA_SERVICE, Event.REQUEST)),
-          List.of(),
-          List.of());
+      Servlets.servedBy("org/apache/cxf/transport/servlet/AbstractHTTPServlet");
 
   private Cxf() {}
 

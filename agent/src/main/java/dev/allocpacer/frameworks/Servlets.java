@@ -26,6 +26,16 @@ final class Servlets {
 
   private Servlets() {}
 
+  /** Declares a framework whose servlet, in either namespace, serves requests by itself. */
+  static Framework servedBy(String servlet) {
+    return new Framework(
+        List.of(
+            new Advised(servlet, "service", JAVAX_SERVICE, Event.REQUEST),
+            new Advised(servlet, "service", JAKARTA_SERVICE, Event.REQUEST)),
+        List.of(),
+        List.of());
+  }
+
   /** A servlet's route is the mapping that led to it. */
   static final class Service extends RouteSite {
     private static final int MAX_WRAPPERS = 32;

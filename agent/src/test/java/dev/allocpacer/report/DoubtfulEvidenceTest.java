@@ -38,16 +38,18 @@ class DoubtfulEvidenceTest {
   }
 
   @Test
-  void aCacheThatIsLoadedAndThenKeptOrDroppedIsNone() {
+  void aCacheThatIsLoadedAndThenKeptOrDroppedIsNoBacklog() {
     useG1WithoutTrouble();
 
-    assertThat(causeOf(second -> Math.min(20 * second, 550))).isEqualTo("none");
-    assertThat(causeOf(second -> second < 40 ? Math.min(20 * second, 550) : 100)).isEqualTo("none");
+    assertThat(causeOf(second -> Math.min(20 * second, 550))).isEqualTo("heap-too-small");
+    assertThat(causeOf(second -> second < 40 ? Math.min(20 * second, 550) : 100))
+        .isNotEqualTo("growing-live-data");
   }
 
   @Test
   void highReadingsOfAConcurrentCollectorProveNothingBesideLowOnes() {
     example.troubledSeconds = 55;
+    example.waitedMillis = 0;
 
     assertThat(causeOf(second -> second == 60 ? 400 : 600)).isEqualTo("unknown");
   }

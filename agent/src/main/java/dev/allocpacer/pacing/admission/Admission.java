@@ -86,7 +86,7 @@ public final class Admission {
 
   /** Answers every heavy task, and tells the policy how they stand. */
   public void decide(long nowNanos, Rules rules, Allowance allowance, Demand demand) {
-    tasks.tick(demand.maySteer, demand.canCollect, allowance.oneAtATime, standing);
+    tasks.tick(demand.maySteer, allowance.oneAtATime, standing);
     demand.heavyTasks = !tasks.isEmpty();
     demand.taskLacksRoom = standing.lacksRoom();
     demand.tasksHoldMuch = standing.heldBytes() + standing.deadBytes() > standing.roomBytes() / 4;

@@ -251,14 +251,12 @@ public final class HeavyTasks {
    * Answers every task, and says how they stand.
    *
    * @param maySteer whether the options let the agent bring collections about
-   * @param canCollectOld whether it can also have the old generation collected
    * @param holdsRate whether the rate makes anybody wait
    */
-  public synchronized void tick(
-      boolean maySteer, boolean canCollectOld, boolean holdsRate, Standing into) {
+  public synchronized void tick(boolean maySteer, boolean holdsRate, Standing into) {
     long nowNanos = host.nanoTime();
     long maxQueueNanos = control.rules().maxQueueNanos();
-    queue.setConditions(canCollectOld, holdsRate);
+    queue.setRateIsHeld(holdsRate);
     queue.sortOutLoops(first, maxQueueNanos, collected != null && collected.freesOldGarbage());
     runaways.judge(first, collected, maySteer, maxQueueNanos, nowNanos);
     collected = null;

@@ -11,6 +11,9 @@ final class Kind {
   /** The share of the way by which the peak moves down to that of a smaller task. */
   private static final double PEAK_DECAY = 0.05;
 
+  /** Noise makes the largest estimate exceed the usual one, but not by more than a third. */
+  private static final double MIN_USUAL_SHARE = 0.75;
+
   private final int key;
 
   // Written without the lock too. A lost update changes a count by one.
@@ -90,8 +93,9 @@ final class Kind {
     return peakBytes;
   }
 
+  /** Returns what a task usually holds. One small first run must not make the others seem small. */
   double usualPeakBytes() {
-    return usualPeakBytes;
+    return Math.max(usualPeakBytes, MIN_USUAL_SHARE * peakBytes);
   }
 
   /** Tells whether its tasks are much of a size, so that the peak says what the next one needs. */

@@ -39,8 +39,6 @@ final class Ledger {
    */
   private double doubtedBytes;
 
-  private double lowestRestBytes = Double.POSITIVE_INFINITY;
-
   /** The most that ended tasks have left, and how much of it the next old collection must free. */
   private double deadBytes;
 
@@ -90,10 +88,6 @@ final class Ledger {
   /** Returns the same without doubted data. A generational cycle misses what it promotes. */
   double likelyRestBytes() {
     return Math.max(0, restBytes - doubtedBytes);
-  }
-
-  double lowestRestBytes() {
-    return Math.min(restBytes, lowestRestBytes);
   }
 
   double deadBytes() {
@@ -209,7 +203,7 @@ final class Ledger {
       doubtedBytes = Math.min(freedBytes, Math.max(0, unheldBytes - deadBytes - restBytes));
     }
     restBytes = unheldBytes - deadBytes;
-    lowestRestBytes = Math.min(lowestRestBytes, restBytes);
+
     doomedBytes = kind.freesOldGarbage() ? deadBytes : Math.min(doomedBytes, deadBytes);
     markedBytes = Math.min(markedBytes, doomedBytes);
     survivorBytes = afterBytes;

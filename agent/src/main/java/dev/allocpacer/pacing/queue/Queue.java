@@ -47,6 +47,8 @@ final class Queue {
    */
   private static final double ALL_FIT = 0.85;
 
+  private static final double NEARLY_ALL_FIT = 0.7;
+
   /** Tasks whose need is only a guess may take this much. */
   private static final double MOST = 0.8;
 
@@ -71,7 +73,7 @@ final class Queue {
 
   private @Nullable Claim head;
   private long oldCollectionsAtStart;
-  private boolean canCollect;
+
   private boolean rateIsHeld;
   private double roomBytes;
   private boolean holds;
@@ -98,19 +100,15 @@ final class Queue {
     return totals;
   }
 
-  /**
-   * Takes whether the agent can have the old generation collected, and whether the rate is held.
-   */
-  void setConditions(boolean canCollectOld, boolean holdsRate) {
-    canCollect = canCollectOld;
-    rateIsHeld = holdsRate;
+  void setRateIsHeld(boolean held) {
+    rateIsHeld = held;
   }
 
   /** Tells whether several tasks are near to what could make one of them wait. */
   boolean isNearlyCrowded() {
     return totals.tasks() > 1
         && totals.wantedBytes() > CROWDED / 2 * roomBytes
-        && (totals.anyUnknown() || totals.neededBytes() > MOST * roomBytes);
+        && (totals.anyUnknown() || totals.mostBytes() > NEARLY_ALL_FIT * roomBytes);
   }
 
   /** Tells whether any task lacks room. */
@@ -225,9 +223,7 @@ final class Queue {
   }
 
   private void measureRoom() {
-    // Only more allocation can show that a stuck queue's rest is garbage, unless the agent can ask.
-    boolean doubted = widening.isWidest() && !canCollect && !isRestConfirmed();
-    double restBytes = doubted ? ledger.lowestRestBytes() : ledger.likelyRestBytes();
+    double restBytes = ledger.likelyRestBytes();
     roomBytes =
         Math.max(MIN_ROOM_HEAPS * heapBytes, ledger.usableBytes() - restBytes - totals.loopBytes());
   }

@@ -9,6 +9,7 @@ final class Totals {
   private double heldBytes;
   private double wantedBytes;
   private double neededBytes;
+  private double peakBytes;
   private double neededAtEntranceBytes;
   private double largestBytes;
   private double blockedBytes;
@@ -22,6 +23,7 @@ final class Totals {
     heldBytes = 0;
     wantedBytes = 0;
     neededBytes = 0;
+    peakBytes = 0;
     neededAtEntranceBytes = 0;
     largestBytes = 0;
     blockedBytes = 0;
@@ -42,6 +44,7 @@ final class Totals {
         heldBytes += claim.heldBytes();
         wantedBytes += claim.wantedBytes();
         neededBytes += claim.usualNeedBytes();
+        peakBytes += claim.needBytes();
         beyondUsualBytes = Math.max(beyondUsualBytes, claim.needBytes() - claim.usualNeedBytes());
         largestBytes = Math.max(largestBytes, claim.heldBytes());
         blockedBytes += claim.progress().isBlocked() ? claim.heldBytes() : 0;
@@ -54,7 +57,7 @@ final class Totals {
     neededBytes += beyondUsualBytes + arrayBytes;
   }
 
-  /** Returns how many are inside. The next six figures are of those. */
+  /** Returns how many are inside. The next seven figures are of those. */
   int tasks() {
     return tasks;
   }
@@ -71,6 +74,11 @@ final class Totals {
   /** Returns what they need at their usual peaks, with any one of them at the largest. */
   double neededBytes() {
     return neededBytes;
+  }
+
+  /** Returns the most that they could need, with each at its kind's largest. */
+  double mostBytes() {
+    return Math.max(neededBytes, peakBytes);
   }
 
   double largestBytes() {

@@ -57,6 +57,14 @@ class LongJobScenarioTest {
   }
 
   @Test
+  void endlessJobsWithLargeWorkingSetsAllGetToRun() {
+    World world = new World(Heaps.SERIAL.of(1024, 20), 1).paced("");
+    world.pool("pool", 4).once(Work.export(1e9, 0).inPages(140, 0.05), 4);
+
+    assertThat(world.run(40).measureFromHere().run(10).waitedSeconds("pool")).isZero();
+  }
+
+  @Test
   void heldTasksOfANewKindDoNotKeepTheAgentMakingGarbage() {
     World world = new World(Heaps.G1.of(512, 60), 1).paced("");
     Pool pool = world.pool("pool", 8);

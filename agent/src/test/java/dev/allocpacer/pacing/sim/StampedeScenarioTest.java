@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tasks that together hold more than the heap, on one pool with light requests. */
 class StampedeScenarioTest {
@@ -147,6 +148,22 @@ class StampedeScenarioTest {
   }
 
   @Test
+  void aSmallFirstRunDoesNotPutOffTheQueue() {
+    World paced = serving(Heaps.G1.of(384, 20), true);
+    pool.once(Work.export(8, 1), 1);
+    paced.run(1);
+    pool.once(Work.export(73, 1), 1);
+    paced.run(1);
+    Pool.Client exports = pool.once(Work.export(73, 1), 5);
+
+    for (int i = 0; i < 300; i++) {
+      paced.run(0.01);
+      assertThat(exports.countBeyond(0.5)).isLessThan(5);
+    }
+    assertThat(exports.done()).isEqualTo(5);
+  }
+
+  @Test
   void whileOthersWaitInsideTasksOfAHeavyKindQueueWithoutAConnection() {
     World paced = serving(Heaps.G1.of(512, 80), true);
     pool.connections = 10;
@@ -167,10 +184,11 @@ class StampedeScenarioTest {
     assertThat(requests.waited).isZero();
   }
 
-  @Test
-  void mediumTasksDoNotQueueBehindLargeOnes() {
+  @ParameterizedTest
+  @ValueSource(ints = {4, 12})
+  void mediumTasksDoNotQueueBehindLargeOnes(int clients) {
     World paced = serving(Heaps.G1.of(512, 80), true);
-    pool.inLoop(Work.export(220, 1), 4);
+    pool.inLoop(Work.export(220, 1), clients);
     Pool.Client reports = pool.atRate(Work.export(8, 1).ofKind(Work.REPORT), 3);
     assertThat(paced.run(15).outOfMemoryErrors).isZero();
     assertThat(reports.seconds.stream().sorted().toList().get(reports.done() / 2)).isLessThan(0.2);

@@ -66,7 +66,7 @@ class TransformerTest {
     assertThat(load(APPLICATION, NAME, future)).isNull();
     assertThat(load(APPLICATION, NAME, new byte[] {1, 2, 3})).isNull();
     assertThat(transformer.counts().failedClasses()).isEqualTo(2);
-    assertThat(lines).singleElement().asString().contains("rewrite.Sites", "version 120");
+    assertThat(lines).singleElement().asString().contains("bytecode.Sites", "version 120");
   }
 
   @ParameterizedTest
