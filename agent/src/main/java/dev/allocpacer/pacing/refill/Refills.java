@@ -109,11 +109,10 @@ public final class Refills {
     waiter.settle(state, identity, false, nowNanos);
   }
 
-  /** A task is large by its kind, by the heap, or by the other tasks of its account. */
+  /** A task is large if it is heavy, or not small beside the other tasks of its account. */
   private boolean isLarge(Task task, Identity identity, long taskBytes) {
     return task.isHeavy()
         || !announcements.isLight(taskBytes)
-        || announcements.isOfHeavyKind(task)
         || identity.account().tasks().isLarge(taskBytes);
   }
 
@@ -217,7 +216,8 @@ public final class Refills {
     long movedBytes = 0;
     if (identity.isExempt()) {
       lane = exempt;
-    } else if (!isLarge(task, identity, taskBytes)) {
+    } else if (!isLarge(task, identity, taskBytes) && !announcements.isOfHeavyKind(task)) {
+      // The first bytes of several heavy tasks would together use up the headroom.
       lane = account.smallLane();
       task.addSmallLaneBytes(usedBytes);
     } else if (identity.account().tasks().isSlow(rate, task.runningShare(), maxHeapBytes)) {

@@ -20,6 +20,15 @@ class KindsTest {
   }
 
   @Test
+  void aSmallFirstRunDoesNotHalveTheUsualSize() {
+    Kind kind = kinds.of(KEY);
+    kind.learnSize(2, 2, 1);
+    kind.learnSize(100, 100, 1);
+
+    assertThat(kind.usualPeakBytes()).isEqualTo(75);
+  }
+
+  @Test
   void aKindIsHeavyAfterTwoHeavyTasks() {
     run(1, 0);
     assertThat(kinds.isHeavy(KEY)).isFalse();

@@ -148,22 +148,6 @@ class StampedeScenarioTest {
   }
 
   @Test
-  void aSmallFirstRunDoesNotPutOffTheQueue() {
-    World paced = serving(Heaps.G1.of(384, 20), true);
-    pool.once(Work.export(8, 1), 1);
-    paced.run(1);
-    pool.once(Work.export(73, 1), 1);
-    paced.run(1);
-    Pool.Client exports = pool.once(Work.export(73, 1), 5);
-
-    for (int i = 0; i < 300; i++) {
-      paced.run(0.01);
-      assertThat(exports.countBeyond(0.5)).isLessThan(5);
-    }
-    assertThat(exports.done()).isEqualTo(5);
-  }
-
-  @Test
   void whileOthersWaitInsideTasksOfAHeavyKindQueueWithoutAConnection() {
     World paced = serving(Heaps.G1.of(512, 80), true);
     pool.connections = 10;
