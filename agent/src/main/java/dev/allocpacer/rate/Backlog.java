@@ -31,7 +31,10 @@ final class Backlog {
 
   private static final double LAST_TEST_SECONDS = 2.5;
 
-  /** It ends after this long even if the collector has not finished looking. */
+  /** It takes this long for the rate to show that a loader has ended. */
+  private static final double LOADER_SECONDS = 0.1;
+
+  /** A test ends after this long even if the collector has not finished looking. */
   private static final double MAX_TEST_SECONDS = 10;
 
   /** Held threads get this share of the heap a second, which is next to nothing. */
@@ -40,6 +43,7 @@ final class Backlog {
   private final Growth growth;
   private final boolean concurrent;
   private final WaitBudget budget;
+  private final Timer sinceNear = new Timer();
   private final Timer sinceGrowth = new Timer();
   private final Timer sinceProgress = new Timer();
   private final Timer sinceCollectorRan = new Timer();
@@ -48,6 +52,7 @@ final class Backlog {
   private double levelBytes;
 
   private boolean failedWhenFull;
+  private boolean wasNear;
   private boolean testedOnce;
   private boolean leaks;
 
@@ -123,6 +128,8 @@ final class Backlog {
               && ((grows() && !growth.hasFallen()) || grown)
               && (drains || !budget.isEmpty(heap.nowNanos));
       boolean near = isNear(heap, demand, room, paced);
+      sinceNear.restartIf(!wasNear, heap.nowNanos);
+      wasNear = near;
       if (near) {
         allowance.arm(Reason.WATCHING);
         allowance.measuring = true;
@@ -130,10 +137,11 @@ final class Backlog {
         allowance.request = CollectorRequest.STAND_BY;
       }
       boolean hasCompany = demand.lightWork || (demand.counted && !demand.alone);
+      boolean goesOn = sinceNear.seconds(heap.nowNanos) > LOADER_SECONDS && growth.keepsItsPace();
       boolean due =
           near
               && growth.expectedBytes() > CEILING_HEAPS * heap.maxBytes
-              && (drains || (hasCompany && growth.keepsItsPace()));
+              && (drains || (hasCompany && goesOn));
       if (!failing && !due) {
         return false;
       }

@@ -36,6 +36,7 @@ final class Growth {
   private double allocatedAtSample;
 
   private double keptBytes;
+  private double leastKeptBytes;
   private double keptAtSample;
   private double provenBytes;
   private double share;
@@ -65,6 +66,7 @@ final class Growth {
       flowBytes = flow.allocatedBytes();
       keptBytes = concurrent ? heap.usedBytes : heap.oldUsedBytes;
       keptAtSample = keptBytes;
+      leastKeptBytes = heap.usedBytes;
     }
     boolean collected = heap.collections() != last.collections();
     // Refills miss the sites that have no hooks yet, so they count only where use does not tell.
@@ -111,6 +113,7 @@ final class Growth {
         measured && leftBytes < keptBytes - FALL_HEAPS * heap.maxBytes, heap.nowNanos);
     measured = true;
     keptBytes = leftBytes;
+    leastKeptBytes = Math.min(leastKeptBytes, leftBytes);
     allocatedAtKept = allocated - unseenBytes;
     double sampleBytes = allocatedAtKept - allocatedAtSample;
     if (sampleBytes > MIN_SAMPLE_HEAPS * heap.maxBytes) {
@@ -140,7 +143,9 @@ final class Growth {
 
   /** Tells whether those who allocate now can be those who have filled the heap. */
   boolean keepsItsPace() {
-    return flow.bytesPerSecond() > MIN_PACE * fillingBytesPerSecond;
+    // The agent may have seen only the end of a load, which tells nothing of its rate.
+    boolean seen = expectedBytes() - leastKeptBytes > FALL_HEAPS * last.maxBytes;
+    return seen && flow.bytesPerSecond() > MIN_PACE * fillingBytesPerSecond;
   }
 
   /** Tells whether data has died in bulk of late, as a table does that is built anew. */

@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>The head goes on.</b> That is the oldest task that is not small, or else the largest.
  *       Others go on as far as their peaks fit in half of what it leaves, because ended tasks
  *       litter the other half. Tasks whose size cannot be told go on until all but the head hold a
- *       third, so that the head has two thirds to finish in. What blocked tasks hold is taken off
- *       the room for this.
+ *       third, so that the head has two thirds to finish in.
  *   <li><b>Tasks that are known to be small go on</b> until four fifths are held, so that they need
  *       not wait for the end of a large one.
  *   <li><b>A blocked queue widens.</b> If all the tasks that others wait for are blocked, they may
@@ -79,10 +78,10 @@ final class Queue {
   private boolean holds;
   private boolean holdsInside;
 
-  // Of the pass that is under way: the head's peak, what other blocked tasks hold, what all hold
-  // with the arrays granted so far, and that with the growth of the tasks that go on.
+  // Of the pass that is under way: the head's peak, what all hold with the arrays granted so
+  // far, and that with the growth of the tasks that go on.
   private double headBytes;
-  private double blockedBytes;
+
   private double heldBytes;
   private double claimedBytes;
   private int passesLeft;
@@ -238,9 +237,6 @@ final class Queue {
     }
     head = chosen;
     headBytes = chosen == null ? 0 : Math.max(chosen.wantedBytes(), chosen.kind().peakBytes());
-    blockedBytes =
-        totals.blockedBytes()
-            - (chosen != null && chosen.progress().isBlocked() ? chosen.heldBytes() : 0);
     heldBytes = totals.heldBytes();
     claimedBytes = heldBytes + (chosen == null ? 0 : headBytes - chosen.heldBytes());
   }
@@ -281,7 +277,7 @@ final class Queue {
     double arrayBytes = claim.wantedBytes() - claim.heldBytes();
     double mostBytes = MOST * roomBytes;
     double halfBytes = headBytes + (roomBytes - headBytes) / 2;
-    double thirdBytes = headBytes + blockedBytes + CROWDED * (roomBytes - blockedBytes);
+    double thirdBytes = headBytes + CROWDED * roomBytes;
     boolean inside = claim.stage() == Stage.INSIDE;
     boolean known = claim.isOfKnownSize();
     if (known && take(growth, totals.poolIsFull() ? Math.max(halfBytes, mostBytes) : halfBytes)) {

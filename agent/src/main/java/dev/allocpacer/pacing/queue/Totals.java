@@ -12,7 +12,7 @@ final class Totals {
   private double peakBytes;
   private double neededAtEntranceBytes;
   private double largestBytes;
-  private double blockedBytes;
+
   private double loopBytes;
   private double loopSurvivedBytes;
   private boolean anyUnknown;
@@ -26,7 +26,7 @@ final class Totals {
     peakBytes = 0;
     neededAtEntranceBytes = 0;
     largestBytes = 0;
-    blockedBytes = 0;
+
     loopBytes = 0;
     loopSurvivedBytes = 0;
     anyUnknown = false;
@@ -47,7 +47,7 @@ final class Totals {
         peakBytes += claim.needBytes();
         beyondUsualBytes = Math.max(beyondUsualBytes, claim.needBytes() - claim.usualNeedBytes());
         largestBytes = Math.max(largestBytes, claim.heldBytes());
-        blockedBytes += claim.progress().isBlocked() ? claim.heldBytes() : 0;
+
         anyUnknown |= !claim.isOfKnownSize();
         arrayBytes = Math.max(arrayBytes, claim.holding().pendingBytes());
       }
@@ -57,7 +57,7 @@ final class Totals {
     neededBytes += beyondUsualBytes + arrayBytes;
   }
 
-  /** Returns how many are inside. The next seven figures are of those. */
+  /** Returns how many are inside. The next six figures are of those. */
   int tasks() {
     return tasks;
   }
@@ -83,11 +83,6 @@ final class Totals {
 
   double largestBytes() {
     return largestBytes;
-  }
-
-  /** Returns what the blocked ones hold. */
-  double blockedBytes() {
-    return blockedBytes;
   }
 
   boolean anyUnknown() {

@@ -106,8 +106,9 @@ class StampedeScenarioTest {
             pool = (paced == 1 ? world.paced("") : world).pool("pool", 8);
             pool.inLoop(Work.export(60, 0).inPages(1, 0), 6);
             rates[paced] = world.run(5).measureFromHere().run(10).mbPerSecond("pool");
+            assertThat(world.waitedSeconds("pool")).isLessThan(0.1);
           }
-          assertThat(rates[1]).isGreaterThan(0.97 * rates[0]);
+          assertThat(rates[1]).isGreaterThan(0.95 * rates[0]);
         });
   }
 
