@@ -103,9 +103,10 @@ public final class Gates {
     if (cause == null || control.stopped() || !debt.isUnder(rules)) {
       return null;
     }
-    // A limit needs no controller. Let go, a crowd would keep that from the JVM's heap lock for
-    // good.
-    return cause == WaitCause.LIMIT || lease.holds(nowNanos) ? cause : null;
+    // A limit and the queue move without the controller. Let go, their crowd would keep it from the
+    // JVM's heap lock for good. A controller that really hangs ends all pacing.
+    boolean needsController = cause != WaitCause.LIMIT && cause != WaitCause.TURN;
+    return !needsController || lease.holds(nowNanos) ? cause : null;
   }
 
   /** Returns how long the wait would be if nothing changed meanwhile. */
