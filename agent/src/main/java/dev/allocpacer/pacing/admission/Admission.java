@@ -24,9 +24,6 @@ public final class Admission {
   /** The sites stay armed for this long after the room was last nearly crowded. */
   private static final long LINGER_NANOS = 2_000_000_000;
 
-  /** While the room is nearly crowded, about this share of it may be taken between two ticks. */
-  private static final double UNSEEN_ROOMS = 1 / 16.0;
-
   private final HeavyTasks tasks;
   private final HeapFlow flow;
   private final boolean concurrent;
@@ -140,8 +137,6 @@ public final class Admission {
 
   /** Returns how much may be allocated before the queue must look again. */
   public double unclaimedBytes() {
-    return standing.isNearlyCrowded() || standing.lacksRoom()
-        ? UNSEEN_ROOMS * standing.roomBytes()
-        : Math.max(0, standing.roomBytes() - standing.heldBytes());
+    return Math.max(0, standing.roomBytes() - standing.heldBytes());
   }
 }

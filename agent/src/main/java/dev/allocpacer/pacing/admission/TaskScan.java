@@ -85,7 +85,8 @@ final class TaskScan implements Consumer<ThreadState> {
         tasks.add(
             shared != null ? shared : new TaskRunner(thread, task, serial),
             task.kind(),
-            Claim.Stage.INSIDE);
+            Claim.Stage.INSIDE,
+            0);
       } catch (OutOfMemoryError heapIsFull) {
         // The next look finds the task again.
       }

@@ -69,6 +69,7 @@ public final class Claim {
   private volatile boolean condemned;
   private volatile boolean takesLastThread;
   private volatile long peakBytes;
+  private volatile long nextReadBytes;
 
   /** Whether it has announced an array, and whether it has been let go on since. */
   private volatile boolean announced;
@@ -125,6 +126,17 @@ public final class Claim {
 
   public boolean hasAnnounced() {
     return announced;
+  }
+
+  /**
+   * Takes all that the task has allocated, and tells whether the queue's figures are out of date.
+   */
+  public boolean isStale(long allocatedBytes) {
+    return announced || allocatedBytes > nextReadBytes;
+  }
+
+  void setNextReadBytes(long bytes) {
+    nextReadBytes = bytes;
   }
 
   /** Tells whether it alone would exhaust the heap. */

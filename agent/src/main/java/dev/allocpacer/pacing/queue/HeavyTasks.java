@@ -17,10 +17,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The heavy tasks in flight, oldest first. A task's own thread has the queue decide when the task
- * arrives, asks for a large array or ends, and the controller does at each tick. All do so under
- * one lock, under which nothing is allocated in a full heap. Heavy tasks are few, and light ones
- * never take it.
+ * The heavy tasks in flight, oldest first. A task's own threads have the queue decide when the task
+ * arrives, grows, asks for a large array or ends. So nobody depends on the controller, which may
+ * get no processor during a burst. It adds what the collections show, at each tick. All decide
+ * under one lock, under which nothing is allocated in a full heap. Heavy tasks are few, and light
+ * ones never take it.
  */
 public final class HeavyTasks {
   /** From this share of the heap on a task is heavy. A hundred lighter ones still fit together. */
@@ -89,15 +90,14 @@ public final class HeavyTasks {
     return entrance;
   }
 
-  /** Lists a task, unless it has a claim already. */
-  public void add(Claim.Runner runner, int kind, Stage stage) {
+  /** Lists a task, unless it has a claim already. Takes the large array that it wants, or 0. */
+  public void add(Claim.Runner runner, int kind, Stage stage, long arrayBytes) {
     Claim claim = new Claim(runner, kinds.of(kind), stage);
     synchronized (this) {
       if (runner.attach(claim)) {
         claim.setRestAtStartBytes(ledger.restBytes());
         link(claim);
-        read(claim, runner.allocatedBytes(), 0);
-        decideFromTask();
+        update(claim, arrayBytes);
       }
     }
   }
@@ -112,11 +112,10 @@ public final class HeavyTasks {
   }
 
   /**
-   * Takes the large array that a task is about to allocate, or 0 once that is behind it. Returns
-   * false if the claim has just been dropped, as it is at the entrance, so that the task needs
-   * another.
+   * Reads a task anew, with the large array that it is about to allocate or else 0. Returns false
+   * if the claim has just been dropped, as it is at the entrance, so that the task needs another.
    */
-  public synchronized boolean announce(Claim claim, long arrayBytes) {
+  public synchronized boolean update(Claim claim, long arrayBytes) {
     if (claim.stage() == Stage.ENDED) {
       return false;
     }
@@ -210,9 +209,9 @@ public final class HeavyTasks {
     Claim claim = first;
     while (claim != null) {
       Claim next = claim.next();
-      claim.holding().endTick();
       long bytes = claim.runner().allocatedBytes();
       read(claim, bytes, 0);
+      claim.holding().noteTick();
       if (bytes < 0) {
         remove(claim);
       } else if (claim.runner().isWaiting()) {
@@ -314,6 +313,7 @@ public final class HeavyTasks {
 
   private void read(Claim claim, long bytes, long arrayBytes) {
     Holding holding = claim.holding();
+    claim.setNextReadBytes((bytes / heavyBytes + 1) * heavyBytes);
     holding.setAllocatedBytes(
         claim.runner().isEstimated() ? bytes * estimateScale : (double) bytes);
     if (!claim.isHeavy() && holding.allocatedBytes() + arrayBytes > heavyBytes) {

@@ -3,7 +3,11 @@ package dev.allocpacer.pacing.queue;
 /** What one task has allocated, and how much of that it is estimated to keep alive. */
 final class Holding {
   private double allocatedBytes;
-  private double bytesAtLastTick;
+
+  /** The same at the controller's latest tick, and at the one before. */
+  private double bytesAtTick;
+
+  private double bytesAtEarlierTick;
 
   /** What it had allocated when the collection that is under way began. */
   private double bytesAtCollection;
@@ -32,13 +36,14 @@ final class Holding {
     allocatedBytes = Math.max(allocatedBytes, bytes);
   }
 
-  /** Returns what it has allocated since the last call of {@link #endTick}. */
+  /** Returns what it has allocated since the tick before this one. */
   double bytesInTick() {
-    return allocatedBytes - bytesAtLastTick;
+    return allocatedBytes - bytesAtEarlierTick;
   }
 
-  void endTick() {
-    bytesAtLastTick = allocatedBytes;
+  void noteTick() {
+    bytesAtEarlierTick = bytesAtTick;
+    bytesAtTick = allocatedBytes;
   }
 
   /** Takes a large array that it is about to allocate. */

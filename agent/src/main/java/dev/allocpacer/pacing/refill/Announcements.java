@@ -25,7 +25,7 @@ public final class Announcements {
   boolean atEntrance(ThreadState state, Task task) {
     Stage entrance = heavyTasks.entrance();
     if (entrance != null && mayEnter(task) && task.takeFirstEntrance()) {
-      add(state, task, entrance);
+      add(state, task, entrance, 0);
     }
     return task.mustQueue();
   }
@@ -33,7 +33,7 @@ public final class Announcements {
   /** Takes a request that may be shed, and returns whether it must wait or be refused. */
   boolean beforeRefusal(ThreadState state, Task task) {
     if (mayEnter(task)) {
-      add(state, task, Stage.REFUSABLE);
+      add(state, task, Stage.REFUSABLE, 0);
     }
     return task.isRefusable();
   }
@@ -79,23 +79,16 @@ public final class Announcements {
       return;
     }
     long arrayBytes = isLight(pendingBytes) ? 0 : pendingBytes;
-    boolean heavy = arrayBytes > 0 || !isLight(state.part().taskBytes(task, threadBytes));
+    long taskBytes = state.part().taskBytes(task, threadBytes);
     Claim claim = task.claim();
-    if (claim == null && !heavy) {
+    if (claim == null && arrayBytes == 0 && isLight(taskBytes)) {
       // Tasks that began together learn their kind from the first ones to grow.
       atEntrance(state, task);
     } else if (claim == null
-        || (isNews(claim, heavy, arrayBytes) && !heavyTasks.announce(claim, arrayBytes))) {
-      add(state, task, Stage.INSIDE);
-      Claim added = task.claim();
-      if (added != null && arrayBytes > 0) {
-        heavyTasks.announce(added, arrayBytes);
-      }
+        || ((arrayBytes > 0 || claim.isStale(taskBytes))
+            && !heavyTasks.update(claim, arrayBytes))) {
+      add(state, task, Stage.INSIDE, arrayBytes);
     }
-  }
-
-  private static boolean isNews(Claim claim, boolean heavy, long arrayBytes) {
-    return arrayBytes > 0 || claim.hasAnnounced() || (heavy && !claim.isHeavy());
   }
 
   /** Returns the most that a task has held, or 0 if it is light or nothing is known. */
@@ -126,9 +119,12 @@ public final class Announcements {
     }
   }
 
-  private void add(ThreadState state, Task task, Stage stage) {
+  private void add(ThreadState state, Task task, Stage stage, long arrayBytes) {
     SharedTask shared = state.part().open();
     heavyTasks.add(
-        shared != null ? shared : new TaskRunner(state, task, task.serial()), task.kind(), stage);
+        shared != null ? shared : new TaskRunner(state, task, task.serial()),
+        task.kind(),
+        stage,
+        arrayBytes);
   }
 }

@@ -235,7 +235,7 @@ public final class HandOvers {
       end(shared);
     } else if (heavy && shared.isOpen() && shared.whole().claim() == null) {
       // While the sites are disarmed, small pieces add up here alone.
-      heavyTasks.add(shared, shared.whole().kind(), Claim.Stage.INSIDE);
+      heavyTasks.add(shared, shared.whole().kind(), Claim.Stage.INSIDE, 0);
     }
   }
 

@@ -57,13 +57,13 @@ class HeavyTasksTest {
   @Test
   void anArrayIsNotLostOnAClaimThatTheEntranceHasJustDropped() {
     Runner runner = new Runner();
-    tasks.add(runner, 1, Claim.Stage.ENTRANCE);
+    tasks.add(runner, 1, Claim.Stage.ENTRANCE, 0);
 
     assertThat(tasks.isEmpty()).as("the entrance sets nothing aside").isTrue();
-    assertThat(tasks.announce(runner.claim, 100 * MB)).isFalse();
+    assertThat(tasks.update(runner.claim, 100 * MB)).isFalse();
 
-    tasks.add(runner, 1, Claim.Stage.INSIDE);
-    assertThat(tasks.announce(runner.claim, 100 * MB)).isTrue();
+    tasks.add(runner, 1, Claim.Stage.INSIDE, 0);
+    assertThat(tasks.update(runner.claim, 100 * MB)).isTrue();
     assertThat(tasks.peakBytes(runner.claim, 0)).isEqualTo(100 * MB);
   }
 }

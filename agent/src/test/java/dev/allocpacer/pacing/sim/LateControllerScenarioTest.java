@@ -25,6 +25,23 @@ class LateControllerScenarioTest {
     assertThat(liveMb[liveMb.length * 2 / 3]).isBetween(LIVE_MB - 2.0, LIVE_MB + EXPORT.mb() / 5);
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void tasksQueueByThemselvesWhileTheControllerGetsNoProcessor(Heaps heaps) {
+    World paced = new World(heaps.of(256, LIVE_MB), 1).paced("");
+    Pool pool = paced.pool("pool", 8);
+    Work search = Work.export(50, 1).inPages(50, 0);
+    pool.once(search, 6);
+    paced.run(1.5).controllerLateness = 1;
+
+    Pool.Client searches = pool.once(search, 8);
+    searches.holdSeconds = 1;
+    paced.run(0.4);
+
+    assertThat(searches.countBeyond(0.9)).isBetween(1, 3);
+    assertThat(paced.outOfMemoryErrors).isZero();
+  }
+
   private static double liveMbAfterExports(Heaps heaps, long seed) {
     World paced = new World(heaps.of(256, LIVE_MB), seed).paced("");
     Pool pool = paced.pool("pool", 4);
