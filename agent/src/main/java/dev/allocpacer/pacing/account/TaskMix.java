@@ -119,6 +119,11 @@ public final class TaskMix {
     return threadsEnd;
   }
 
+  /** Returns how many platform threads the last census found in the pool. */
+  public int threads() {
+    return threads;
+  }
+
   public void countThread() {
     threadsCounted++;
   }

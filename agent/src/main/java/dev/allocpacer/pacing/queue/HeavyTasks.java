@@ -39,6 +39,7 @@ public final class HeavyTasks {
   private final LargestTasks largest = new LargestTasks();
   private final Ledger ledger;
   private final Queue queue;
+  private final Outlook outlook;
   private final Runaways runaways;
 
   private @Nullable Claim first;
@@ -56,6 +57,7 @@ public final class HeavyTasks {
     heavyBytes = (long) (HEAVY_HEAPS * heapBytes);
     ledger = new Ledger(heapBytes, (double) heavyBytes);
     queue = new Queue(ledger, heapBytes);
+    outlook = new Outlook(queue, host.nanoTime());
     runaways = new Runaways(ledger, peaks, heapBytes);
   }
 
@@ -272,7 +274,7 @@ public final class HeavyTasks {
               && claim.kind().evidenceBytes() < heavyBytes
               && !claim.holding().hadArray();
     }
-    into.set(queue, ledger, runaways.suspect() != null);
+    into.set(queue, ledger, outlook.isNearlyCrowded(nowNanos), runaways.suspect() != null);
     into.setNeeds(
         runaways.needsCollection(nowNanos)
             || (queue.holds() && (guessed || queue.isStuck()) && unjudgedBytes > 2 * heavyBytes),
@@ -281,7 +283,7 @@ public final class HeavyTasks {
 
   private void decideFromTask() {
     decide();
-    if (!control.armed() && (queue.holds() || queue.isNearlyCrowded())) {
+    if (!control.armed() && (queue.holds() || outlook.isNearlyCrowded(host.nanoTime()))) {
       wakeController.run();
     }
   }
@@ -358,6 +360,7 @@ public final class HeavyTasks {
           .kind()
           .learnSize(peak, claim.holding().allocatedBytes(), claim.progress().runningNanos());
       peaks.ended(claim, peak);
+      outlook.ended(claim, peak, host.nanoTime());
     }
     if (claim.equals(first)) {
       first = claim.next();

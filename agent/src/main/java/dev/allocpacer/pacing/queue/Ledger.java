@@ -142,60 +142,94 @@ final class Ledger {
 
   /** Takes the end of that collection, with what survived in all and in the young generation. */
   void collected(@Nullable Claim first, Collected kind, double afterBytes, double youngAfter) {
-    // A young collection frees what ended tasks had in the survivor space and in large arrays.
+    double freedBytes = takeFreed(kind);
+    learnFromEnded(afterBytes);
+    learnFromGrowth(first, kind, afterBytes, freedBytes);
+
+    // The tasks hold what their kinds make likely, but together no more than has survived.
+    double expectedBytes = expectedBytes(first);
+    double scale = Math.min(1, Math.max(0, afterBytes - provenRestBytes) / (expectedBytes + 1));
+    double addedBytes = 1;
+    double allocatedBytes = 0;
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      Holding holding = claim.holding();
+      holding.collected(scale * holding.expectedBytes(claim.kind().survival()));
+      claim.notePeak(holding.survivedBytes());
+      addedBytes += holding.addedBytes();
+      allocatedBytes += holding.allocatedBytes();
+    }
+    unheldBytes = afterBytes - scale * expectedBytes;
+    capDead(kind, freedBytes);
+    measureRest(kind, afterBytes, allocatedBytes, freedBytes);
+    survivorBytes = afterBytes;
+    youngShare = Math.min(1, youngAfter / addedBytes);
+  }
+
+  private static double expectedBytes(@Nullable Claim first) {
+    double bytes = 0;
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      bytes += claim.holding().expectedBytes(claim.kind().survival());
+    }
+    return bytes;
+  }
+
+  /** Returns how much the collection should have freed of what ended tasks had left. */
+  private double takeFreed(Collected kind) {
+    // A young collection frees what they had in the survivor space and in large arrays.
     double freedBytes = diedInArraysBytes + diedBytes * youngShare;
+    diedInArraysBytes = 0;
+    diedBytes = 0;
     if (kind.freesOldGarbage()) {
       freedBytes = Math.min(deadBytes, kind == Collected.MARKED ? markedBytes : doomedBytes);
       markedBytes = Math.max(0, doomedBytes - freedBytes);
       deadBytes -= freedBytes;
       oldCollections++;
     }
-    learnFromEnded(afterBytes);
-    double before = 0;
-    double kept = 0;
-    double fresh = 0;
-    double allocated = 0;
-    double expected = 0;
+    return freedBytes;
+  }
+
+  private void learnFromGrowth(
+      @Nullable Claim first, Collected kind, double afterBytes, double freedBytes) {
+    double beforeBytes = 0;
+    double arrayBytes = 0;
+    double freshBytes = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
-      before += claim.holding().survivedBytes();
-      kept += claim.holding().keptBytes();
-      fresh += claim.holding().freshBytes();
-      allocated += claim.holding().allocatedBytes();
-      expected += claim.holding().expectedBytes(claim.kind().survival());
+      Holding holding = claim.holding();
+      beforeBytes += holding.survivedBytes();
+      arrayBytes += holding.keptBytes() - holding.survivedBytes();
+      freshBytes += holding.freshBytes();
     }
     double grownBytes = afterBytes - survivorBytes + freedBytes;
     if (kind == Collected.CYCLE) {
       // While tasks come and go at a steady pace, only the level shows how much they hold.
-      grownBytes = Math.max(grownBytes, afterBytes - provenRestBytes - deadBytes - before);
+      grownBytes = Math.max(grownBytes, afterBytes - provenRestBytes - deadBytes - beforeBytes);
     }
     // The others free garbage of unknown size, so they can show only that more survives.
     boolean showsSurvival =
-        kind == Collected.YOUNG || kind == Collected.CYCLE || before + grownBytes > expected;
-    if (showsSurvival && fresh > 2 * heavyBytes) {
-      learnSurvival(first, Math.min(fresh, Math.max(0, grownBytes - (kept - before))), fresh);
+        kind == Collected.YOUNG
+            || kind == Collected.CYCLE
+            || beforeBytes + grownBytes > expectedBytes(first);
+    if (showsSurvival && freshBytes > 2 * heavyBytes) {
+      learnSurvival(first, Math.min(freshBytes, Math.max(0, grownBytes - arrayBytes)), freshBytes);
     }
-    expected = 0;
-    for (Claim claim = first; claim != null; claim = claim.next()) {
-      expected += claim.holding().expectedBytes(claim.kind().survival());
-    }
-    double scale = Math.min(1, Math.max(0, afterBytes - provenRestBytes) / (expected + 1));
-    double addedBytes = 1;
-    for (Claim claim = first; claim != null; claim = claim.next()) {
-      Holding holding = claim.holding();
-      holding.collected(scale * holding.expectedBytes(claim.kind().survival()));
-      claim.notePeak(holding.survivedBytes());
-      addedBytes += holding.addedBytes();
-    }
-    unheldBytes = afterBytes - scale * expected;
+  }
+
+  /** Ended tasks can have left no more than what neither the others nor the rest account for. */
+  private void capDead(Collected kind, double freedBytes) {
     double goneBytes = deadBytes - Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
     deadBytes -= goneBytes;
     if (kind == Collected.PART) {
       // What a mixed collection has freed must not be taken off again when the last one ends.
       doomedBytes = Math.max(0, doomedBytes - Math.max(0, goneBytes - freedBytes));
     }
+    doomedBytes = kind.freesOldGarbage() ? deadBytes : Math.min(doomedBytes, deadBytes);
+    markedBytes = Math.min(markedBytes, doomedBytes);
+  }
 
+  private void measureRest(
+      Collected kind, double afterBytes, double allocatedBytes, double freedBytes) {
     // One collection may have caught tasks that were not yet known, so it takes two to prove more.
-    double boundBytes = afterBytes - deadBytes - allocated;
+    double boundBytes = afterBytes - deadBytes - allocatedBytes;
     provenRestBytes =
         Math.min(afterBytes, Math.max(provenRestBytes, Math.min(boundBytes, lastBoundBytes)));
     lastBoundBytes = boundBytes;
@@ -203,13 +237,6 @@ final class Ledger {
       doubtedBytes = Math.min(freedBytes, Math.max(0, unheldBytes - deadBytes - restBytes));
     }
     restBytes = unheldBytes - deadBytes;
-
-    doomedBytes = kind.freesOldGarbage() ? deadBytes : Math.min(doomedBytes, deadBytes);
-    markedBytes = Math.min(markedBytes, doomedBytes);
-    survivorBytes = afterBytes;
-    youngShare = Math.min(1, youngAfter / addedBytes);
-    diedInArraysBytes = 0;
-    diedBytes = 0;
   }
 
   /** Tasks that are shorter than a cycle have kept no more than all that it found. */

@@ -39,19 +39,18 @@ import org.jspecify.annotations.Nullable;
  * No method allocates.
  */
 final class Queue {
-  private static final double CROWDED = 1 / 3.0;
+  static final double CROWDED = 1 / 3.0;
 
   /**
    * Tasks that take 70 % of the heap must fit in this, with estimates that are a tenth too high.
    */
   private static final double ALL_FIT = 0.85;
 
-  private static final double NEARLY_ALL_FIT = 0.7;
-
   /** Tasks whose need is only a guess may take this much. */
   private static final double MOST = 0.8;
 
   private static final double SMALL = 1 / 16.0;
+
   private static final double MIN_ROOM_HEAPS = 0.25;
 
   /**
@@ -101,13 +100,6 @@ final class Queue {
 
   void setRateIsHeld(boolean held) {
     rateIsHeld = held;
-  }
-
-  /** Tells whether several tasks are near to what could make one of them wait. */
-  boolean isNearlyCrowded() {
-    return totals.tasks() > 1
-        && totals.wantedBytes() > CROWDED / 2 * roomBytes
-        && (totals.anyUnknown() || totals.mostBytes() > NEARLY_ALL_FIT * roomBytes);
   }
 
   /** Tells whether any task lacks room. */

@@ -12,9 +12,9 @@ public final class Standing {
   private boolean needsCollection;
   private boolean needsOldCollection;
 
-  void set(Queue queue, Ledger ledger, boolean holdsSuspect) {
+  void set(Queue queue, Ledger ledger, boolean mayLackRoom, boolean holdsSuspect) {
     lacksRoom = queue.holds() || holdsSuspect;
-    nearlyCrowded = queue.isNearlyCrowded();
+    nearlyCrowded = mayLackRoom;
     roomBytes = queue.roomBytes();
     heldBytes = queue.totals().heldBytes();
     restBytes = ledger.restBytes() + queue.totals().loopSurvivedBytes();

@@ -9,10 +9,9 @@ final class Totals {
   private double heldBytes;
   private double wantedBytes;
   private double neededBytes;
-  private double peakBytes;
+
   private double neededAtEntranceBytes;
   private double largestBytes;
-
   private double loopBytes;
   private double loopSurvivedBytes;
   private boolean anyUnknown;
@@ -23,10 +22,9 @@ final class Totals {
     heldBytes = 0;
     wantedBytes = 0;
     neededBytes = 0;
-    peakBytes = 0;
+
     neededAtEntranceBytes = 0;
     largestBytes = 0;
-
     loopBytes = 0;
     loopSurvivedBytes = 0;
     anyUnknown = false;
@@ -44,10 +42,9 @@ final class Totals {
         heldBytes += claim.heldBytes();
         wantedBytes += claim.wantedBytes();
         neededBytes += claim.usualNeedBytes();
-        peakBytes += claim.needBytes();
+
         beyondUsualBytes = Math.max(beyondUsualBytes, claim.needBytes() - claim.usualNeedBytes());
         largestBytes = Math.max(largestBytes, claim.heldBytes());
-
         anyUnknown |= !claim.isOfKnownSize();
         arrayBytes = Math.max(arrayBytes, claim.holding().pendingBytes());
       }
@@ -57,7 +54,7 @@ final class Totals {
     neededBytes += beyondUsualBytes + arrayBytes;
   }
 
-  /** Returns how many are inside. The next six figures are of those. */
+  /** Returns how many are inside. The next five figures are of those. */
   int tasks() {
     return tasks;
   }
@@ -74,11 +71,6 @@ final class Totals {
   /** Returns what they need at their usual peaks, with any one of them at the largest. */
   double neededBytes() {
     return neededBytes;
-  }
-
-  /** Returns the most that they could need, with each at its kind's largest. */
-  double mostBytes() {
-    return Math.max(neededBytes, peakBytes);
   }
 
   double largestBytes() {
