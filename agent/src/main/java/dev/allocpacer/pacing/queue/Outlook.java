@@ -4,7 +4,6 @@ import dev.allocpacer.pacing.account.Identity;
 
 /** Tells when a task may soon have to wait. The sites must count by then, or it could not. */
 final class Outlook {
-  private static final double NEARLY_ALL_FIT = 0.7;
 
   /**
    * Tasks of this share of the room leave no margin. A burst of them can fill the heap while the
@@ -40,6 +39,6 @@ final class Outlook {
     return nowNanos - largeNanos < LARGE_MEMORY_NANOS
         || (totals.tasks() > 1
             && totals.wantedBytes() > Queue.CROWDED / 2 * queue.roomBytes()
-            && (totals.anyUnknown() || totals.neededBytes() > NEARLY_ALL_FIT * queue.roomBytes()));
+            && totals.neededBytes() > queue.roomBytes() / 2);
   }
 }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li><b>No queue on a prediction.</b> Nobody waits until the tasks in flight hold a third of the
- *       room. Nobody waits while all are of a known size and fit in 85 %, at their usual peaks and
- *       with any one at its kind's largest. That one could then still finish.
+ *       room. Nobody waits while they all fit in 85 %, at their usual peaks and with any one at its
+ *       kind's largest. One of unknown size counts with three times what it holds.
  *   <li><b>The head goes on.</b> That is the oldest task that is not small, or else the largest.
  *       Others go on as far as their peaks fit in half of what it leaves, because ended tasks
  *       litter the other half. Tasks whose size cannot be told go on until all but the head hold a
@@ -176,7 +176,7 @@ final class Queue {
     double allFitBytes = ALL_FIT * roomBytes;
     boolean queues =
         (holdsInside || totals.wantedBytes() > CROWDED * roomBytes)
-            && (totals.anyUnknown() || totals.neededBytes() > allFitBytes);
+            && totals.neededBytes() > allFitBytes;
     boolean refuses = queues || totals.neededBytes() + totals.neededAtEntranceBytes() > allFitBytes;
 
     Claim oldestWaiter = null;

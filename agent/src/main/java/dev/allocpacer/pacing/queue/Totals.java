@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums over the tasks in flight, taken anew before each pass of the queue. */
 final class Totals {
+  /** A task of unknown size is taken to need this many times what it holds. */
+  private static final double UNKNOWN_GROWTH = 3;
+
   private int tasks;
   private double heldBytes;
   private double wantedBytes;
@@ -14,7 +17,7 @@ final class Totals {
   private double largestBytes;
   private double loopBytes;
   private double loopSurvivedBytes;
-  private boolean anyUnknown;
+
   private boolean poolIsFull;
 
   void take(@Nullable Claim first) {
@@ -27,7 +30,7 @@ final class Totals {
     largestBytes = 0;
     loopBytes = 0;
     loopSurvivedBytes = 0;
-    anyUnknown = false;
+
     poolIsFull = false;
     double arrayBytes = 0;
     double beyondUsualBytes = 0;
@@ -41,11 +44,12 @@ final class Totals {
         tasks++;
         heldBytes += claim.heldBytes();
         wantedBytes += claim.wantedBytes();
-        neededBytes += claim.usualNeedBytes();
+        neededBytes +=
+            claim.isOfKnownSize() ? claim.usualNeedBytes() : UNKNOWN_GROWTH * claim.wantedBytes();
 
         beyondUsualBytes = Math.max(beyondUsualBytes, claim.needBytes() - claim.usualNeedBytes());
         largestBytes = Math.max(largestBytes, claim.heldBytes());
-        anyUnknown |= !claim.isOfKnownSize();
+
         arrayBytes = Math.max(arrayBytes, claim.holding().pendingBytes());
       }
       poolIsFull |= claim.takesLastThread();
@@ -54,7 +58,7 @@ final class Totals {
     neededBytes += beyondUsualBytes + arrayBytes;
   }
 
-  /** Returns how many are inside. The next five figures are of those. */
+  /** Returns how many are inside. The next four figures are of those. */
   int tasks() {
     return tasks;
   }
@@ -75,10 +79,6 @@ final class Totals {
 
   double largestBytes() {
     return largestBytes;
-  }
-
-  boolean anyUnknown() {
-    return anyUnknown;
   }
 
   /** Returns the peaks of the requests that can still be refused. */

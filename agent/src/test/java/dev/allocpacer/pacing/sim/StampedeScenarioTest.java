@@ -124,6 +124,20 @@ class StampedeScenarioTest {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void aSmallTaskOfANewKindDoesNotHoldTasksThatAreKnownToFit(Heaps heaps) {
+    World paced = serving(heaps.of(512, 80), true);
+    Work work = Work.export(55, 1).inPages(1, 0.05);
+    pool.once(work, 2);
+    paced.run(5).measureFromHere();
+    pool.once(work, 4);
+    paced.run(1.8);
+    pool.once(Work.export(8, 1).ofKind(Work.REPORT), 1).holdSeconds = 2;
+
+    assertThat(paced.run(3).waitedSeconds("pool")).isZero();
+  }
+
+  @ParameterizedTest
   @EnumSource
   void theReportKnowsWhatAllWillNeedBeforeTheFirstHasEnded(Heaps heaps) {
     World world = serving(heaps.of(512, 80), true);
