@@ -87,7 +87,7 @@ public final class Diagnoser {
     Crowd crowd = new Crowd(snapshot);
     boolean ranOut = symptoms.heapErrors() > 0;
     boolean ranAway = ranAway(tasks);
-    if (!ranOut && Surges.showBacklog(snapshot) && crowd.shareOfRoom() < CROWD_SHARE) {
+    if (!ranOut && symptoms.showsBacklog() && crowd.shareOfRoom() < CROWD_SHARE) {
       return found(Diagnosis.GROWING_LIVE_DATA, Culprits.producer(snapshot), null);
     }
     boolean doubtful = !ranOut && live.mayBeGarbage();

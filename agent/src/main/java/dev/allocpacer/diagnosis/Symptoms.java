@@ -1,6 +1,7 @@
 package dev.allocpacer.diagnosis;
 
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Jvm;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.NativeMemory;
@@ -42,12 +43,16 @@ public final class Symptoms {
   /** Ordinary pauses and a busy processor seldom hold light work up for this long. */
   private static final double NOTABLE_DELAY_MILLIS = 150;
 
-  private static final double DELAY_FACTOR = 5;
-
   private final Snapshot snapshot;
+  private final boolean backlog;
 
   public Symptoms(Snapshot snapshot) {
     this.snapshot = snapshot;
+    backlog = Surges.showBacklog(snapshot);
+  }
+
+  boolean showsBacklog() {
+    return backlog;
   }
 
   public long heapErrors() {
@@ -71,12 +76,19 @@ public final class Symptoms {
       return setbacks() > 0 && hasSpiralFrom(1, SPIRAL_PAUSE_SHARE);
     }
     LightDelay.Delays unpaced = snapshot.lightDelay().unpaced();
-    LightDelay.Delays paced = snapshot.lightDelay().paced();
+
     boolean heldUp = Effect.isMeasured(unpaced) && unpaced.p99Millis() >= NOTABLE_DELAY_MILLIS;
-    // A busy processor delays light work too, but that does not end when less is allocated.
-    boolean byAllocation =
-        Effect.isMeasured(paced) && unpaced.p99Millis() >= DELAY_FACTOR * paced.p99Millis();
-    return (setbacks() > 1 && !wereOneEvent()) || (heldUp && (setbacks() > 0 || byAllocation));
+    return (setbacks() > 1 && !wereOneEvent()) || (heldUp && setbacks() > 0) || stalledRepeatedly();
+  }
+
+  /** ZGC does not report every stall, and G1 pauses for long before it fails. */
+  private boolean stalledRepeatedly() {
+    for (Episode episode : snapshot.episodes()) {
+      if (episode.reason().equals(Episode.REPEATED_STALLS)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Setbacks from before an attach are not in the timeline. */
@@ -138,7 +150,7 @@ public final class Symptoms {
     return heapErrors() > 0
         || collectorFellBehind()
         || fullMillis() > 0
-        || Surges.showBacklog(snapshot)
+        || backlog
         || snapshot.taskMemory().aborted() > 0
         || new Crowd(snapshot).couldNotFit();
   }
@@ -172,7 +184,7 @@ public final class Symptoms {
         && residentBytes >= NEAR_LIMIT_SHARE * limitBytes;
   }
 
-  /** Returns the share of large arrays in what was allocated while the heap was short. */
+  /** Returns the share of large arrays in what was allocated while the sites could tell. */
   public double largeArrayShare() {
     List<TimelinePoint> points = snapshot.timeline();
     // A heap can be left full with no wait and no setback.
@@ -184,7 +196,8 @@ public final class Symptoms {
     double all = 0;
     for (int i = 1; i < points.size(); i++) {
       TimelinePoint point = points.get(i);
-      if (isStrained(point) || !anyStrained) {
+      boolean counted = point.waitedMillis() > 0 || point.largeArrayBytes() > 0;
+      if (!anyStrained || (isStrained(point) && counted)) {
         large += point.largeArrayBytes();
         all += allocatedBytes(points, i);
       }

@@ -1,5 +1,7 @@
 package dev.allocpacer.rate;
 
+import dev.allocpacer.snapshot.Episode;
+
 /** Why the pacer is in its present state. */
 public enum Reason {
   NONE(State.IDLE, ""),
@@ -11,7 +13,7 @@ public enum Reason {
   ABORTING(State.ARMED, "abort is set"),
   RUNWAY(State.PACING, "free memory was forecast to run out before the collector frees more"),
   OLD_FILLING(State.PACING, "the old generation was forecast to fill before its marking ends"),
-  TROUBLE(State.PACING, "the collector fell behind the rate of allocation"),
+  TROUBLE(State.PACING, Episode.REPEATED_STALLS),
   NO_ROOM(
       State.PACING, "the heavy tasks in flight would together hold more than there is room for"),
   GROWING(State.PACING, "live data was filling the heap"),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.snapshot.Diagnosis;
 import dev.allocpacer.snapshot.DirectMemory;
+import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.LargeTask;
 import dev.allocpacer.snapshot.LightDelay;
 import dev.allocpacer.snapshot.NativeMemory;
@@ -12,6 +13,7 @@ import dev.allocpacer.snapshot.Route;
 import dev.allocpacer.snapshot.TaskMemory;
 import dev.allocpacer.snapshot.TimelinePoint;
 import dev.allocpacer.snapshot.Trouble;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -177,14 +179,24 @@ class FindingsTest {
   }
 
   @Test
-  void aDelayThatEndsWhenLessIsAllocatedWasTheCollectors() {
+  void stallsThatTheCollectorDidNotReportCountIfTheyCameAsTheHeapRanOut() {
     keepUp();
-    LightDelay.Delays unpaced = new LightDelay.Delays(500, 1, 300);
     example.live(second -> 200).lightDelay =
-        new LightDelay(new LightDelay.Delays(900, 0, 2), unpaced);
-    assertThat(text()).contains("held light work up", "(allocation-rate)", "help: yes");
-    example.lightDelay = new LightDelay(new LightDelay.Delays(900, 0, 250), unpaced);
+        new LightDelay(new LightDelay.Delays(900, 0, 2), new LightDelay.Delays(500, 1, 90));
     assertThat(diagnosis().cause()).isEqualTo("none");
+    example.episodes = List.of(new Episode(1500, "pacing", Episode.REPEATED_STALLS));
+    assertThat(text()).contains("held light work up", "(allocation-rate)", "help: yes");
+  }
+
+  @Test
+  void arraysAreWeighedOnlyAgainstTimesInWhichTheSitesCounted() {
+    example.largeArrayBytes = 800 * MB;
+    List<TimelinePoint> counted = example.live(second -> 200).timeline;
+    example.largeArrayBytes = 0;
+    example.waitedMillis = 0;
+    example.timeline = new ArrayList<>(example.live(second -> 200).timeline.subList(0, 50));
+    example.timeline.addAll(counted.subList(50, 60));
+    assertThat(diagnosis().cause()).isEqualTo("large-arrays");
   }
 
   @Test
