@@ -16,9 +16,9 @@ import dev.allocpacer.state.Reply;
 import dev.allocpacer.state.ReplyFile;
 import dev.allocpacer.state.Request;
 import java.lang.instrument.Instrumentation;
-import java.nio.file.Path;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
+import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,43 +27,47 @@ import org.jspecify.annotations.Nullable;
  * {@code -javaagent} all of this delays {@code main}, so that path has no lambda, stream or regular
  * expression.
  */
-public final class Agent {
+public final class Agent implements BiPredicate<String, Instrumentation> {
   static final String UNPACED = "; the application runs unpaced";
 
   private static final int LAST_WITH_SECURITY_MANAGER = 23;
 
-  private Agent() {}
+  private final boolean attached;
+
+  private Agent(boolean attached) {
+    this.attached = attached;
+  }
 
   /**
-   * The launcher calls this or {@link #agentmain}, in a fresh class loader for each load. A fourth
-   * argument would make reflection generate classes, at a cost of 25 ms.
-   *
-   * @return whether classes of this load may still be needed
+   * The launcher calls this or {@link #agentmain}, in a fresh class loader for each load. Passing
+   * the arguments by reflection too would make the JDK generate classes, at a cost of 10 ms.
    */
-  public static boolean premain(String args, Instrumentation inst, Path jar) {
-    return start(args, inst, false, jar);
+  public static Object premain() {
+    return new Agent(false);
   }
 
-  public static boolean agentmain(String args, Instrumentation inst, Path jar) {
-    return start(args, inst, true, jar);
+  public static Object agentmain() {
+    return new Agent(true);
   }
 
+  /** Takes the load's arguments, and returns whether its classes may still be needed. */
+  @Override
   @SuppressWarnings("removal")
-  private static boolean start(String args, Instrumentation inst, boolean attached, Path jar) {
+  public boolean test(String args, Instrumentation inst) {
     if (Runtime.version().feature() > LAST_WITH_SECURITY_MANAGER) {
-      return dispatch(args, inst, attached, jar);
+      return dispatch(args, inst);
     }
     // Our threads would otherwise inherit the launcher's permissions, which are the application's.
     return AccessController.doPrivileged(
         new PrivilegedAction<Boolean>() {
           @Override
           public Boolean run() {
-            return dispatch(args, inst, attached, jar);
+            return dispatch(args, inst);
           }
         });
   }
 
-  private static boolean dispatch(String args, Instrumentation inst, boolean attached, Path jar) {
+  private boolean dispatch(String args, Instrumentation inst) {
     Request request = attached ? Request.decode(args) : null;
     UnaryOperator<String> running = CommandThread.find();
     if (request != null) {
@@ -72,7 +76,7 @@ public final class Agent {
         new AgentProperties(inst).reply(reply);
       }
       return running == null && request.attaches();
-    } else if (attached || !JdkTools.includeThisJvm(jar)) {
+    } else if (attached || !JdkTools.includeThisJvm()) {
       try {
         if (running == null) {
           return load(read(args), inst, attached);

@@ -2,7 +2,8 @@ package dev.allocpacer.agent;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.net.URI;
+import java.net.URL;
 import java.util.List;
 import java.util.jar.JarFile;
 
@@ -16,18 +17,23 @@ final class JdkTools {
 
   private JdkTools() {}
 
-  static boolean includeThisJvm(Path jar) {
-    return inheritsAgent(jar) && (isJdkTool() || isOurCommandLine());
+  static boolean includeThisJvm() {
+    return inheritsAgent() && (isJdkTool() || isOurCommandLine());
   }
 
-  private static boolean inheritsAgent(Path jar) {
+  private static boolean inheritsAgent() {
     for (String variable : INHERITED_FLAGS) {
       String flags = System.getenv(variable);
-      if (flags != null && flags.contains(jar.toFile().getName())) {
+      if (flags != null && flags.contains(jarName())) {
         return true;
       }
     }
     return false;
+  }
+
+  private static String jarName() {
+    URL jar = JdkTools.class.getProtectionDomain().getCodeSource().getLocation();
+    return new File(URI.create(jar.toString())).getName();
   }
 
   /** A source file run by {@code java} starts in the compiler's module, yet is an application. */

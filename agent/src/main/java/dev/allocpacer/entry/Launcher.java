@@ -9,6 +9,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,12 +79,12 @@ public final class Launcher {
         startsAgent(args)
             ? JarBytes.copied(jar, new File(System.getProperty("java.io.tmpdir")))
             : JarBytes.inPlace(jar);
-    Object stays =
-        load(bytes, "dev.allocpacer.agent.Agent")
-            .getMethod(method, String.class, Instrumentation.class, Path.class)
-            .invoke(null, args, instrumentation, jar.toPath());
-    // Otherwise the file is closed when the agent's loader is collected.
-    if (!(Boolean) stays) {
+    @SuppressWarnings("unchecked")
+    BiPredicate<String, Instrumentation> agent =
+        (BiPredicate<String, Instrumentation>)
+            load(bytes, "dev.allocpacer.agent.Agent").getMethod(method).invoke(null);
+    // An agent that stays has its file closed when its loader is collected.
+    if (!agent.test(args, instrumentation)) {
       bytes.close();
     }
   }
