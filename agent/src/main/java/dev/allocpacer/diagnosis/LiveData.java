@@ -20,7 +20,7 @@ public final class LiveData {
   private static final double RISE = 0.2;
 
   /** Within this share of the heap, two measurements are level. */
-  static final double LEVEL = 0.05;
+  private static final double LEVEL = 0.05;
 
   /** This share of the readings in a shortage may be from before the data was loaded. */
   private static final double EARLY_QUANTILE = 0.15;
@@ -33,7 +33,8 @@ public final class LiveData {
 
   public LiveData(Snapshot snapshot) {
     points = snapshot.timeline();
-    concurrent = isConcurrent(snapshot);
+    concurrent =
+        snapshot.collector().startsWith("zgc") || snapshot.collector().startsWith("shenandoah");
     maxBytes = snapshot.jvm().maxHeapBytes();
     for (int i = 0; i < points.size(); i++) {
       Long live = points.get(i).liveBytes();
@@ -42,10 +43,6 @@ public final class LiveData {
         peak = i;
       }
     }
-  }
-
-  static boolean isConcurrent(Snapshot snapshot) {
-    return snapshot.collector().startsWith("zgc") || snapshot.collector().startsWith("shenandoah");
   }
 
   /** Returns the most that a collection of the whole heap has left. */

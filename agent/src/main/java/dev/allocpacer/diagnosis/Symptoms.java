@@ -44,15 +44,13 @@ public final class Symptoms {
   private static final double NOTABLE_DELAY_MILLIS = 150;
 
   private final Snapshot snapshot;
-  private final boolean backlog;
 
   public Symptoms(Snapshot snapshot) {
     this.snapshot = snapshot;
-    backlog = Surges.showBacklog(snapshot);
   }
 
   boolean showsBacklog() {
-    return backlog;
+    return hadEpisode(Episode.BACKLOG);
   }
 
   public long heapErrors() {
@@ -78,13 +76,15 @@ public final class Symptoms {
     LightDelay.Delays unpaced = snapshot.lightDelay().unpaced();
 
     boolean heldUp = Effect.isMeasured(unpaced) && unpaced.p99Millis() >= NOTABLE_DELAY_MILLIS;
-    return (setbacks() > 1 && !wereOneEvent()) || (heldUp && setbacks() > 0) || stalledRepeatedly();
+    // ZGC does not report every stall, and G1 pauses for long before it fails.
+    return (setbacks() > 1 && !wereOneEvent())
+        || (heldUp && setbacks() > 0)
+        || hadEpisode(Episode.REPEATED_STALLS);
   }
 
-  /** ZGC does not report every stall, and G1 pauses for long before it fails. */
-  private boolean stalledRepeatedly() {
+  private boolean hadEpisode(String reason) {
     for (Episode episode : snapshot.episodes()) {
-      if (episode.reason().equals(Episode.REPEATED_STALLS)) {
+      if (episode.reason().equals(reason)) {
         return true;
       }
     }
@@ -150,7 +150,7 @@ public final class Symptoms {
     return heapErrors() > 0
         || collectorFellBehind()
         || fullMillis() > 0
-        || backlog
+        || showsBacklog()
         || snapshot.taskMemory().aborted() > 0
         || new Crowd(snapshot).couldNotFit();
   }

@@ -11,15 +11,10 @@ import dev.allocpacer.gc.steering.CollectorRequest;
  */
 final class Backlog {
   /** From here on Shenandoah collects without being asked, and G1 is about to lose its reserve. */
-  private static final double CEILING_HEAPS = 0.85;
+  static final double CEILING_HEAPS = 0.85;
 
   /** A hold ends when the data is back below this share of the heap. */
   private static final double RELEASE_HEAPS = 0.75;
-
-  /**
-   * If this share of all new bytes stays, those who allocate most are those who add to the data.
-   */
-  private static final double MIN_GROWING_SHARE = 0.5;
 
   /** Time for the producer's code to get its hooks, and for light work to be found. */
   private static final double NOTICE_SECONDS = 2;
@@ -27,7 +22,7 @@ final class Backlog {
   /**
    * A test ends when the data has not shrunk for this long. G1 frees nothing until much is dead.
    */
-  private static final double FIRST_TEST_SECONDS = 1;
+  static final double FIRST_TEST_SECONDS = 1;
 
   private static final double LAST_TEST_SECONDS = 2.5;
 
@@ -35,7 +30,7 @@ final class Backlog {
   private static final double LOADER_SECONDS = 0.1;
 
   /** A test ends after this long even if the collector has not finished looking. */
-  private static final double MAX_TEST_SECONDS = 10;
+  static final double MAX_TEST_SECONDS = 10;
 
   /** Held threads get this share of the heap a second, which is next to nothing. */
   private static final double HELD_HEAPS_PER_SECOND = 0.001;
@@ -58,6 +53,9 @@ final class Backlog {
 
   /** Whether this data has been seen to drain, so that holding its producer is no longer a test. */
   private boolean drains;
+
+  /** How often it has shrunk in a hold, since it last took less than half of the heap. */
+  private int shrinks;
 
   /** The size of the data when the last hold ended. */
   private double releasedBytes;
@@ -88,11 +86,7 @@ final class Backlog {
    * pauses measure that well enough.
    */
   boolean surelyGrows() {
-    return !concurrent && grows();
-  }
-
-  private boolean grows() {
-    return growth.lastingShare() >= MIN_GROWING_SHARE;
+    return !concurrent && growth.mostlyStaysTwice();
   }
 
   boolean fillsHeap(HeapReading heap) {
@@ -125,7 +119,7 @@ final class Backlog {
       boolean grown = fillsHeap(heap) && sinceGrowth.seconds(heap.nowNanos) < room.lingerSeconds();
       boolean failing =
           failedWhenFull
-              && ((grows() && !growth.hasFallen()) || grown)
+              && ((growth.mostlyStaysTwice() && !growth.hasFallen()) || grown)
               && (drains || !budget.isEmpty(heap.nowNanos));
       boolean near = isNear(heap, demand, room, paced);
       sinceNear.restartIf(!wasNear, heap.nowNanos);
@@ -165,7 +159,10 @@ final class Backlog {
     boolean high = growth.expectedBytes() > RELEASE_HEAPS * heap.maxBytes;
     testedOnce &= high || !budget.isFull(heap.nowNanos);
     leaks &= high && !budget.isHalfFull(heap.nowNanos);
-    drains &= growth.expectedBytes() > heap.maxBytes / 2.0;
+    if (growth.expectedBytes() <= heap.maxBytes / 2.0) {
+      drains = false;
+      shrinks = 0;
+    }
   }
 
   /** Tells whether data that may be a backlog would fill the heap within seconds. */
@@ -177,7 +174,7 @@ final class Backlog {
         && !paced
         && !growth.hasFallen()
         && !demand.tasksHoldMuch
-        && growth.share() >= MIN_GROWING_SHARE
+        && growth.mostlyStays()
         && growth.expectedBytes() > heap.maxBytes / 2.0
         && growth.secondsUntil((double) heap.maxBytes)
             < Math.max(NOTICE_SECONDS, 2 * room.cycleSeconds)
@@ -201,6 +198,7 @@ final class Backlog {
       looks++;
       if (growth.keptBytes() < lowestBytes - Growth.NOTABLE_HEAPS * heap.maxBytes) {
         shrank = true;
+        shrinks++;
         drains = true;
         looks = 1;
         sinceProgress.restart(now);
@@ -222,6 +220,7 @@ final class Backlog {
       holding = false;
       releasedBytes = blind ? 0 : growth.keptBytes() - Growth.NOTABLE_HEAPS * heap.maxBytes;
       budget.spend(drains ? 0 : seconds, now);
+      shrinks += relieved && !shrank ? 1 : 0;
       if (shrank || (drains && high)) {
         growth.assume(1);
       }
@@ -231,15 +230,23 @@ final class Backlog {
       budget.spend(seconds, now);
       leaks = high && lastChance && !shrank;
       drains = false;
+      shrinks = 0;
       growth.assume(0);
       testedOnce = true;
       failedWhenFull = false;
     }
   }
 
+  /**
+   * Takes how many collections have shown the data to shrink. One may be a cache that was dropped.
+   */
+  static void holdProducer(HeapReading heap, int shrinks, Allowance allowance) {
+    allowance.bound(
+        shrinks > 1 ? Reason.BACKLOG : Reason.GROWING, 0, 0, HELD_HEAPS_PER_SECOND * heap.maxBytes);
+  }
+
   private void hold(HeapReading heap, Demand demand, Allowance allowance) {
-    double rate = HELD_HEAPS_PER_SECOND * heap.maxBytes;
-    allowance.bound(Reason.GROWING, 0, 0, rate);
+    holdProducer(heap, shrinks, allowance);
     allowance.measuring = true;
     if (!holding) {
       allowance.request = CollectorRequest.STAND_BY;

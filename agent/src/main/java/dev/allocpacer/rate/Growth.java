@@ -18,6 +18,8 @@ final class Growth {
 
   private static final double FALL_MEMORY_SECONDS = 60;
 
+  private static final double MIN_GROWING_SHARE = 0.5;
+
   /** If allocation falls below this share of the rate that filled the heap, a loader has ended. */
   private static final double MIN_PACE = 0.25;
 
@@ -136,9 +138,14 @@ final class Growth {
     return share;
   }
 
-  /** Returns the share that two measurements in a row have reached. */
-  double lastingShare() {
-    return Math.min(share, earlierShare);
+  /** Tells whether so much stays that those who allocate most are those who add to the data. */
+  boolean mostlyStays() {
+    return share >= MIN_GROWING_SHARE;
+  }
+
+  /** Tells whether two measurements in a row have shown that. */
+  boolean mostlyStaysTwice() {
+    return mostlyStays() && earlierShare >= MIN_GROWING_SHARE;
   }
 
   /** Tells whether those who allocate now can be those who have filled the heap. */

@@ -1,15 +1,9 @@
 package dev.allocpacer.rate;
 
-import dev.allocpacer.forecast.HeapFlow;
 import dev.allocpacer.gc.HeapReading;
 
 /** Decides, tick by tick, how much may be allocated. */
 public interface Policy {
-  /** For a collector that does nothing beside the application: there is nothing to wait for. */
-  static Policy unpaced(HeapFlow flow) {
-    return (heap, demand, allowance) ->
-        allowance.setRoom((double) heap.freeBytes(), flow.bytesPerSecond());
-  }
 
   /** Adds its decision to an allowance that has been reset. */
   void decide(HeapReading heap, Demand demand, Allowance allowance);

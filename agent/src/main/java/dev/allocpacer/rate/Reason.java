@@ -17,6 +17,7 @@ public enum Reason {
   NO_ROOM(
       State.PACING, "the heavy tasks in flight would together hold more than there is room for"),
   GROWING(State.PACING, "live data was filling the heap"),
+  BACKLOG(State.PACING, Episode.BACKLOG),
   GC_OVERHEAD(State.PACING, "pauses took more of the time than max-gc-overhead allows"),
   TAXED(State.PACING, "allocation outran the collector's progress"),
   LEAK(

@@ -27,6 +27,8 @@
  * like a leak or a cache that is loading, so the only test is to hold the producer and look. That
  * is done only when the data is about to fill the heap. The producer stays held while collections
  * show the data shrinking, however much throughput that costs, since the alternative is an error.
+ * Serial and Parallel have no other remedy than this, in a form of their own ({@code
+ * PausingPolicy}).
  *
  * <p>With {@code tolerance=0ms} a forecast is enough to begin, and pacing neither eases nor is
  * charged. {@code OverheadLaw} and {@code ShenandoahPolicy} are separate laws that options turn on.

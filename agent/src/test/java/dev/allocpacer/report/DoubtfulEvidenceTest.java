@@ -2,7 +2,9 @@ package dev.allocpacer.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allocpacer.snapshot.Episode;
 import dev.allocpacer.snapshot.Trouble;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -22,19 +24,12 @@ class DoubtfulEvidenceTest {
   }
 
   @Test
-  void dataThatSurgesAgainAndAgainIsABacklog() {
+  void dataThatDrainedWhileItsProducerWasHeldIsABacklog() {
     useG1WithoutTrouble();
+    example.episodes = List.of(new Episode(1500, "pacing", Episode.BACKLOG));
 
     assertThat(causeOf(second -> 480 + 20 * (second % 4))).isEqualTo("growing-live-data");
     assertThat(example.snapshot().diagnosis().culprit()).isEqualTo("batch-#");
-  }
-
-  @Test
-  void soIsDataThatSurgesAndThenDrains() {
-    useG1WithoutTrouble();
-
-    assertThat(causeOf(second -> Math.min(20 * second, 630 - 3 * second)))
-        .isEqualTo("growing-live-data");
   }
 
   @Test

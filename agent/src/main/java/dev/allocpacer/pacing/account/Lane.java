@@ -76,8 +76,7 @@ public final class Lane {
     double shown =
         Math.max(lately.perSecondBeyond(excused), overall.perSecondBeyond(excused) / running);
     // A lane that hardly runs shows nothing new. If it seemed modest, a light one would be held.
-    boolean starved = held && running < STARVED_SHARE;
-    demandBytesPerSecond = starved ? Math.max(shown, demandBytesPerSecond) : shown;
+    demandBytesPerSecond = running < STARVED_SHARE ? Math.max(shown, demandBytesPerSecond) : shown;
     return bytes;
   }
 

@@ -11,6 +11,7 @@ import dev.allocpacer.rate.AdaptivePolicy;
 import dev.allocpacer.rate.Allowance;
 import dev.allocpacer.rate.Demand;
 import dev.allocpacer.rate.OverheadLaw;
+import dev.allocpacer.rate.PausingPolicy;
 import dev.allocpacer.rate.Policy;
 import dev.allocpacer.rate.Reason;
 import dev.allocpacer.rate.ShenandoahPolicy;
@@ -35,12 +36,12 @@ record ActivePolicy(Settings settings, Policy policy, @Nullable OverheadLaw over
     Policy policy;
     if (settings.policy() == PolicyName.SHENANDOAH) {
       policy = new ShenandoahPolicy(forecasts, settings, inputs.taxed, inputs.onTaxSetup);
-    } else if (before != null && before.policy instanceof AdaptivePolicy) {
+    } else if (before != null && before.settings.policy() == PolicyName.ADAPTIVE) {
       policy = before.policy;
     } else if (AdaptivePolicy.paces(inputs.collector)) {
       policy = new AdaptivePolicy(forecasts, inputs.collector, inputs.waits);
     } else {
-      policy = Policy.unpaced(forecasts.flow());
+      policy = new PausingPolicy(forecasts.flow(), inputs.waits);
     }
     if (policy instanceof AdaptivePolicy adaptive) {
       adaptive.setTolerance(settings.tolerance());

@@ -8,6 +8,8 @@ import dev.allocpacer.rate.Demand;
 import dev.allocpacer.rate.Reason;
 import dev.allocpacer.rate.State;
 import dev.allocpacer.rate.TaxSetup;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** Writes each of the controller's decisions down: in the gauges, the journal and the timeline. */
 public final class History {
@@ -17,7 +19,10 @@ public final class History {
   private final TickRow tick = new TickRow();
   private final Journal journal;
   private final long jvmStartNanos;
-  private State announced = State.IDLE;
+  private State state = State.IDLE;
+
+  /** The reasons that the journal has been given for that state. */
+  private final Set<Reason> announced = EnumSet.of(Reason.NONE);
 
   public History(Journal journal, long jvmStartNanos) {
     this.journal = journal;
@@ -55,8 +60,11 @@ public final class History {
     gauges.update(seconds, heap, flow, demand, allowance);
     // Being armed is not worth a line.
     Reason notable = allowance.reason.state() == State.ARMED ? Reason.NONE : allowance.reason;
-    if (notable.state() != announced) {
-      announced = notable.state();
+    if (notable.state() != state) {
+      state = notable.state();
+      announced.clear();
+    }
+    if (announced.add(notable)) {
       journal.post(atMillis, notable, null);
     }
     tick.readHeap(atMillis, seconds, heap, demand);

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Live data that grows: a backlog, which drains if its producer is held, a leak and a cache. */
 class GrowthScenarioTest {
@@ -45,8 +46,24 @@ class GrowthScenarioTest {
           World paced = paced(heaps, seed, drainedMb).run(15);
           assertThat(paced.outOfMemoryErrors).isZero();
           assertThat(paced.wasIn(Reason.LEAK)).isFalse();
+          assertThat(paced.wasIn(Reason.BACKLOG)).isTrue();
           assertThat(paced.troubles())
               .isLessThanOrEqualTo(drainedMb < 50 ? 8 : alone.troubles() / 2);
+          assertThat(paced.waitedSeconds("request")).isZero();
+          assertThat(producer.kept.total()).as("the consumers have work").isPositive();
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {5, 13, 40})
+  void aBacklogIsHeldBetweenFullCollectionsToo(double drainedMb) {
+    World alone = growing(new World(Heaps.SERIAL.of(512, 60), 1), drainedMb).run(30);
+    Seeds.each(
+        seed -> {
+          World paced = paced(Heaps.SERIAL, seed, drainedMb).run(30);
+          assertThat(paced.outOfMemoryErrors).isZero();
+          assertThat(paced.wasIn(Reason.BACKLOG)).isTrue();
+          assertThat(paced.pausedSeconds).isLessThan(alone.pausedSeconds / 2);
           assertThat(paced.waitedSeconds("request")).isZero();
           assertThat(producer.kept.total()).as("the consumers have work").isPositive();
         });
@@ -88,11 +105,12 @@ class GrowthScenarioTest {
         });
   }
 
-  @Test
-  void aCacheThatAllButFillsTheHeapHoldsUpItsLoaderOnceAndBriefly() {
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void aCacheThatAllButFillsTheHeapHoldsUpItsLoaderOnceAndBriefly(Heaps heaps) {
     Seeds.each(
         seed -> {
-          World paced = paced(Heaps.G1, seed, 0);
+          World paced = paced(heaps, seed, 0);
           runUntilLive(paced, 0.88);
           producer.keeps = 0;
           assertThat(paced.run(10).waitedSeconds("")).isLessThan(3);
@@ -101,7 +119,7 @@ class GrowthScenarioTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"G1", "ZGC"})
+  @EnumSource(names = {"G1", "ZGC", "SERIAL"})
   void workThatFollowsTheLoadingOfAFullHeapIsNotTakenForTheLoader(Heaps heaps) {
     Seeds.each(
         seed -> {
@@ -118,11 +136,12 @@ class GrowthScenarioTest {
         });
   }
 
-  @Test
-  void aTableThatIsRebuiltBesideTheOldOneIsHeldUpOnceAtMost() {
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void aTableThatIsRebuiltBesideTheOldOneIsHeldUpOnceAtMost(Heaps heaps) {
     Seeds.each(
         seed -> {
-          World paced = paced(Heaps.G1, seed, 0);
+          World paced = paced(heaps, seed, 0);
           for (int reload = 0; reload < 10; reload++) {
             runUntilLive(paced, 0.7);
             producer.kept.drop(150 * MB);
@@ -131,25 +150,28 @@ class GrowthScenarioTest {
             producer.keeps = 1;
           }
           assertThat(paced.waitedSeconds("")).as("a marking or two").isLessThan(3);
+          assertThat(paced.wasIn(Reason.BACKLOG)).isFalse();
         });
   }
 
-  @Test
-  void aProducerIsLetGoWhenItsBytesNoLongerStay() {
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void aProducerIsLetGoWhenItsBytesNoLongerStay(Heaps heaps) {
     Seeds.each(
         seed -> {
-          World paced = paced(Heaps.G1, seed, 13).run(6);
+          World paced = paced(heaps, seed, 13).run(6);
           assertThat(paced.wasIn(Reason.GROWING)).isTrue();
           producer.keeps = 0;
           assertThat(paced.run(7).measureFromHere().run(5).waitedSeconds("")).isZero();
         });
   }
 
-  @Test
-  void aSoftCacheThatFillsTheHeapAgainAndAgainIsTestedOnlyRarely() {
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void aSoftCacheThatFillsTheHeapAgainAndAgainIsTestedOnlyRarely(Heaps heaps) {
     Seeds.each(
         seed -> {
-          World paced = paced(Heaps.G1, seed, 0);
+          World paced = paced(heaps, seed, 0);
           paced.heap.softlyHeld.add(producer.kept);
           assertThat(paced.run(15).waitedSeconds("producer")).isLessThan(4);
           assertThat(paced.measureFromHere().run(10).waitedSeconds("producer")).isLessThan(0.2);
