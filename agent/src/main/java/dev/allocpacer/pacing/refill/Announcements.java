@@ -46,8 +46,9 @@ public final class Announcements {
     return kinds.isHeavy(task.kind());
   }
 
-  long heavyBytes() {
-    return heavyBytes;
+  /** Returns the most credit with which a task is seen soon after it has turned heavy. */
+  long maxCreditBytes() {
+    return heavyBytes / 2;
   }
 
   /** Takes a job that serves requests. Its next one may be light, however heavy this one gets. */

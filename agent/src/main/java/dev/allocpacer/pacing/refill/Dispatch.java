@@ -4,6 +4,7 @@ import dev.allocpacer.frameworks.Frameworks;
 import dev.allocpacer.hook.AllocPacerHook;
 import dev.allocpacer.hook.AllocPacerRuntime;
 import dev.allocpacer.pacing.task.WorkNames;
+import dev.allocpacer.pacing.thread.Owners;
 import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.pacing.thread.ThreadTable;
 import dev.allocpacer.threads.Host;
@@ -92,7 +93,7 @@ public final class Dispatch extends AllocPacerRuntime {
       case HANDS_OVER -> handOvers.handOver(state, Objects.requireNonNull(subject), (int) bytes);
       case STARTS -> {
         refills.beforeStart(state);
-        handOvers.handOver(state, Objects.requireNonNull(subject), 0);
+        handOvers.handOver(state, Objects.requireNonNull(subject), Owners.NO_POOL);
       }
       case FORKS -> handOvers.fork(state, Objects.requireNonNull(subject));
       case HANDED_BEGINS -> boundaries.beginHanded(state, Objects.requireNonNull(subject));

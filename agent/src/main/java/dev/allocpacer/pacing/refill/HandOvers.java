@@ -57,12 +57,13 @@ public final class HandOvers {
   }
 
   /**
-   * Takes work that a thread gives to the pool with this identity hash, or with 0 to no pool. Work
-   * that a request has suspended stays that request's, whoever then gives it to a pool.
+   * Takes work that a thread gives to the pool with this identity hash, or to no pool. Work that a
+   * request has suspended stays that request's, whoever then gives it to a pool.
    */
   void handOver(ThreadState state, Object work, int pool) {
     Owners.Entry earlier = open.get() > 0 ? pieces.find(work) : null;
-    Owners.Entry suspended = earlier != null && earlier.pool() == 0 ? pieces.take(work) : null;
+    Owners.Entry suspended =
+        earlier != null && earlier.pool() == Owners.NO_POOL ? pieces.take(work) : null;
     SharedTask shared = suspended != null ? suspended.owner() : share(state);
     if (shared != null) {
       long nowNanos = host.nanoTime();
@@ -162,7 +163,7 @@ public final class HandOvers {
     }
     Answer answer = new Answer(shared, key != null);
     if (key != null) {
-      resumable.put(key, shared, 0, host.nanoTime());
+      resumable.put(key, shared, Owners.NO_POOL, host.nanoTime());
     }
     // Last, so that a full heap cannot leave it waiting for an answer that nobody will report.
     shared.defer();
@@ -261,6 +262,6 @@ public final class HandOvers {
   /** Tells whether a piece must leave its thread to work that stands behind it in the pool. */
   public boolean holdsUpPool(ThreadState state) {
     int pool = state.part().pool();
-    return pool != 0 && pieces.isWanted(pool, heavyTasks.kinds(), host.nanoTime());
+    return pool != Owners.NO_POOL && pieces.isWanted(pool, heavyTasks.kinds(), host.nanoTime());
   }
 }

@@ -82,7 +82,7 @@ public final class Refills {
     boolean large = isLarge(task, identity, taskBytes);
 
     long creditBytes = Credit.sizeFor(large ? rate : 0, state.isVirtual());
-    long forLooks = Math.min(CREDIT_PER_LOOK * state.lookBytes(), announcements.heavyBytes() / 2);
+    long forLooks = Math.min(CREDIT_PER_LOOK * state.lookBytes(), announcements.maxCreditBytes());
     creditBytes = Math.min(Math.max(creditBytes, large ? forLooks : 0), identity.maxCreditBytes());
     state.credit().extend(creditBytes);
     // A virtual thread leaves its countdown to the next one, so it pays only for what is used.

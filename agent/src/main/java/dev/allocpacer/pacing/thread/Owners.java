@@ -15,9 +15,12 @@ public final class Owners {
   /**
    * One hand-over.
    *
-   * @param pool the identity hash of the pool that got the work, or 0
+   * @param pool the identity hash of the pool that got the work, or {@link #NO_POOL}
    */
   public record Entry(int hash, SharedTask owner, int pool, long sinceNanos) {}
+
+  /** Stands for the pool of work that no pool has been given: a new thread, or suspended work. */
+  public static final int NO_POOL = 0;
 
   private static final int SLOTS = 4096;
 

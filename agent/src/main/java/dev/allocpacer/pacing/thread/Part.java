@@ -53,16 +53,16 @@ public final class Part {
     return shared != null && own;
   }
 
-  /** Returns the identity hash of the pool that this piece was handed to, or 0. */
+  /** Returns the identity hash of the pool that this piece was handed to, if any. */
   public int pool() {
-    return shared == null ? 0 : pool;
+    return shared == null ? Owners.NO_POOL : pool;
   }
 
   /** Makes the thread's request, with all that it has done so far, the first part of a new one. */
   public void found(SharedTask of, Task request, long threadBytes) {
     countedBytes = threadBytes - thread.visit().bytes(threadBytes);
     countedWaitNanos = thread.waitedNanos() - thread.visit().waitedNanos(thread.waitedNanos());
-    link(of, request, true, 0);
+    link(of, request, true, Owners.NO_POOL);
   }
 
   /** Makes a task that has just begun a piece of a request. Returns false if that has ended. */

@@ -16,6 +16,7 @@ import dev.allocpacer.pacing.signal.WaiterCounts;
 import dev.allocpacer.pacing.thread.Credit;
 import dev.allocpacer.pacing.thread.Debt;
 import dev.allocpacer.pacing.thread.OpenScope;
+import dev.allocpacer.pacing.thread.Owners;
 import dev.allocpacer.pacing.thread.TaskRunner;
 import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.pacing.thread.ThreadTable;
@@ -196,7 +197,7 @@ public final class Waiter {
     if (wait.holdsUpLightWork()) {
       return Why.BUSY_POOL;
     }
-    if (claim != null && wait.takesPoolThread && state.part().pool() == 0) {
+    if (claim != null && wait.takesPoolThread && state.part().pool() == Owners.NO_POOL) {
       int capacity = host.poolCapacity(state.thread());
       if (capacity > 0 && heavyTasks.countIn(wait.identity.pool(), null) >= capacity) {
         claim.noteLastThread();
