@@ -40,7 +40,7 @@ public final class AdaptivePolicy implements Policy {
   private final Timer sinceTrouble = new Timer();
   private final Timer sinceStall = new Timer();
   private final Timer sinceSearch = new Timer();
-  private final Timer sinceSpare = new Timer();
+
   private final Timer sinceWait = new Timer();
   private final Timer sinceNeeded = new Timer();
   private final Timer sinceCharge = new Timer();
@@ -96,7 +96,7 @@ public final class AdaptivePolicy implements Policy {
     troubles = troublesNow;
     pauseMillis = heap.pauseMillis;
     room.measure(heap, demand, margin.factor());
-    sinceSpare.restartIf(room.spareBytes() > 0, now);
+
     allowance.setRoom(room.freeBytes, flow.bytesPerSecond());
     // A long pause in a full heap is half of the evidence on G1, but no verdict on pacing.
     boolean exhausted = room.isExhausted() && (room.stallsUnreported() || mode == Mode.OFF);
@@ -238,11 +238,7 @@ public final class AdaptivePolicy implements Policy {
       allowance.request = room.request;
       sinceWait.restartIf(demand.waiting || failed, now);
       allowance.oneAtATime = easedRate == 0 && sinceWait.seconds(now) < TURNS_SECONDS;
-      // A slowed task keeps its result alive, so only its end can bring back room that tasks took.
-      boolean tasksFillHeap =
-          (demand.taskLacksRoom || demand.tasksHoldMuch)
-              && sinceSpare.seconds(now) > 2 * room.cycleSeconds;
-      if (room.waitingHelps && !tasksFillHeap) {
+      if (room.waitingHelps) {
         Law.apply(room, demand, easedRate, reason, allowance);
       }
     }

@@ -26,9 +26,6 @@ final class Backlog {
 
   private static final double LAST_TEST_SECONDS = 2.5;
 
-  /** It takes this long for the rate to show that a loader has ended. */
-  private static final double LOADER_SECONDS = 0.1;
-
   /** A test ends after this long even if the collector has not finished looking. */
   static final double MAX_TEST_SECONDS = 10;
 
@@ -38,7 +35,7 @@ final class Backlog {
   private final Growth growth;
   private final boolean concurrent;
   private final WaitBudget budget;
-  private final Timer sinceNear = new Timer();
+
   private final Timer sinceGrowth = new Timer();
   private final Timer sinceProgress = new Timer();
   private final Timer sinceCollectorRan = new Timer();
@@ -47,7 +44,7 @@ final class Backlog {
   private double levelBytes;
 
   private boolean failedWhenFull;
-  private boolean wasNear;
+
   private boolean testedOnce;
   private boolean leaks;
 
@@ -122,8 +119,7 @@ final class Backlog {
               && ((growth.mostlyStaysTwice() && !growth.hasFallen()) || grown)
               && (drains || !budget.isEmpty(heap.nowNanos));
       boolean near = isNear(heap, demand, room, paced);
-      sinceNear.restartIf(!wasNear, heap.nowNanos);
-      wasNear = near;
+
       if (near) {
         allowance.arm(Reason.WATCHING);
         allowance.measuring = true;
@@ -131,11 +127,11 @@ final class Backlog {
         allowance.request = CollectorRequest.STAND_BY;
       }
       boolean hasCompany = demand.lightWork || (demand.counted && !demand.alone);
-      boolean goesOn = sinceNear.seconds(heap.nowNanos) > LOADER_SECONDS && growth.keepsItsPace();
+
       boolean due =
           near
               && growth.expectedBytes() > CEILING_HEAPS * heap.maxBytes
-              && (drains || (hasCompany && goesOn));
+              && (drains || (hasCompany && growth.keepsItsPace()));
       if (!failing && !due) {
         return false;
       }

@@ -23,12 +23,6 @@ final class HeapRoom extends Room {
    */
   private static final double MAX_LIGHT_SHARE = 1 / 3.0;
 
-  /**
-   * Headroom is kept for this many of the largest recent array where one would not do. Shenandoah
-   * needs free regions side by side, and young cycles in quick succession promote large arrays.
-   */
-  private static final double ARRAYS = 5;
-
   /** Beyond this share of the heap, headroom would starve heavy allocators for little gain. */
   private static final double MAX_HEADROOM = 0.25;
 
@@ -81,11 +75,9 @@ final class HeapRoom extends Room {
         Math.min(
             LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds,
             MAX_LIGHT_SHARE * Math.max(0, heap.maxBytes - heap.reserveBytes - demand.liveBytes));
-    boolean manyArrays = shenandoah || (heap.oldMaxBytes > 0 && idleSeconds < MIN_SPEND_SECONDS);
-    double arrays = (manyArrays ? ARRAYS : 1) * demand.largestBytes;
 
     double maxHeadroom = MAX_HEADROOM * heap.maxBytes;
-    headroomBytes = Math.min(maxHeadroom, caution * (error + pages) + light + arrays);
+    headroomBytes = Math.min(maxHeadroom, caution * (error + pages) + light + demand.largestBytes);
 
     waitingHelps = true;
     // Shenandoah's stall is often a full collection, whose length its cycles do not tell.

@@ -41,7 +41,7 @@ final class CollectionWatch {
     if (collections < 0) {
       // All that is there at the start counts as having survived.
       boolean tenured = !concurrent && count > 0;
-      tasks.collected(Collected.PART, tenured ? tenuredBytes(heap) : (double) heap.usedBytes, 0);
+      tasks.collected(Collected.PART, tenured ? tenuredBytes(heap) : (double) heap.usedBytes);
       markings = heap.cycles;
     } else if (count != collections) {
       ended(heap, wholeCount != wholeCollections);
@@ -84,7 +84,7 @@ final class CollectionWatch {
           !oldWasTouched && heap.oldUsedBytes >= oldBytes && (concurrent || !heap.mixedPending);
       kind = young ? Collected.YOUNG : Collected.PART;
     }
-    tasks.collected(kind, afterBytes, Math.max(0, afterBytes - heap.oldUsedBytes));
+    tasks.collected(kind, afterBytes);
     crammed = (whole || crammed) && afterBytes > Demand.CRAMMED_HEAPS * heap.maxBytes;
     collecting = false;
     oldWasTouched = false;

@@ -145,15 +145,6 @@ public final class HeavyTasks {
     return claim.peakBytes();
   }
 
-  /** Takes the end of a heavy task that was never listed, because it ran between two ticks. */
-  public void endUnlisted(int kind, long allocatedBytes) {
-    Kind record = kinds.of(kind);
-    synchronized (this) {
-      record.countHeavyRun();
-      ledger.addDead(record.survival() * allocatedBytes);
-    }
-  }
-
   /** Takes the end of a task, with all that it has allocated. */
   public synchronized void end(Claim claim, long allocatedBytes) {
     read(claim, allocatedBytes, 0);
@@ -233,9 +224,9 @@ public final class HeavyTasks {
     ledger.collectionBegan(first, laterBytes);
   }
 
-  /** Takes its end, with what survived in all and in the young generation. */
-  public synchronized void collected(Collected kind, double afterBytes, double youngBytes) {
-    ledger.collected(first, kind, afterBytes, youngBytes);
+  /** Takes its end, with what survived. */
+  public synchronized void collected(Collected kind, double afterBytes) {
+    ledger.collected(first, kind, afterBytes);
     collected = kind;
   }
 
@@ -262,7 +253,7 @@ public final class HeavyTasks {
     runaways.judge(first, collected, maySteer, maxQueueNanos, nowNanos);
     collected = null;
     decide();
-    peaks.update(first, ledger.likelyRestBytes());
+    peaks.update(first, ledger.restBytes());
 
     double unjudgedBytes = 0;
     boolean guessed = false;

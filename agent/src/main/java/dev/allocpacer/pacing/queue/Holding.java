@@ -17,9 +17,6 @@ final class Holding {
 
   private double survivedBytes;
 
-  /** The part of that which the last collection added. */
-  private double addedBytes;
-
   /** The share of its new bytes that the collection which has just ended found alive, or 0. */
   private double seenSurvival;
 
@@ -70,10 +67,6 @@ final class Holding {
     return survivedBytes;
   }
 
-  double addedBytes() {
-    return addedBytes;
-  }
-
   /** Returns the bytes that no collection has looked at. */
   double unjudgedBytes() {
     return allocatedBytes - judgedBytes;
@@ -116,7 +109,7 @@ final class Holding {
   /** Takes what that collection found alive of all the bytes that it looked at. */
   void collected(double aliveBytes) {
     judgedBytes = Math.max(judgedBytes, bytesAtCollection);
-    addedBytes = Math.max(0, aliveBytes - survivedBytes);
+
     survivedBytes = aliveBytes;
     seenSurvival = 0;
   }

@@ -31,6 +31,11 @@ public final class Kinds {
     return kind == null || kind.evidenceBytes() == 0 ? 0 : kind.survival();
   }
 
+  /** Takes a heavy task that was never listed, because it ran between two ticks. */
+  public void countHeavyRun(int key) {
+    of(key).countHeavyRun();
+  }
+
   public void countLightRun(int key) {
     countLightRuns(key, 1);
   }

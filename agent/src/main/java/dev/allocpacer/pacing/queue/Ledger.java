@@ -34,11 +34,6 @@ final class Ledger {
 
   private double restBytes;
 
-  /**
-   * The part of the rest that ended tasks had left, and that only one concurrent cycle has kept.
-   */
-  private double doubtedBytes;
-
   /** The most that ended tasks have left, and how much of it the next old collection must free. */
   private double deadBytes;
 
@@ -50,19 +45,8 @@ final class Ledger {
   /** What survived the last collection. */
   private double survivorBytes;
 
-  /** The share of what it added to the tasks that is still in the young generation. */
-  private double youngShare;
-
   /** The part of those survivors that no task then in flight held. */
   private double unheldBytes;
-
-  /**
-   * What has died of that since: in large arrays, and of what the last collection added to other
-   * tasks.
-   */
-  private double diedInArraysBytes;
-
-  private double diedBytes;
 
   /** The last kind to end during the concurrent cycle under way, and what the cycle sees of it. */
   private @Nullable Kind endedKind;
@@ -83,11 +67,6 @@ final class Ledger {
   /** Returns the data that no heavy task holds or has left. It may include promoted garbage. */
   double restBytes() {
     return restBytes;
-  }
-
-  /** Returns the same without doubted data. A generational cycle misses what it promotes. */
-  double likelyRestBytes() {
-    return Math.max(0, restBytes - doubtedBytes);
   }
 
   double deadBytes() {
@@ -116,17 +95,12 @@ final class Ledger {
   void ended(Claim claim) {
     deadBytes += claim.heldBytes();
     Holding holding = claim.holding();
-    diedInArraysBytes += holding.hadArray() ? holding.survivedBytes() : 0;
-    diedBytes += holding.hadArray() ? 0 : holding.addedBytes();
+
     if (holding.freshBytes() > 0) {
       endedFreshBytes =
           holding.freshBytes() + (claim.kind().equals(endedKind) ? endedFreshBytes : 0);
       endedKind = claim.kind();
     }
-  }
-
-  void addDead(double bytes) {
-    deadBytes += bytes;
   }
 
   /** Takes the start of a collection, and what has been allocated since. */
@@ -140,29 +114,28 @@ final class Ledger {
     }
   }
 
-  /** Takes the end of that collection, with what survived in all and in the young generation. */
-  void collected(@Nullable Claim first, Collected kind, double afterBytes, double youngAfter) {
-    double freedBytes = takeFreed(kind);
+  /** Takes the end of that collection, with what survived. */
+  void collected(@Nullable Claim first, Collected kind, double afterBytes) {
+    double freedBytes = kind.freesOldGarbage() ? takeFreed(kind) : 0;
     learnFromEnded(afterBytes);
     learnFromGrowth(first, kind, afterBytes, freedBytes);
 
     // The tasks hold what their kinds make likely, but together no more than has survived.
     double expectedBytes = expectedBytes(first);
     double scale = Math.min(1, Math.max(0, afterBytes - provenRestBytes) / (expectedBytes + 1));
-    double addedBytes = 1;
+
     double allocatedBytes = 0;
     for (Claim claim = first; claim != null; claim = claim.next()) {
       Holding holding = claim.holding();
       holding.collected(scale * holding.expectedBytes(claim.kind().survival()));
       claim.notePeak(holding.survivedBytes());
-      addedBytes += holding.addedBytes();
+
       allocatedBytes += holding.allocatedBytes();
     }
     unheldBytes = afterBytes - scale * expectedBytes;
-    capDead(kind, freedBytes);
-    measureRest(kind, afterBytes, allocatedBytes, freedBytes);
+    capDead(kind);
+    measureRest(afterBytes, allocatedBytes);
     survivorBytes = afterBytes;
-    youngShare = Math.min(1, youngAfter / addedBytes);
   }
 
   private static double expectedBytes(@Nullable Claim first) {
@@ -173,18 +146,12 @@ final class Ledger {
     return bytes;
   }
 
-  /** Returns how much the collection should have freed of what ended tasks had left. */
+  /** Returns how much an old collection should have freed of what ended tasks had left. */
   private double takeFreed(Collected kind) {
-    // A young collection frees what they had in the survivor space and in large arrays.
-    double freedBytes = diedInArraysBytes + diedBytes * youngShare;
-    diedInArraysBytes = 0;
-    diedBytes = 0;
-    if (kind.freesOldGarbage()) {
-      freedBytes = Math.min(deadBytes, kind == Collected.MARKED ? markedBytes : doomedBytes);
-      markedBytes = Math.max(0, doomedBytes - freedBytes);
-      deadBytes -= freedBytes;
-      oldCollections++;
-    }
+    double freedBytes = Math.min(deadBytes, kind == Collected.MARKED ? markedBytes : doomedBytes);
+    markedBytes = Math.max(0, doomedBytes - freedBytes);
+    deadBytes -= freedBytes;
+    oldCollections++;
     return freedBytes;
   }
 
@@ -200,10 +167,7 @@ final class Ledger {
       freshBytes += holding.freshBytes();
     }
     double grownBytes = afterBytes - survivorBytes + freedBytes;
-    if (kind == Collected.CYCLE) {
-      // While tasks come and go at a steady pace, only the level shows how much they hold.
-      grownBytes = Math.max(grownBytes, afterBytes - provenRestBytes - deadBytes - beforeBytes);
-    }
+
     // The others free garbage of unknown size, so they can show only that more survives.
     boolean showsSurvival =
         kind == Collected.YOUNG
@@ -215,27 +179,19 @@ final class Ledger {
   }
 
   /** Ended tasks can have left no more than what neither the others nor the rest account for. */
-  private void capDead(Collected kind, double freedBytes) {
-    double goneBytes = deadBytes - Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
-    deadBytes -= goneBytes;
-    if (kind == Collected.PART) {
-      // What a mixed collection has freed must not be taken off again when the last one ends.
-      doomedBytes = Math.max(0, doomedBytes - Math.max(0, goneBytes - freedBytes));
-    }
+  private void capDead(Collected kind) {
+    deadBytes = Math.max(0, Math.min(deadBytes, unheldBytes - provenRestBytes));
     doomedBytes = kind.freesOldGarbage() ? deadBytes : Math.min(doomedBytes, deadBytes);
     markedBytes = Math.min(markedBytes, doomedBytes);
   }
 
-  private void measureRest(
-      Collected kind, double afterBytes, double allocatedBytes, double freedBytes) {
+  private void measureRest(double afterBytes, double allocatedBytes) {
     // One collection may have caught tasks that were not yet known, so it takes two to prove more.
     double boundBytes = afterBytes - deadBytes - allocatedBytes;
     provenRestBytes =
         Math.min(afterBytes, Math.max(provenRestBytes, Math.min(boundBytes, lastBoundBytes)));
     lastBoundBytes = boundBytes;
-    if (kind == Collected.CYCLE) {
-      doubtedBytes = Math.min(freedBytes, Math.max(0, unheldBytes - deadBytes - restBytes));
-    }
+
     restBytes = unheldBytes - deadBytes;
   }
 

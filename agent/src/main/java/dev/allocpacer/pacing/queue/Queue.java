@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  *       Others go on as far as their peaks fit in half of what it leaves, because ended tasks
  *       litter the other half. Tasks whose size cannot be told go on until all but the head hold a
  *       third, so that the head has two thirds to finish in.
- *   <li><b>Tasks that are known to be small go on</b> until four fifths are held, so that they need
- *       not wait for the end of a large one.
+ *   <li><b>Tasks that are known to be small, or nearly done, go on</b> until four fifths are held,
+ *       so that they need not wait for the end of a large one.
  *   <li><b>A blocked queue widens.</b> If all the tasks that others wait for are blocked, they may
  *       themselves be waiting for a held one. The oldest waiter then goes on as far as it fits in
  *       the whole room, and those like the head as far as they fit in four fifths, each taken to be
@@ -214,9 +214,11 @@ final class Queue {
   }
 
   private void measureRoom() {
-    double restBytes = ledger.likelyRestBytes();
+
     roomBytes =
-        Math.max(MIN_ROOM_HEAPS * heapBytes, ledger.usableBytes() - restBytes - totals.loopBytes());
+        Math.max(
+            MIN_ROOM_HEAPS * heapBytes,
+            ledger.usableBytes() - ledger.restBytes() - totals.loopBytes());
   }
 
   /** Keeps the head for as long as it matters, so that no second task is half built beside it. */
@@ -272,7 +274,8 @@ final class Queue {
     double thirdBytes = headBytes + CROWDED * roomBytes;
     boolean inside = claim.stage() == Stage.INSIDE;
     boolean known = claim.isOfKnownSize();
-    if (known && take(growth, totals.poolIsFull() ? Math.max(halfBytes, mostBytes) : halfBytes)) {
+    boolean pressing = isSmall(growth) || totals.poolIsFull();
+    if (known && take(growth, pressing ? Math.max(halfBytes, mostBytes) : halfBytes)) {
       return true;
     }
     if (inside

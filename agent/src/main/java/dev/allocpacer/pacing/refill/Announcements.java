@@ -108,7 +108,7 @@ public final class Announcements {
     if (isLight(taskBytes)) {
       kinds.countLightRun(task.kind());
     } else if (claim == null) {
-      heavyTasks.endUnlisted(task.kind(), taskBytes);
+      kinds.countHeavyRun(task.kind());
     }
   }
 

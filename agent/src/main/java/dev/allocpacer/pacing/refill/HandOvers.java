@@ -251,7 +251,7 @@ public final class HandOvers {
       heldBytes = heavyTasks.peakBytes(claim, bytes);
       heavyTasks.end(claim, bytes);
     } else if (heavy) {
-      heavyTasks.endUnlisted(kind, bytes);
+      heavyTasks.kinds().countHeavyRun(kind);
     }
     if (!heavy && !shared.wasRefused()) {
       heavyTasks.kinds().countLightRun(kind);

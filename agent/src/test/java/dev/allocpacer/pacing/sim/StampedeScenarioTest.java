@@ -206,6 +206,24 @@ class StampedeScenarioTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"G1", "SERIAL"})
+  void longPausesThatAreUsualDoNotLetOthersTakeTheWholeRoom(Heaps heaps) {
+    World paced = serving(heaps.of(512, 80), true);
+    pool.once(Work.export(140, 1).inPages(14, 1.3), 8);
+    assertThat(paced.run(40).outOfMemoryErrors).isZero();
+  }
+
+  @Test
+  void mediumTasksPassTheEntranceWhileLargeOnesWaitInside() {
+    World paced = serving(Heaps.G1.of(512, 80), true);
+    Pool.Client reports = pool.atRate(Work.export(8, 1).ofKind(Work.REPORT), 5);
+    paced.run(3).measureFromHere();
+    pool.once(Work.export(140, 1).inPages(4, 0.05), 6);
+    assertThat(paced.run(8).outOfMemoryErrors).isZero();
+    assertThat(reports.slowestSeconds()).isLessThan(1);
+  }
+
   @Test
   void aTaskThatIsBlockedForGoodLetsTheOthersPass() {
     World paced = serving(Heaps.G1.of(512, 80), true);
