@@ -42,7 +42,6 @@ public record Settings(
     String log,
     OnSpiral onSpiral,
     Duration spiralTime) {
-
   /** Tells whether a thread's or a scope's name is protected. It allocates nothing. */
   public boolean protects(String name) {
     for (int i = 0; i < protect.size(); i++) {

@@ -105,7 +105,6 @@ public final class JvmProbes implements Probes, ClassFileTransformer {
 
   @Override
   public void insert(ObjLongConsumer<Object> listener) {
-
     AllocPacerProbe.connect(
         (object, bytes) -> {
           // A subclass of a leaf may have references.

@@ -151,7 +151,6 @@ public final class LeakSearch {
   }
 
   private void begin(Rise rise, long nowMillis) {
-
     Samples taken = new Samples(origins, maxHeapBytes);
 
     samples = taken;

@@ -66,7 +66,6 @@ public final class HtmlReport {
   }
 
   private void header() {
-
     html.open("header").element("div", "allocpacer", "class", "brand");
     Findings findings = new Findings(snapshot);
     html.element("h1", findings.title());

@@ -13,7 +13,6 @@ import java.util.function.Function;
 
 /** The columns and wording that the text and HTML reports share. Nothing is escaped. */
 record Table<T>(List<Column<T>> columns, List<T> rows) {
-
   record Column<T>(String heading, boolean numeric, Function<T, String> cell) {}
 
   static Table<Allocator> allocators(Snapshot snapshot) {

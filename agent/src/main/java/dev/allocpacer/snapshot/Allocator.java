@@ -22,7 +22,6 @@ public record Allocator(
     double wouldWaitMillis,
     boolean outOfReach,
     List<Site> sites) {
-
   /**
    * One place that allocates.
    *

@@ -16,6 +16,5 @@ public record Trouble(
     @Nullable Long full,
     @Nullable Long evacuationFailures,
     @Nullable Long outOfMemoryErrors) {
-
   public static final Trouble UNTOLD = new Trouble(null, null, null, null, null, null);
 }

@@ -18,7 +18,6 @@ public record Waits(
     List<Level> histogram,
     List<Cause> causes,
     @MayBeMissing List<Deferral> deferrals) {
-
   public Waits(
       long waits,
       double waitedMillis,

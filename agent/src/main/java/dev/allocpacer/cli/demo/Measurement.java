@@ -13,7 +13,6 @@ record Measurement(
     double workPerSecond,
     long failures,
     long setbacks) {
-
   /** Reads what follows {@link DemoApplication#RESULT}. */
   static Measurement parse(String fields, long setbacks) {
     String[] values = fields.split(" ", -1);

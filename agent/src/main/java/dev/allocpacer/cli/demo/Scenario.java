@@ -18,7 +18,6 @@ record Scenario(
     String setback,
     String setbackLine,
     String work) {
-
   static final Scenario STAMPEDE =
       new Scenario(
           "A stampede, on the default collector with a heap of 512 MB",

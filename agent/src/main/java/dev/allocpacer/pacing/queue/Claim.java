@@ -223,9 +223,14 @@ public final class Claim {
     return holding.heldBytes(kind.survival()) + holding.pendingBytes();
   }
 
+  /** Returns that or its kind's peak, whichever is more. */
+  double peakOrWantedBytes() {
+    return Math.max(wantedBytes(), kind.peakBytes());
+  }
+
   /** Returns what it needs at its peak. A blocked task has no claim to more than it holds. */
   double needBytes() {
-    return Math.max(wantedBytes(), lacksSlot || progress.isBlocked() ? 0 : kind.peakBytes());
+    return lacksSlot || progress.isBlocked() ? wantedBytes() : peakOrWantedBytes();
   }
 
   /** Returns the same if it turns out to be of its kind's usual size. */

@@ -66,7 +66,13 @@ public final class HeavyTasks {
     try {
       for (Class<?> type :
           new Class<?>[] {
-            Claim.class, Stage.class, Holding.class, Progress.class, Kind.class, TaskNotes.class
+            Claim.class,
+            Stage.class,
+            Holding.class,
+            Progress.class,
+            GrowthRate.class,
+            Kind.class,
+            TaskNotes.class
           }) {
         MethodHandles.lookup().ensureInitialized(type);
       }
@@ -249,7 +255,10 @@ public final class HeavyTasks {
     long nowNanos = host.nanoTime();
     long maxQueueNanos = control.rules().maxQueueNanos();
     queue.setRateIsHeld(holdsRate);
-    queue.sortOutLoops(first, maxQueueNanos, collected != null && collected.freesOldGarbage());
+    Loops.find(first, (double) host.maxHeapBytes(), maxQueueNanos);
+    if (collected != null && collected.freesOldGarbage()) {
+      Loops.reconsider(first, queue.roomBytes());
+    }
     runaways.judge(first, collected, maySteer, maxQueueNanos, nowNanos);
     collected = null;
     decide();
@@ -268,6 +277,7 @@ public final class HeavyTasks {
     into.set(queue, ledger, outlook.isNearlyCrowded(nowNanos), runaways.suspect() != null);
     into.setNeeds(
         runaways.needsCollection(nowNanos)
+            || queue.waitsInDoubt(2 * heavyBytes)
             || (queue.holds() && (guessed || queue.isStuck()) && unjudgedBytes > 2 * heavyBytes),
         runaways.needsOldCollection() || (queue.isStuck() && !queue.isRestConfirmed()));
   }

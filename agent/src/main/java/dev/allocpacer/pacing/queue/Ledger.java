@@ -168,13 +168,26 @@ final class Ledger {
     }
     double grownBytes = afterBytes - survivorBytes + freedBytes;
 
-    // The others free garbage of unknown size, so they can show only that more survives.
+    judgeGrowth(first, grownBytes - arrayBytes, freshBytes);
+    // Other kinds of collection free garbage of unknown size, so they can show only that more
+    // survives.
     boolean showsSurvival =
         kind == Collected.YOUNG
             || kind == Collected.CYCLE
             || beforeBytes + grownBytes > expectedBytes(first);
     if (showsSurvival && freshBytes > 2 * heavyBytes) {
       learnSurvival(first, Math.min(freshBytes, Math.max(0, grownBytes - arrayBytes)), freshBytes);
+    }
+  }
+
+  /** One task that has most of the new bytes is judged as if the others had kept all of theirs. */
+  private void judgeGrowth(@Nullable Claim first, double grownBytes, double freshBytes) {
+    for (Claim claim = first; claim != null; claim = claim.next()) {
+      double ownBytes = claim.holding().freshBytes();
+      double othersBytes = ownBytes > freshBytes / 2 ? freshBytes - ownBytes : 0;
+      if (ownBytes > heavyBytes) {
+        claim.progress().growth().judged((grownBytes - othersBytes) / (freshBytes - othersBytes));
+      }
     }
   }
 

@@ -10,6 +10,7 @@ final class Progress {
   /** This much processor time shows that a task computes. Polling takes less. */
   private static final long STEP_CPU_NANOS = 5_000_000;
 
+  private final GrowthRate growth = new GrowthRate();
   private long runningNanos;
 
   /** The time since it last allocated, and since it last allocated or computed. */
@@ -40,12 +41,17 @@ final class Progress {
       markBytes = allocatedBytes;
       idleNanos = 0;
     }
+    growth.ran(nanos, allocatedBytes, longestPauseNanos);
   }
 
   /** Notes that the agent makes it wait, which is no pause of its own. */
   void waited() {
     idleNanos = 0;
     quietNanos = 0;
+  }
+
+  GrowthRate growth() {
+    return growth;
   }
 
   long runningNanos() {

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>The head goes on.</b> That is the oldest task that is not small, or else the largest.
  *       Others go on as far as their peaks fit in half of what it leaves, because ended tasks
  *       litter the other half. Tasks whose size cannot be told go on until all but the head hold a
- *       third, so that the head has two thirds to finish in.
+ *       third, so that the head has two thirds to finish in. If it grows too slowly to use those
+ *       within 30 s, they get the rest.
  *   <li><b>Tasks that are known to be small, or nearly done, go on</b> until four fifths are held,
  *       so that they need not wait for the end of a large one.
  *   <li><b>A blocked queue widens.</b> If all the tasks that others wait for are blocked, they may
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  *       each would keep its result alive for longer, and so slow the collector further.
  * </ol>
  *
- * No method allocates.
+ * {@link Allotment} does the sums. No method allocates.
  */
 final class Queue {
   static final double CROWDED = 1 / 3.0;
@@ -46,28 +47,14 @@ final class Queue {
    */
   private static final double ALL_FIT = 0.85;
 
-  /** Tasks whose need is only a guess may take this much. */
-  private static final double MOST = 0.8;
-
-  private static final double SMALL = 1 / 16.0;
-
   private static final double MIN_ROOM_HEAPS = 0.25;
-
-  /**
-   * A task is a loop once it has allocated this many heaps, and twice as much as any of its kind.
-   */
-  private static final int LOOP_HEAPS = 2;
-
-  /**
-   * Or once it has run for this long, for {@code max-queue-time}, and twice as long as is usual.
-   */
-  private static final long LOOP_NANOS = 30_000_000_000L;
 
   private final Ledger ledger;
   private final double heapBytes;
 
   private final Totals totals = new Totals();
   private final Widening widening = new Widening();
+  private final Allotment allotment = new Allotment(totals, widening);
 
   private @Nullable Claim head;
   private long oldCollectionsAtStart;
@@ -76,14 +63,6 @@ final class Queue {
   private double roomBytes;
   private boolean holds;
   private boolean holdsInside;
-
-  // Of the pass that is under way: the head's peak, what all hold with the arrays granted so
-  // far, and that with the growth of the tasks that go on.
-  private double headBytes;
-
-  private double heldBytes;
-  private double claimedBytes;
-  private int passesLeft;
 
   Queue(Ledger ledger, double heapBytes) {
     this.ledger = ledger;
@@ -121,6 +100,17 @@ final class Queue {
     return holds && widening.isBlocked() && widening.isWidest();
   }
 
+  /**
+   * Tells whether tasks wait for a head that may have stopped growing, as a collection would show.
+   */
+  boolean waitsInDoubt(double minUnjudgedBytes) {
+    return holds
+        && head != null
+        && !head.isOfKnownSize()
+        && head.holding().unjudgedBytes() > minUnjudgedBytes
+        && head.progress().growth().needsLook(head.progress().runningNanos());
+  }
+
   /** Tells whether the rest has been measured without its garbage since tasks began to wait. */
   boolean isRestConfirmed() {
     return ledger.oldCollections() != oldCollectionsAtStart;
@@ -131,29 +121,6 @@ final class Queue {
     if (claim == head) {
       head = null;
       widening.narrow(nowNanos);
-    }
-  }
-
-  /**
-   * Finds the tasks that have become loops, and the loops that are building something after all.
-   */
-  void sortOutLoops(@Nullable Claim first, long maxQueueNanos, boolean afterOldCollection) {
-    for (Claim claim = first; claim != null; claim = claim.next()) {
-      Kind kind = claim.kind();
-      double maxBytes = Math.max(LOOP_HEAPS * heapBytes, 2 * kind.largestAllocatedBytes());
-      long maxNanos = Math.max(Math.max(LOOP_NANOS, maxQueueNanos), 2 * kind.runningNanos());
-      if (claim.stage() == Stage.INSIDE
-          && (claim.allocatedInLap() > maxBytes || claim.ranInLapNanos() > maxNanos)) {
-        claim.beginLap(Stage.LOOP);
-        if (holds && claim.equals(head)) {
-          // The tasks that have waited for it may be loops too.
-          widening.widenFully();
-        }
-      } else if (claim.stage() == Stage.LOOP
-          && afterOldCollection
-          && claim.survivedInLap() > CROWDED * (roomBytes + claim.heldBytes())) {
-        claim.beginLap(Stage.INSIDE);
-      }
     }
   }
 
@@ -173,6 +140,7 @@ final class Queue {
     totals.take(first);
     measureRoom();
     chooseHead(first);
+    allotment.begin(roomBytes, head, maxQueueNanos);
     double allFitBytes = ALL_FIT * roomBytes;
     boolean queues =
         (holdsInside || totals.wantedBytes() > CROWDED * roomBytes)
@@ -181,7 +149,7 @@ final class Queue {
 
     Claim oldestWaiter = null;
     holdsInside = false;
-    passesLeft = widening.passes();
+
     widening.beginPass();
     for (Claim claim = first; claim != null; claim = claim.next()) {
       boolean fits = true;
@@ -189,10 +157,13 @@ final class Queue {
         fits = passesEntrance(claim);
       } else if (mayLead(claim)) {
         boolean inside = claim.stage() == Stage.INSIDE;
-        boolean small = claim != head && goesAsSmall(claim);
-        boolean applies = inside ? queues || takesTurns(claim) : refuses;
+        boolean small = claim != head && !takesTurns(claim) && allotment.passesAsSmall(claim);
+        boolean mayWait = inside ? (queues || takesTurns(claim)) && !claim.isOverdue() : refuses;
         fits =
-            claim == head || small || takeRoom(claim) || !applies || (inside && claim.isOverdue());
+            claim == head
+                || small
+                || (!takesTurns(claim) && allotment.takeRoom(claim, isOfHeadsKind(claim)))
+                || !mayWait;
         claim.setUrgent(claim == head || (small && !isOfHeadsKind(claim)));
         if (claim == head || (fits && !small && oldestWaiter == null)) {
           widening.awaited(claim.progress());
@@ -214,7 +185,6 @@ final class Queue {
   }
 
   private void measureRoom() {
-
     roomBytes =
         Math.max(
             MIN_ROOM_HEAPS * heapBytes,
@@ -230,9 +200,6 @@ final class Queue {
       }
     }
     head = chosen;
-    headBytes = chosen == null ? 0 : Math.max(chosen.wantedBytes(), chosen.kind().peakBytes());
-    heldBytes = totals.heldBytes();
-    claimedBytes = heldBytes + (chosen == null ? 0 : headBytes - chosen.heldBytes());
   }
 
   /** A task whose pieces lack threads could finish only once many others had been let go on. */
@@ -255,61 +222,13 @@ final class Queue {
         || (peakBytes > 0 && isSmall(peakBytes) && !takesTurns(claim));
   }
 
-  private boolean goesAsSmall(Claim claim) {
-    return claim.isOfKnownSize()
-        && isSmall(claim.needBytes())
-        && heldBytes + claim.wantedBytes() - claim.heldBytes() <= MOST * roomBytes
-        && !takesTurns(claim);
-  }
-
-  /** Returns whether the task fits beside the older ones, and if so sets its growth aside. */
-  private boolean takeRoom(Claim claim) {
-    if (takesTurns(claim)) {
-      return false;
-    }
-    double growth = claim.needBytes() - claim.heldBytes();
-    double arrayBytes = claim.wantedBytes() - claim.heldBytes();
-    double mostBytes = MOST * roomBytes;
-    double halfBytes = headBytes + (roomBytes - headBytes) / 2;
-    double thirdBytes = headBytes + CROWDED * roomBytes;
-    boolean inside = claim.stage() == Stage.INSIDE;
-    boolean known = claim.isOfKnownSize();
-    boolean pressing = isSmall(growth) || totals.poolIsFull();
-    if (known && take(growth, pressing ? Math.max(halfBytes, mostBytes) : halfBytes)) {
-      return true;
-    }
-    if (inside
-        && !(known && claim.kind().isEven())
-        && take(arrayBytes, Math.min(thirdBytes, mostBytes))) {
-      return true;
-    }
-    if (widening.passes() > 0) {
-      boolean alike = isOfHeadsKind(claim);
-      growth = alike ? Math.max(growth, totals.largestBytes() - claim.heldBytes()) : growth;
-      if ((alike && take(growth, mostBytes))
-          || (passesLeft-- > 0
-              && take(growth, widening.givesWholeRoom() ? roomBytes : mostBytes))) {
-        return true;
-      }
-    }
-    boolean fits = inside && widening.isWidest() && heldBytes + arrayBytes <= mostBytes;
-    heldBytes += fits ? arrayBytes : 0;
-    claimedBytes += fits ? arrayBytes : 0;
-    return fits;
-  }
-
-  private boolean take(double bytes, double limitBytes) {
-    boolean fits = claimedBytes + bytes <= limitBytes;
-    claimedBytes += fits ? bytes : 0;
-    return fits;
-  }
-
   private boolean takesTurns(Claim claim) {
     return rateIsHeld
         && widening.passes() == 0
         && claim.stage() != Stage.REFUSABLE
+        && head != null
         && isOfHeadsKind(claim)
-        && !isSmall(2 * headBytes);
+        && !isSmall(2 * head.peakOrWantedBytes());
   }
 
   private boolean isOfHeadsKind(Claim claim) {
@@ -317,7 +236,7 @@ final class Queue {
   }
 
   private boolean isSmall(double bytes) {
-    return bytes <= SMALL * roomBytes;
+    return Allotment.isSmall(bytes, roomBytes);
   }
 
   private static boolean isProtected(Claim claim) {

@@ -37,10 +37,6 @@ final class Widening {
     return blocked;
   }
 
-  void widenFully() {
-    widest = true;
-  }
-
   void narrow(long nowNanos) {
     passes = 0;
     wholeRoom = false;

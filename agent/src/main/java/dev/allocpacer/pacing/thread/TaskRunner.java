@@ -24,7 +24,6 @@ public final class TaskRunner implements Claim.Runner {
 
   @Override
   public long allocatedBytes() {
-
     long bytes = isHolder() ? task.bytes(thread.observedBytes()) : 0;
     return task.serial() == serial && thread.isAlive() ? bytes : -1;
   }

@@ -89,7 +89,6 @@ public final class Census {
       }
     }
     if (seconds > MIN_SECONDS) {
-
       lastNanos = nowNanos;
       lastEpoch = epoch;
       first = false;

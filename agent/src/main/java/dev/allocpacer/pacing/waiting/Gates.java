@@ -96,7 +96,6 @@ public final class Gates {
       cause = WaitCause.LIMIT;
     } else if (debt.directBytes() > 0 && !direct.admits(debt.directBytes())) {
       cause = WaitCause.DIRECT_MEMORY;
-
     } else if (heapGate().blocks(debt)) {
       cause = control.shareCause();
     }

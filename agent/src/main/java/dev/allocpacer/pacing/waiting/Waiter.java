@@ -77,7 +77,6 @@ public final class Waiter {
 
   /** Loads what a wait uses, so that no application thread has to. */
   public void warmUp() {
-
     try {
       MethodHandles.lookup().ensureInitialized(Wait.class);
       MethodHandles.lookup().ensureInitialized(WaitCause.class);

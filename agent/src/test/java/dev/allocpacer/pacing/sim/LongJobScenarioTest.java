@@ -31,6 +31,22 @@ class LongJobScenarioTest {
   }
 
   @ParameterizedTest
+  @EnumSource
+  void workersThatLoadTheirStateAndThenRunForGoodDoNotWaitForEachOther(Heaps heaps) {
+    for (double garbageMbPerSecond : new double[] {1, 5, 8, 20, 100}) {
+      World world = new World(heaps.of(512, 20), 1).paced("");
+      Pool.Client workers = world.pool("pool", 4).once(Work.export(70, 1).inPages(1, 0.008), 4);
+      workers.holdSeconds = 1e6;
+      workers.garbageMbPerSecond = garbageMbPerSecond;
+
+      // The modelled concurrent collectors leave so much garbage that it hides a slow growth.
+      world.run(world.heap.collector.isConcurrent() ? 20 : 8);
+
+      assertThat(workers.countBeyond(0.99)).as("at %s MB/s", garbageMbPerSecond).isEqualTo(4);
+    }
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"ZGC", "SHENANDOAH"})
   void theFirstExportsEverWaitForAPollerOnlyBriefly(Heaps heaps) {
     World world = new World(heaps.of(1024, 350), 1).paced("");

@@ -32,6 +32,9 @@ final class Pool {
     /** Whether it computes meanwhile. */
     boolean computes;
 
+    /** The garbage that it makes meanwhile, as a worker does that has loaded its state. */
+    double garbageMbPerSecond;
+
     /** Whether a task may take its next step, which may depend on other tasks. */
     Predicate<Run> tie = run -> true;
 
@@ -184,8 +187,14 @@ final class Pool {
       }
       cpuNanos += task != null && task.client.computes && task.progress() >= 1 ? 1_000_000 : 0;
       return task != null
-          && world.seconds() >= blockedUntil
+          && (world.seconds() >= blockedUntil || makesGarbage())
           && (begun ? task.client.tie.test(task) : connections > 0);
+    }
+
+    private boolean makesGarbage() {
+      return task.progress() >= 1
+          && task.client.garbageMbPerSecond > 0
+          && world.seconds() < blockedUntil;
     }
 
     private void begin() {
@@ -206,6 +215,10 @@ final class Pool {
       }
       if (begun && waitedSeconds - waitedBefore > task.client.timeoutSeconds) {
         fail();
+        return;
+      }
+      if (makesGarbage()) {
+        allocate(task.client.garbageMbPerSecond * MB * World.STEP_SECONDS, false);
         return;
       }
       if (begun && task.progress() >= 1) {
