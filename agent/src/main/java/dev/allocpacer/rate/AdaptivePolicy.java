@@ -40,7 +40,6 @@ public final class AdaptivePolicy implements Policy {
   private final Timer sinceTrouble = new Timer();
   private final Timer sinceStall = new Timer();
   private final Timer sinceSearch = new Timer();
-
   private final Timer sinceWait = new Timer();
   private final Timer sinceNeeded = new Timer();
   private final Timer sinceCharge = new Timer();
@@ -96,7 +95,6 @@ public final class AdaptivePolicy implements Policy {
     troubles = troublesNow;
     pauseMillis = heap.pauseMillis;
     room.measure(heap, demand, margin.factor());
-
     allowance.setRoom(room.freeBytes, flow.bytesPerSecond());
     // A long pause in a full heap is half of the evidence on G1, but no verdict on pacing.
     boolean exhausted = room.isExhausted() && (room.stallsUnreported() || mode == Mode.OFF);

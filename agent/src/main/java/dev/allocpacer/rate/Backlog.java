@@ -35,7 +35,6 @@ final class Backlog {
   private final Growth growth;
   private final boolean concurrent;
   private final WaitBudget budget;
-
   private final Timer sinceGrowth = new Timer();
   private final Timer sinceProgress = new Timer();
   private final Timer sinceCollectorRan = new Timer();
@@ -44,7 +43,6 @@ final class Backlog {
   private double levelBytes;
 
   private boolean failedWhenFull;
-
   private boolean testedOnce;
   private boolean leaks;
 
@@ -119,7 +117,6 @@ final class Backlog {
               && ((growth.mostlyStaysTwice() && !growth.hasFallen()) || grown)
               && (drains || !budget.isEmpty(heap.nowNanos));
       boolean near = isNear(heap, demand, room, paced);
-
       if (near) {
         allowance.arm(Reason.WATCHING);
         allowance.measuring = true;
@@ -127,7 +124,6 @@ final class Backlog {
         allowance.request = CollectorRequest.STAND_BY;
       }
       boolean hasCompany = demand.lightWork || (demand.counted && !demand.alone);
-
       boolean due =
           near
               && growth.expectedBytes() > CEILING_HEAPS * heap.maxBytes

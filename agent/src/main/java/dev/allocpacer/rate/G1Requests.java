@@ -11,7 +11,6 @@ import dev.allocpacer.gc.steering.CollectorRequest;
  * again afterwards, so each request needs fresh allocation behind it, or marking would never end.
  */
 final class G1Requests {
-
   private long allocatedBytes;
   private boolean marking;
 

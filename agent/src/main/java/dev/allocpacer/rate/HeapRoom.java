@@ -75,7 +75,6 @@ final class HeapRoom extends Room {
         Math.min(
             LIGHT_PADDING * demand.lightBytesPerSecond * drySeconds,
             MAX_LIGHT_SHARE * Math.max(0, heap.maxBytes - heap.reserveBytes - demand.liveBytes));
-
     double maxHeadroom = MAX_HEADROOM * heap.maxBytes;
     headroomBytes = Math.min(maxHeadroom, caution * (error + pages) + light + demand.largestBytes);
 
