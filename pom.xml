@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.allocpacer</groupId>
   <artifactId>allocpacer-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>A Java agent that makes heavy allocators wait, so that nobody else has to.</description>
 

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.allocpacer</groupId>
     <artifactId>allocpacer-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>allocpacer-agent</artifactId>
   <description>The agent and its command line, in one jar.</description>

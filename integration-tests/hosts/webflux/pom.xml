@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.allocpacer</groupId>
     <artifactId>allocpacer-hosts</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>allocpacer-host-webflux</artifactId>
 

@@ -121,7 +121,7 @@ class CliTest {
     assertThat(all).contains("%p").doesNotContain("%%");
   }
 
-  /** Those of release 0.1.0. Rows are never changed or removed. */
+  /** Those of releases 0.1.0 and 0.2.0. Rows are never changed or removed. */
   @ParameterizedTest
   @CsvSource({
     "demo, --seconds",

@@ -6,7 +6,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The options of release 0.1.0, each away from its default. Rows are never changed or removed. */
+/** The released options, each away from its default. Rows are never changed or removed. */
 class ReleasedOptionsTest {
   @ParameterizedTest
   @ValueSource(
@@ -24,7 +24,14 @@ class ReleasedOptionsTest {
         "max-gc-overhead=10%",
         "log=off",
         "log=info",
-        "log=debug"
+        "log=debug",
+        // Since 0.2.0.
+        "max-queue-time=2s",
+        "steer-gc=false",
+        "tolerance=0ms",
+        "shed=GET /api/export*",
+        "abort=*",
+        "limit=GET /api/export*:50MB/s"
       })
   void anOptionThatCouldBeSetStillCan(String option) {
     assertThat(Options.parse("").with(List.of(option)).settings())

@@ -9,23 +9,12 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What dashboards and JMX clients of release 0.1.0 rely on. Rows are never changed or removed. */
+/** What dashboards and JMX clients of releases rely on. Rows are never changed or removed. */
 class ReleasedMetersTest {
-  private static Meters meters;
-  private static String exposition;
-
-  @BeforeAll
-  static void scrapeASavedReport() throws IOException {
-    Path file = Path.of("src/test/resources/dev/allocpacer/report/format-1.json");
-    Snapshot snapshot = JsonReport.parse(Files.readString(file));
-    meters = new Meters(() -> snapshot);
-    exposition = new PrometheusText(meters).scrape();
-  }
 
   @ParameterizedTest
   @CsvSource(
@@ -58,12 +47,44 @@ class ReleasedMetersTest {
           skipped.methods       | skipped_methods_total              | ''
           failed.classes        | failed_classes_total               | ''
           """)
-  void aMeterKeepsItsNamesAndTags(String micrometer, String prometheus, String tags) {
+  void aMeterOfTheFirstReleaseStays(String micrometer, String prometheus, String tags)
+      throws IOException {
+    assertMeter("format-1.json", micrometer, prometheus, tags);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          diagnosis            | diagnosis                   | cause
+          heap.suggested       | heap_suggested_bytes        | ''
+          out.of.memory.errors | out_of_memory_errors_total  | area
+          light.delay.median   | light_delay_median_seconds  | paced
+          light.delay.tail     | light_delay_tail_seconds    | paced
+          route.tasks          | route_tasks_total           | route
+          route.allocated      | route_allocated_bytes_total | route
+          route.largest.task   | route_largest_task_bytes    | route
+          route.held           | route_held_bytes            | route
+          route.waited         | route_waited_seconds_total  | route
+          route.shed           | route_shed_total            | route
+          route.aborted        | route_aborted_total         | route
+          """)
+  void aMeterOfTheSecondReleaseStays(String micrometer, String prometheus, String tags)
+      throws IOException {
+    assertMeter("release-0.2.0.json", micrometer, prometheus, tags);
+  }
+
+  private static void assertMeter(String report, String micrometer, String prometheus, String tags)
+      throws IOException {
+    Path file = Path.of("src/test/resources/dev/allocpacer/report", report);
+    Snapshot snapshot = JsonReport.parse(Files.readString(file));
+    Meters meters = new Meters(() -> snapshot);
     String labels =
         tags.isEmpty() ? "" : "\\{" + tags.replace(",", "=\"[^\"]*\",") + "=\"[^\"]*\"}";
 
     assertThat(meters.read().keySet()).anyMatch(key -> key.contains("allocpacer." + micrometer));
-    assertThat(exposition)
+    assertThat(new PrometheusText(meters).scrape())
         .containsPattern("(?m)^allocpacer_" + prometheus + "(_sum)?" + labels + " ");
   }
 
@@ -72,7 +93,8 @@ class ReleasedMetersTest {
     String released =
         "getMode setMode getPolicy setPolicy getCollector getState getPressure getWaits"
             + " getWaitedMillis getWouldWaitMillis getStatus getPacing getAllocators"
-            + " getDirectMemory getTrouble getPhases getRewriting set";
+            + " getDirectMemory getTrouble getPhases getRewriting set"
+            + " getRoutes getLightDelay getDiagnosis";
 
     assertThat(Arrays.stream(PacerMXBean.class.getMethods()).map(Method::getName))
         .contains(released.split(" "));
