@@ -11,6 +11,9 @@ import dev.allocpacer.gc.steering.CollectorRequest;
  * again afterwards, so each request needs fresh allocation behind it, or marking would never end.
  */
 final class G1Requests {
+  /** A lull is long enough to use if a marking and its mixed collections fit in it. */
+  private static final double LULL_CYCLES = 2;
+
   private long allocatedBytes;
   private boolean marking;
 
@@ -40,11 +43,16 @@ final class G1Requests {
     shortSinceCleanup = shortOfRoom || (shortSinceCleanup && heap.mixedPending);
     double newBytes = unmarkedBytes + (marking || heap.mixedPending ? markedBytes : 0);
     boolean worthCollecting = newBytes > EVACUATION_SHARE * heap.maxBytes;
-    if (shortOfRoom) {
+    if (shortOfRoom || (worthCollecting && !marking && isLull(room, flow))) {
       return CollectorRequest.COLLECT;
     }
     return shortSinceCleanup || worthCollecting
         ? CollectorRequest.COLLECT_SOON
         : CollectorRequest.STAND_BY;
+  }
+
+  /** What is collected between two bursts is room that the next one need not wait for. */
+  private static boolean isLull(Room room, HeapFlow flow) {
+    return Room.runway(room.freeBytes, flow.bytesPerSecond()) > LULL_CYCLES * room.cycleSeconds;
   }
 }

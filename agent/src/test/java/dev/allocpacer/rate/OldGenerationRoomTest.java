@@ -160,6 +160,23 @@ class OldGenerationRoomTest {
   }
 
   @Test
+  void aLullIsUsedForCollectingUntilNothingNewIsLeftToFind() {
+    promoteUpTo(700, 30);
+    int markings = 0;
+    idle(100);
+    while (room.request == CollectorRequest.COLLECT && markings < 10) {
+      markings++;
+      heap.mixedPending = false;
+      heap.oldCycleRunning = true;
+      idle(30);
+      endMarking();
+      idle(1);
+    }
+    assertThat(markings).as("one for the burst, and one that G1 adds").isEqualTo(2);
+    assertThat(room.request).isEqualTo(CollectorRequest.STAND_BY);
+  }
+
+  @Test
   void withoutSteeringWaitingHelpsOnlyDuringAMarking() {
     demand.canCollect = false;
     demand.waiting = true;
