@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A figure that the JVM does not tell is no obstacle: the agent looks again from inside.
  */
 final class RoomCheck {
-  /** Long enough for a collection to end in a stalling JVM, or a failing one to fail again. */
+  /** Long enough for a pause to end, or for a failing JVM to fail again. */
   private static final long WATCH_NANOS = 3_000_000_000L;
+
+  /** A stalling ZGC has room only when an old collection ends, which can take seconds. */
+  private static final long ZGC_WATCH_NANOS = 15_000_000_000L;
 
   /** Heavy allocators take milliseconds to use up what a collection has freed. */
   private static final long POLL_NANOS = 2_000_000;
@@ -53,8 +56,8 @@ final class RoomCheck {
     long errors = errors();
     long neededBytes = Footprint.minFreeHeapBytes(maxHeapBytes);
     long freeBytes = maxHeapBytes - takenHeapBytes();
-    while ((errors > 0 || freeBytes < neededBytes)
-        && clock.getAsLong() - startNanos < WATCH_NANOS) {
+    long watchNanos = errors == 0 && flags.contains("-XX:+UseZGC") ? ZGC_WATCH_NANOS : WATCH_NANOS;
+    while ((errors > 0 || freeBytes < neededBytes) && clock.getAsLong() - startNanos < watchNanos) {
       LockSupport.parkNanos(POLL_NANOS);
       if (freeBytes < neededBytes) {
         freeBytes = Math.max(freeBytes, maxHeapBytes - takenHeapBytes());

@@ -91,7 +91,11 @@ public final class Launcher {
 
   /** A request reads {@code @request ID VERB ARGUMENTS}. */
   private static boolean startsAgent(String args) {
-    return !args.startsWith(REQUEST) || hasVerb(args, " attach ") || isForced(args);
+    return !args.startsWith(REQUEST) || isAttach(args) || isForced(args);
+  }
+
+  private static boolean isAttach(String args) {
+    return args.startsWith(REQUEST) && hasVerb(args, " attach ");
   }
 
   private static boolean isForced(String args) {
@@ -116,7 +120,9 @@ public final class Launcher {
         RoomToLoad.neededBytes(
             startsAgent(args) ? RoomToLoad.AGENT_BYTES : RoomToLoad.REQUEST_BYTES);
     // A forced attach too waits a moment for room, and then goes on without.
-    long freeBytes = RoomToLoad.await(neededBytes);
+    long freeBytes =
+        RoomToLoad.await(
+            neededBytes, isAttach(args) ? RoomToLoad.LONG_WATCH_NANOS : RoomToLoad.WATCH_NANOS);
     String shortage = isForced(args) ? null : shortage(neededBytes, freeBytes);
     if (shortage == null) {
       openJdkImage();

@@ -13,8 +13,11 @@ final class RoomToLoad {
   /** For a load that only passes a request on to the agent that runs. */
   static final long REQUEST_BYTES = 2 << 20;
 
-  /** Long enough for a collection to end in a JVM that is stalling. */
-  private static final long WATCH_NANOS = 1_500_000_000;
+  /** An attach follows a moment of room. In a stalling ZGC the next can be seconds away. */
+  static final long LONG_WATCH_NANOS = 15_000_000_000L;
+
+  /** The wait of any other load, which is long enough for a pause to end. */
+  static final long WATCH_NANOS = 1_500_000_000;
 
   /** Heavy allocators take milliseconds to use up what a collection has freed. */
   private static final long POLL_NANOS = 1_000_000;
@@ -30,10 +33,10 @@ final class RoomToLoad {
   }
 
   /** Returns the most that was free, as soon as that is enough. Garbage counts as used. */
-  static long await(long neededBytes) {
+  static long await(long neededBytes, long watchNanos) {
     long start = System.nanoTime();
     long most = freeBytes();
-    while (most < neededBytes && System.nanoTime() - start < WATCH_NANOS) {
+    while (most < neededBytes && System.nanoTime() - start < watchNanos) {
       LockSupport.parkNanos(POLL_NANOS);
       most = Math.max(most, freeBytes());
     }

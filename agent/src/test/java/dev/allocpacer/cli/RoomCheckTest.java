@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,6 +65,18 @@ class RoomCheckTest {
 
     errors = () -> nanos;
     assertThat(obstacle()).contains("keeps running out");
+  }
+
+  @Test
+  void aStallingZgcIsWatchedUntilItsOldCollectionHasEnded() {
+    outputs.put("VM.flags", HEAP_OF_64_MB + "-XX:+UseZGC");
+    UnaryOperator<String> stalling =
+        command ->
+            command.equals("GC.heap_info")
+                ? "ZHeap used " + (nanos < 6_000_000_000L ? 64 : 30) + "M, capacity 64M"
+                : run(command);
+
+    assertThat(new RoomCheck(stalling, () -> nanos += 1_000_000_000).obstacle()).isNull();
   }
 
   @Test
