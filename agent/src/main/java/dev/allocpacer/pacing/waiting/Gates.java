@@ -18,11 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class Gates {
   static final long MIN_SLEEP_NANOS = 1_000_000;
 
-  /** A waiter looks this often at least, for a change of options or a controller that has gone. */
+  /** A waiter that nobody wakes looks this often at least. */
   private static final long MAX_SLEEP_NANOS = 25 * MIN_SLEEP_NANOS;
 
   /** Sleeps lengthen with the crowd, so that all waiters together wake this often at most. */
   private static final long NANOS_PER_WAITER = MIN_SLEEP_NANOS / 4;
+
+  /** A queued task is woken for its turn, and looks only for a change of options or of its pool. */
+  private static final long MAX_QUEUED_SLEEP_NANOS = 1000 * MIN_SLEEP_NANOS;
 
   private final ControlState control;
   private final WaiterCounts waiters;
@@ -118,6 +121,10 @@ public final class Gates {
     };
   }
 
+  static long queuedSleepNanos(int waiting) {
+    return Math.max(MAX_SLEEP_NANOS, Math.min(MAX_QUEUED_SLEEP_NANOS, waiting * NANOS_PER_WAITER));
+  }
+
   long usualSleepNanos() {
     return Math.min(MAX_SLEEP_NANOS, MIN_SLEEP_NANOS + waiters.all() * NANOS_PER_WAITER);
   }
@@ -128,8 +135,7 @@ public final class Gates {
     return switch (cause) {
       case LIMIT -> Math.min(4 * MAX_SLEEP_NANOS, debt.limitNanos(nowNanos));
       case DIRECT_MEMORY -> usual;
-      // The controller wakes a task that may go on.
-      case TURN -> MAX_SLEEP_NANOS;
+      case TURN -> queuedSleepNanos(waiters.all());
       case HEAP, GC_OVERHEAD -> heapGate().sleepNanos(waitedNanos, usual);
     };
   }
