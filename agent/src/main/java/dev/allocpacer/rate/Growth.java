@@ -13,6 +13,9 @@ final class Growth {
   /** A share is measured over at least this share of the heap. */
   private static final double MIN_SAMPLE_HEAPS = 0.02;
 
+  /** A smaller sample counts only in part, since one array that is in use can be most of it. */
+  private static final double FULL_SAMPLE_HEAPS = 0.1;
+
   /** One collection that frees this share of the heap in older data shows that such data dies. */
   private static final double FALL_HEAPS = 0.15;
 
@@ -120,7 +123,8 @@ final class Growth {
     double sampleBytes = allocatedAtKept - allocatedAtSample;
     if (sampleBytes > MIN_SAMPLE_HEAPS * heap.maxBytes) {
       earlierShare = share;
-      share = Math.max(0, Math.min(1, (keptBytes - keptAtSample) / sampleBytes));
+      double sampled = Math.max(0, Math.min(1, (keptBytes - keptAtSample) / sampleBytes));
+      share += Math.min(1, sampleBytes / (FULL_SAMPLE_HEAPS * heap.maxBytes)) * (sampled - share);
       keptAtSample = keptBytes;
       allocatedAtSample = allocatedAtKept;
     }
