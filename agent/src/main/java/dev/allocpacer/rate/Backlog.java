@@ -1,6 +1,7 @@
 package dev.allocpacer.rate;
 
 import dev.allocpacer.forecast.HeapFlow;
+import dev.allocpacer.gc.GcPhase;
 import dev.allocpacer.gc.HeapReading;
 import dev.allocpacer.gc.steering.CollectorRequest;
 
@@ -203,7 +204,7 @@ final class Backlog {
     double seconds = sinceProgress.seconds(now);
     double maxSeconds =
         demand.canCollect ? MAX_TEST_SECONDS : Math.min(MAX_TEST_SECONDS, room.lingerSeconds());
-    // A collector that cannot be asked stops when it has room, and then shows nothing more.
+    // A collector that can be neither asked nor hurried stops when it has room.
     boolean blind = !demand.canCollect && sinceCollectorRan.seconds(now) > FIRST_TEST_SECONDS / 2;
     // A known backlog must shrink in every hold, or its producer's garbage would pass for one.
     boolean high = growth.expectedBytes() > RELEASE_HEAPS * heap.maxBytes;
@@ -243,7 +244,9 @@ final class Backlog {
     if (!holding) {
       allowance.request = CollectorRequest.STAND_BY;
     } else if (concurrent) {
-      allowance.collect = demand.canCollect && !demand.collecting && !heap.oldCycleRunning;
+      boolean idle = !demand.collecting && !heap.oldCycleRunning;
+      allowance.collect = idle && demand.canCollect;
+      allowance.hurry = idle && !demand.canCollect && demand.maySteer && heap.phase == GcPhase.IDLE;
     } else {
       // G1 ignores this during a marking, and the sensor only guesses when one is running.
       allowance.request = CollectorRequest.COLLECT;
