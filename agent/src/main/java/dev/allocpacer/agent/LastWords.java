@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allocpacer.config.OnSpiral;
 import dev.allocpacer.config.Settings;
+import dev.allocpacer.diagnosis.Culprits;
 import dev.allocpacer.gc.memory.FreeMemory;
 import dev.allocpacer.log.Log;
 import dev.allocpacer.log.Stderr;
@@ -25,6 +26,8 @@ final class LastWords {
   /** A heap that keeps running out is worth one line in this time. */
   private static final long REPEAT_NANOS = 600_000_000_000L;
 
+  private static final String NO_CULPRIT = "; no culprit is known";
+
   private final Stderr stderr;
   private final Log log;
   private final boolean reportWanted;
@@ -36,6 +39,7 @@ final class LastWords {
   private @Nullable String dumpPath;
   private String stateFile = "";
   private String culprit = "";
+  private String clue = NO_CULPRIT;
   private String findings = "";
   private long errors;
 
@@ -94,6 +98,7 @@ final class LastWords {
     }
     culprit =
         diagnosis.culprit() == null ? "" : diagnosis.culprit() + " (" + diagnosis.cause() + ")";
+    clue = clueIn(snapshot);
     word();
     Long now = snapshot.trouble().outOfMemoryErrors();
     long before = errors;
@@ -101,9 +106,17 @@ final class LastWords {
     return errors > before;
   }
 
+  /** A heap can fill before any snapshot has shown a cause. This is what the last one did show. */
+  static String clueIn(Snapshot snapshot) {
+    String holder = Culprits.holder(snapshot);
+    return holder == null
+        ? NO_CULPRIT
+        : NO_CULPRIT + ", but the largest tasks belonged to " + holder;
+  }
+
   private void word() {
     String who = culprit.isEmpty() ? "" : culprit + " is the likely cause: ";
-    String nobody = culprit.isEmpty() ? "; no culprit is known" : "";
+    String nobody = culprit.isEmpty() ? clue : "";
     long millis = settings.spiralTime().toMillis();
     String action =
         settings.onSpiral() == OnSpiral.LOG
