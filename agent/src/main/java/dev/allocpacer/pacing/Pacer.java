@@ -31,10 +31,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Connects the parts of pacing to the hook, and runs their threads. */
 public final class Pacer {
+  /** How long a stop waits for the waiters to notice it. */
+  private static final int MAX_RELEASE_MILLIS = 100;
+
   private static final long FULL_HEAP_SLEEP_NANOS = 100_000_000;
   private static final long CLEANER_SLEEP_NANOS = 60_000_000_000L;
 
@@ -148,6 +152,10 @@ public final class Pacer {
     disconnect();
     for (Loop loop : loops) {
       loop.join();
+    }
+    // Waits that ended during the last snapshot would be in some of its tables and not in others.
+    for (int i = 0; i < MAX_RELEASE_MILLIS && parts.waiters.all() > 0; i++) {
+      LockSupport.parkNanos(1_000_000);
     }
   }
 

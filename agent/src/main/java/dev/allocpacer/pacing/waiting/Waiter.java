@@ -311,6 +311,7 @@ public final class Waiter {
     @Override
     public void end() {
       long nanos = host.nanoTime() - startNanos;
+      ledger.waited(identity.account(), cause, nanos);
       count(-1);
       identity.pool().tasks().addWaiting(takesPoolThread ? -1 : 0);
       state.endWait(nanos);
@@ -320,7 +321,6 @@ public final class Waiter {
         claim.notes().waited(nanos);
       }
       gates.force(state.debt());
-      ledger.waited(identity.account(), cause, nanos);
       events.waited(nanos);
       if (told != null && token != null) {
         told.ended(token, identity.account().name(), cause.label());
