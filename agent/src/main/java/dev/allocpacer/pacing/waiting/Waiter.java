@@ -174,7 +174,7 @@ public final class Waiter {
     StackCheck.Finding finding = stack.look(wait.atBoundary);
     state.deferral().setOnEventLoop(finding == StackCheck.Finding.EVENT_LOOP);
     if (finding.isUnsafe()) {
-      // The thread then seems to lack hooks, and gets some in its own code, where it can wait.
+      // Ignore this count, so that the rewriter adds hooks to callers in which waiting is safe.
       AllocPacerHook.disregardCount(state.id());
       return finding == StackCheck.Finding.EVENT_LOOP ? Why.EVENT_LOOP : Why.UNSAFE_CODE;
     }
