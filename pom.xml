@@ -27,6 +27,7 @@
     <!-- The few tests with this tag are left to CI. -->
     <excludedGroups>long</excludedGroups>
     <asm.version>9.11.1</asm.version>
+    <byte-buddy.version>1.18.14</byte-buddy.version>
     <jackson.version>2.23.0</jackson.version>
     <micrometer.version>1.18.0</micrometer.version>
   </properties>

@@ -123,7 +123,7 @@ public final class LeakSearch {
       judge(rise, nowMillis, knownSources(rise));
       return;
     }
-    taken.review(collections, collectionsToProve, probes::isOwn);
+    taken.review(collections, collectionsToProve);
     if (sampling) {
       taken.adjustInterval(nowMillis - sampledMillis);
       probes.setInterval(taken.intervalBytes());
@@ -151,7 +151,7 @@ public final class LeakSearch {
   }
 
   private void begin(Rise rise, long nowMillis) {
-    Samples taken = new Samples(origins, maxHeapBytes);
+    Samples taken = new Samples(origins, probes::isOwn, maxHeapBytes);
 
     samples = taken;
     sampling = true;

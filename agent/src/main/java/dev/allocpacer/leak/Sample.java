@@ -1,7 +1,6 @@
 package dev.allocpacer.leak;
 
 import java.lang.ref.WeakReference;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 final class Sample extends WeakReference<Object> {
   private final Origin origin;
   private final long sizeBytes;
+  private final @Nullable String site;
   private long weightBytes;
-  private @Nullable Throwable stack = new Throwable();
-  private @Nullable String site;
   private @Nullable WeakReference<Object> witness;
   private long witnessedAtCollections = Long.MAX_VALUE;
   private long survivedCollections = -1;
 
   /** Takes the bytes of allocation that it stands for as its weight. */
-  Sample(Object object, Origin origin, long sizeBytes, long weightBytes) {
+  Sample(Object object, Origin origin, @Nullable String site, long sizeBytes, long weightBytes) {
     super(object);
     this.origin = origin;
+    this.site = site;
     this.sizeBytes = sizeBytes;
     this.weightBytes = weightBytes;
   }
@@ -57,35 +56,6 @@ final class Sample extends WeakReference<Object> {
   /** Tells whether it has outlived its task, its witness and so many more whole collections. */
   boolean hasSurvived(int collections) {
     return survivedCollections >= collections;
-  }
-
-  /** Keeps only the innermost frame of the application's own, or else the first outside the JDK. */
-  void readStack(Predicate<String> isOwn) {
-    Throwable taken = stack;
-    stack = null;
-    StackTraceElement found = null;
-    boolean pastProbe = false;
-    for (StackTraceElement frame :
-        taken == null ? new StackTraceElement[0] : taken.getStackTrace()) {
-      String module = frame.getModuleName();
-      boolean jdk = module != null && (module.startsWith("java.") || module.startsWith("jdk."));
-      if (isOwn.test(frame.getClassName())) {
-        found = frame;
-        break;
-      } else if (pastProbe && found == null && !jdk) {
-        found = frame;
-      }
-      pastProbe |= frame.getClassName().endsWith("AllocPacerProbe");
-    }
-    if (found != null) {
-      site =
-          new StackTraceElement(
-                  found.getClassName(),
-                  found.getMethodName(),
-                  found.getFileName(),
-                  found.getLineNumber())
-              .toString();
-    }
   }
 
   /**

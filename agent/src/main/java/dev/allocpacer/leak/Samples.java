@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * collection. The application's threads add to it without a lock, and one thread does the rest.
  */
 final class Samples implements ObjLongConsumer<Object> {
-  /** At some tens of microseconds each, this many take about a hundredth of one core. */
+  /** Each reads a stack, so this many take a few hundredths of one core. */
   private static final int PER_SECOND = 300;
 
   private static final long MIN_INTERVAL_BYTES = 8 << 10;
 
-  /** A new sample holds a whole stack, of a few kilobytes. */
+  /** At most this many are taken between two looks, however wrong the interval is. */
   private static final int MAX_NEW = 256;
 
   private static final int MAX_KEPT = 2048;
@@ -35,6 +35,7 @@ final class Samples implements ObjLongConsumer<Object> {
   private static final double UNPROVEN_SHARE = 1 / 32.0;
 
   private final Supplier<@Nullable Origin> origins;
+  private final Predicate<String> isOwn;
   private final long maxUnprovenBytes;
   private final Queue<Sample> fresh = new ConcurrentLinkedQueue<>();
   private final AtomicInteger offered = new AtomicInteger();
@@ -47,8 +48,9 @@ final class Samples implements ObjLongConsumer<Object> {
   private final Map<String, Long> refusedBytes = new HashMap<>();
 
   /** Takes what tells the calling thread's work, or null for a thread that is not to be sampled. */
-  Samples(Supplier<@Nullable Origin> origins, long maxHeapBytes) {
+  Samples(Supplier<@Nullable Origin> origins, Predicate<String> isOwn, long maxHeapBytes) {
     this.origins = origins;
+    this.isOwn = isOwn;
     maxUnprovenBytes = (long) (UNPROVEN_SHARE * maxHeapBytes);
     intervalBytes = Math.max(MIN_INTERVAL_BYTES, maxHeapBytes / MAX_KEPT);
   }
@@ -63,7 +65,8 @@ final class Samples implements ObjLongConsumer<Object> {
       return;
     }
     if (!soft) {
-      fresh.add(new Sample(object, origin, bytes, Math.max(bytes, intervalBytes)));
+      String site = AllocatingFrame.describe(isOwn);
+      fresh.add(new Sample(object, origin, site, bytes, Math.max(bytes, intervalBytes)));
       return;
     }
     AtomicLong count = softReferences.get(origin.name());
@@ -85,9 +88,9 @@ final class Samples implements ObjLongConsumer<Object> {
   }
 
   /** Forgets the dead, advances the proof of the others, and takes in the new ones. */
-  void review(long collections, int needed, Predicate<String> isOwn) {
+  void review(long collections, int needed) {
     kept.removeIf(Sample::isDead);
-    takeNew(needed, isOwn);
+    takeNew(needed);
     WeakReference<Object> witness = new WeakReference<>(new Object());
     for (Sample sample : kept) {
       sample.review(witness, collections);
@@ -97,7 +100,7 @@ final class Samples implements ObjLongConsumer<Object> {
     }
   }
 
-  private void takeNew(int needed, Predicate<String> isOwn) {
+  private void takeNew(int needed) {
     Map<String, Long> unproven = new HashMap<>();
     long allBytes = 0;
     for (Sample sample : kept) {
@@ -117,7 +120,7 @@ final class Samples implements ObjLongConsumer<Object> {
       } else {
         sample.addWeight(refusedBytes.getOrDefault(owner, 0L));
         refusedBytes.remove(owner);
-        sample.readStack(isOwn);
+
         kept.add(sample);
         unproven.put(owner, ownerBytes);
         allBytes += sample.sizeBytes();

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allocpacer.gc.Collector;
 import dev.allocpacer.snapshot.Leak;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
+import net.bytebuddy.agent.ByteBuddyAgent;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -52,7 +55,7 @@ class LeakSearchTest {
 
     @Override
     public boolean isOwn(String className) {
-      return className.equals(LeakSearchTest.class.getName());
+      return className.startsWith(LeakSearchTest.class.getName());
     }
   }
 
@@ -114,6 +117,27 @@ class LeakSearchTest {
     assertThat(leak.sources().get(0).leftBehindBytes()).isEqualTo(100 * MB);
     assertThat(leak.growing()).isTrue();
     assertThat(leak.millisUntilFull()).isEqualTo(6600);
+  }
+
+  @Test
+  void aSampleKeepsItsLineWhenItsClassIsRetransformed() throws UnmodifiableClassException {
+    Instrumentation instrumentation = ByteBuddyAgent.install();
+    look();
+    owner = "GET /item";
+    Leaker.leak(probes.listener, kept);
+    instrumentation.retransformClasses(Leaker.class);
+    System.gc();
+    collectUntilProven();
+    assertThat(search.view().sources().get(0).site()).contains("Leaker.leak(LeakSearchTest.java:");
+  }
+
+  private static final class Leaker {
+    static void leak(ObjLongConsumer<Object> listener, List<Object> kept) {
+      for (int i = 0; i < 20; i++) {
+        kept.add(new byte[16]);
+        listener.accept(kept.get(i), 32);
+      }
+    }
   }
 
   @Test
@@ -180,14 +204,14 @@ class LeakSearchTest {
 
   @Test
   void largeArraysThatMayBeDeadTakeAFixedShareOfTheHeapAndKeepTheirWeight() {
-    Samples samples = new Samples(this::origin, 256 * MB);
+    Samples samples = new Samples(this::origin, name -> false, 256 * MB);
     for (int round = 0; round < 2; round++) {
       for (int i = 0; i < 50; i++) {
         kept.add(new Object());
         samples.accept(kept.get(kept.size() - 1), MB);
       }
       for (int i = 0; i < 2; i++) {
-        samples.review(0, 0, name -> false);
+        samples.review(0, 0);
         System.gc();
       }
       assertThat(samples.leftBehind(0)).hasSize(4 * (round + 1));
