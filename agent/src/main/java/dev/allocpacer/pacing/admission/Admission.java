@@ -36,7 +36,6 @@ public final class Admission {
   private long lastPauseMillis;
   private long crowdedNanos;
   private long lackedRoomNanos;
-  private boolean wasArmed;
   private boolean cycleRunning;
   private boolean mixedPending;
 
@@ -59,10 +58,6 @@ public final class Admission {
 
   /** Brings the tasks' accounts up to date, and returns whether there are any. */
   public boolean observe(HeapReading heap, boolean armed) {
-    if (armed != wasArmed) {
-      wasArmed = armed;
-      scan.restartScale();
-    }
     // A task is not blocked for standing still in a pause, or while it may be stalled in a cycle.
     long pausedNanos = (heap.pauseMillis - lastPauseMillis) * 1_000_000;
     cycleRunning = heap.oldCycleRunning || heap.phase != GcPhase.IDLE;
@@ -72,9 +67,9 @@ public final class Admission {
     lastPauseMillis = heap.pauseMillis;
     mixedPending = heap.mixedPending;
 
-    tasks.observe(ranNanos, scan.virtualScale(), TaskScan.hasSpareMemory(heap));
-    if (scan.update(heap, flow.allocatedBytes())) {
-      probe.update(heap.nowNanos, scan.virtualBytesPerSecond(), standing.roomBytes() / 2);
+    tasks.observe(ranNanos, scan.virtual().scale(), TaskScan.hasSpareMemory(heap));
+    if (scan.update(heap, flow.allocatedBytes(), armed)) {
+      probe.update(heap.nowNanos, scan.virtual().bytesPerSecond(), standing.roomBytes() / 2);
     }
 
     collections.update(heap);

@@ -9,7 +9,6 @@ import dev.allocpacer.pacing.thread.SharedTask;
 import dev.allocpacer.pacing.thread.TaskRunner;
 import dev.allocpacer.pacing.thread.ThreadState;
 import dev.allocpacer.pacing.thread.ThreadTable;
-import dev.allocpacer.stats.DecayingRate;
 import java.util.function.Consumer;
 
 /**
@@ -23,14 +22,10 @@ final class TaskScan implements Consumer<ThreadState> {
   /** Listing a task allocates, which could stall the controller with less of the heap free. */
   private static final int SPARE_DIVISOR = 32;
 
-  /** The window of the virtual threads' rates. */
-  private static final double WINDOW_SECONDS = 0.25;
-
   private final ThreadTable threads;
   private final HeavyTasks tasks;
   private final RefillStats stats;
-  private final DecayingRate carried = new DecayingRate(WINDOW_SECONDS);
-  private final DecayingRate estimated = new DecayingRate(WINDOW_SECONDS);
+  private final VirtualAllocation virtual = new VirtualAllocation();
 
   private long lastNanos;
   private long allocatedAtScan;
@@ -49,7 +44,10 @@ final class TaskScan implements Consumer<ThreadState> {
   }
 
   /** Takes all that the JVM has allocated. Looks if that is due, and returns whether it did. */
-  boolean update(HeapReading heap, long allocatedBytes) {
+  boolean update(HeapReading heap, long allocatedBytes, boolean armed) {
+    if (!armed) {
+      virtual.disarmed();
+    }
     // After a collection, the data of a task that is not listed would pass for the rest.
     boolean due =
         allocatedBytes - allocatedAtScan > HEAVY_TASKS_PER_SCAN * tasks.heavyBytes()
@@ -64,8 +62,8 @@ final class TaskScan implements Consumer<ThreadState> {
     collectionsAtScan = heap.collections();
     carrierBytes = 0;
     threads.forEach(this);
-    carried.add((double) Math.max(0, carrierBytes - carriedBefore), seconds);
-    estimated.add((double) stats.takeEstimatedBytes(), seconds);
+    long carriedBytes = Math.max(0, carrierBytes - carriedBefore);
+    virtual.add(carriedBytes, stats.takeEstimatedBytes(), seconds, armed);
     return true;
   }
 
@@ -93,20 +91,8 @@ final class TaskScan implements Consumer<ThreadState> {
     }
   }
 
-  /** Returns the rate of all virtual threads, by their carriers' counters, as of the last look. */
-  double virtualBytesPerSecond() {
-    return carried.perSecond();
-  }
-
-  /** Returns how many bytes they really allocate for each that the sites estimate, 1 at least. */
-  double virtualScale() {
-    double sites = estimated.perSecond();
-    return sites > 0 ? Math.max(1, carried.perSecond() / sites) : 1;
-  }
-
-  /** Takes a change between armed and disarmed, across which the two rates cannot be compared. */
-  void restartScale() {
-    carried.reset();
-    estimated.reset();
+  /** Returns the virtual threads' figures, as of the last look. */
+  VirtualAllocation virtual() {
+    return virtual;
   }
 }

@@ -317,8 +317,7 @@ public final class HeavyTasks {
   private void read(Claim claim, long bytes, long arrayBytes) {
     Holding holding = claim.holding();
     claim.setNextReadBytes((bytes / heavyBytes + 1) * heavyBytes);
-    holding.setAllocatedBytes(
-        claim.runner().isEstimated() ? bytes * estimateScale : (double) bytes);
+    holding.count(bytes, claim.runner().isEstimated() ? estimateScale : 1);
     if (!claim.isHeavy() && holding.allocatedBytes() + arrayBytes > heavyBytes) {
       claim.markHeavy();
       claim.kind().countHeavyRun();

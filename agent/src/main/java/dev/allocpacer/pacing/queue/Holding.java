@@ -4,6 +4,9 @@ package dev.allocpacer.pacing.queue;
 final class Holding {
   private double allocatedBytes;
 
+  /** Its count at the last reading, which on a virtual thread is the sites' estimate. */
+  private long countedBytes;
+
   /** The same at the controller's latest tick, and at the one before. */
   private double bytesAtTick;
 
@@ -29,8 +32,10 @@ final class Holding {
     return allocatedBytes;
   }
 
-  void setAllocatedBytes(double bytes) {
-    allocatedBytes = Math.max(allocatedBytes, bytes);
+  /** Takes its count so far, and the true bytes for each that has been counted since the last. */
+  void count(long bytes, double scale) {
+    allocatedBytes += scale * Math.max(0, bytes - countedBytes);
+    countedBytes = Math.max(countedBytes, bytes);
   }
 
   /** Returns what it has allocated since the tick before this one. */

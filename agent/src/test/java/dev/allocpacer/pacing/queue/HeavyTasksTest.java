@@ -18,6 +18,7 @@ class HeavyTasksTest {
 
   private static final class Runner implements Claim.Runner {
     Claim claim;
+    long estimatedBytes;
 
     @Override
     public boolean attach(Claim given) {
@@ -27,12 +28,12 @@ class HeavyTasksTest {
 
     @Override
     public long allocatedBytes() {
-      return 0;
+      return estimatedBytes;
     }
 
     @Override
     public boolean isEstimated() {
-      return false;
+      return estimatedBytes > 0;
     }
 
     @Override
@@ -52,6 +53,21 @@ class HeavyTasksTest {
 
     @Override
     public void wake() {}
+  }
+
+  @Test
+  void aNewScaleCountsOnlyForWhatAVirtualThreadAllocatesAfterwards() {
+    Runner runner = new Runner();
+    runner.estimatedBytes = 10 * MB;
+    tasks.add(runner, 1, Claim.Stage.INSIDE, 0);
+
+    runner.estimatedBytes += MB;
+    tasks.observe(0, 8, true);
+    assertThat(runner.claim.holding().allocatedBytes()).isEqualTo(18 * MB);
+
+    runner.estimatedBytes += MB;
+    tasks.observe(0, 2, true);
+    assertThat(runner.claim.holding().allocatedBytes()).isEqualTo(20 * MB);
   }
 
   @Test
