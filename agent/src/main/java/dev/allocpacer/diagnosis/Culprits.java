@@ -34,7 +34,17 @@ public final class Culprits {
 
   /** Returns the heaviest pool or scope, or a route that has at least half as many bytes. */
   public static @Nullable String allocator(Snapshot snapshot) {
-    Allocator most = heaviest(snapshot);
+    return routeOr(heaviest(snapshot.allocators()), snapshot);
+  }
+
+  /** Returns the same among those that have waited, or would have. */
+  public static @Nullable String slowed(Snapshot snapshot) {
+    List<Allocator> waiters = new ArrayList<>(snapshot.allocators());
+    waiters.removeIf(each -> each.waitedMillis() + each.wouldWaitMillis() == 0);
+    return routeOr(heaviest(waiters), snapshot);
+  }
+
+  private static @Nullable String routeOr(@Nullable Allocator most, Snapshot snapshot) {
     if (most == null) {
       return null;
     }
@@ -53,10 +63,10 @@ public final class Culprits {
    * Total bytes include the start-up and all calm times. Stacks are sampled only in large tasks and
    * under pressure, so the bytes are weighted by those samples where there are any.
    */
-  private static @Nullable Allocator heaviest(Snapshot snapshot) {
+  private static @Nullable Allocator heaviest(List<Allocator> allocators) {
     Allocator most = null;
     double mostWeight = -1;
-    for (Allocator each : snapshot.allocators()) {
+    for (Allocator each : allocators) {
       double samples = 1;
       for (Allocator.Site site : each.sites()) {
         samples = Math.max(samples, site.samples() / site.share());

@@ -34,7 +34,7 @@ public final class LogLines {
       cause = waits.millisFor(other) > waits.millisFor(cause) ? other : cause;
     }
     boolean direct = cause.equals("direct-memory");
-    String heaviest = direct ? Culprits.directUser(now) : Culprits.allocator(now);
+    String heaviest = direct ? Culprits.directUser(now) : Culprits.slowed(now);
     return (observes(now)
             ? "heavy allocators would be slowed"
             : "heavy allocators are being slowed")
