@@ -16,6 +16,9 @@ final class Runaways {
   /** The first check lasts as long as the task took to add this share of the heap. */
   private static final double WATCHED_HEAPS = 0.1;
 
+  /** A change of less than this share of the heap may be floating garbage. */
+  private static final double NOISE_HEAPS = 0.02;
+
   private enum Check {
     NONE,
     GROWTH,
@@ -26,11 +29,13 @@ final class Runaways {
   private final Peaks peaks;
   private final double heapBytes;
 
-  // The task that holds most, and how things stood when its data could first be half of the heap.
+  // The task that holds most, and a mark: how things stood when its data could first be half of
+  // the heap, or later when the other tasks last grew.
   private @Nullable Claim largest;
   private double othersBytes;
   private double markAllocatedBytes;
   private double markKeptBytes;
+  private double markOthersBytes;
   private boolean provedToGrow;
   private boolean grewWithoutIt;
 
@@ -116,7 +121,10 @@ final class Runaways {
     }
     if (found != null) {
       othersBytes = allBytes - found.heldBytes();
-      if (markAllocatedBytes == 0 && maxOwnBytes(found) > MIN_OWN_HEAPS * heapBytes) {
+      if (markAllocatedBytes == 0
+          ? maxOwnBytes(found) > MIN_OWN_HEAPS * heapBytes
+          : othersBytes > markOthersBytes + NOISE_HEAPS * heapBytes) {
+        markOthersBytes = othersBytes;
         markAllocatedBytes = found.holding().allocatedBytes();
         markKeptBytes = keptBytes(found) - ledger.deadBytes();
       }
@@ -183,7 +191,8 @@ final class Runaways {
   private double ownBytes(Claim claim) {
     double allocated = claim.holding().allocatedBytes();
     double keptBytes = keptBytes(claim) - ledger.deadBytes();
-    double lateShare = (keptBytes - markKeptBytes) / (allocated - markAllocatedBytes + 1);
+    double lateBytes = Math.max(allocated - markAllocatedBytes, NOISE_HEAPS * heapBytes);
+    double lateShare = (keptBytes - markKeptBytes) / lateBytes;
     return Math.min(
         maxOwnBytes(claim), Math.max(keptBytes - claim.restAtStartBytes(), lateShare * allocated));
   }

@@ -40,6 +40,18 @@ class AbortScenarioTest {
     }
   }
 
+  @Test
+  void aRunawayIsEndedThoughSomeOfItsDataWasPutDownToTasksThatNowWait() {
+    World world = serving(Heaps.ZGC.of(512, 90), "abort=*");
+    pool.inLoop(Work.export(140, 0).inPages(4, 0.015), 7);
+    world.run(1.1);
+    Pool.Client runaway = pool.once(RUNAWAY.inPages(4, 0.015), 1);
+
+    assertThat(world.run(90).aborts).isOne();
+    assertThat(runaway.failed).isOne();
+    assertThat(world.outOfMemoryErrors).isZero();
+  }
+
   @ParameterizedTest
   @EnumSource
   void tasksThatFitOneAtATimeAreNeverAborted(Heaps heaps) {
