@@ -46,6 +46,7 @@ final class Runaways {
   private long oldCollectionsAtStart;
   private double lowestBytes;
   private long lowestNanos;
+  private boolean sawCycle;
 
   /** A check that timed out is not repeated before an old collection has come. */
   private long timedOutAt = -1;
@@ -98,7 +99,11 @@ final class Runaways {
       timedOutAt = ledger.oldCollections();
       check = Check.NONE;
     } else if (check == Check.GROWTH && collected != null) {
-      watchGrowth(claim, nowNanos);
+      // Beside a whole cycle's result, the garbage that a partial one leaves would pass for growth.
+      sawCycle |= collected == Collected.CYCLE;
+      if (collected == Collected.CYCLE || !sawCycle) {
+        watchGrowth(claim, nowNanos);
+      }
     } else if (check == Check.FULL_HEAP && ledger.oldCollections() != oldCollectionsAtStart) {
       condemnIfFull(claim, true);
       check = Check.NONE;
@@ -143,6 +148,7 @@ final class Runaways {
     watchNanos = Math.min(addingNanos, maxQueueNanos / 4);
     oldCollectionsAtStart = ledger.oldCollections();
     lowestBytes = Double.POSITIVE_INFINITY;
+    sawCycle = false;
   }
 
   private void watchGrowth(Claim claim, long nowNanos) {

@@ -2,7 +2,9 @@ package dev.allocpacer.pacing.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allocpacer.budget.Budget;
 import dev.allocpacer.config.Settings;
+import dev.allocpacer.pacing.account.Accounts;
 import dev.allocpacer.pacing.account.Identity;
 import dev.allocpacer.pacing.signal.ControlState;
 import dev.allocpacer.pacing.signal.Rules;
@@ -19,6 +21,7 @@ class HeavyTasksTest {
   private static final class Runner implements Claim.Runner {
     Claim claim;
     long estimatedBytes;
+    Identity identity;
 
     @Override
     public boolean attach(Claim given) {
@@ -48,11 +51,34 @@ class HeavyTasksTest {
 
     @Override
     public Identity identity() {
-      return null;
+      return identity;
     }
 
     @Override
     public void wake() {}
+  }
+
+  @Test
+  void garbageThatAYoungCollectionLeavesIsNoLeakBesideASuspect() {
+    Runner runner = new Runner();
+    Accounts accounts = new Accounts(new Budget(Accounts.SHARES), host);
+    Rules rules = new Rules(Settings.parse("abort=*"), 0);
+    runner.identity =
+        new Identity(Thread.currentThread(), "export", null, null, null, accounts, rules);
+    runner.estimatedBytes = 300 * MB;
+    tasks.add(runner, 1, Claim.Stage.INSIDE, 0);
+    Standing standing = new Standing();
+
+    for (int round = 0; round < 2; round++) {
+      tasks.tick(true, false, standing);
+      for (Collected kind : new Collected[] {Collected.CYCLE, Collected.YOUNG}) {
+        tasks.collectionBegan(0);
+        tasks.collected(kind, (kind == Collected.CYCLE ? 370 : 400) * MB);
+        tasks.tick(true, false, standing);
+      }
+    }
+
+    assertThat(runner.claim.restAtStartBytes()).as("what is put down to others").isZero();
   }
 
   @Test
